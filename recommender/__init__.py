@@ -1,0 +1,1 @@
+"""The algorithms: plain data in and out, with no Django and no database."""

@@ -1,0 +1,37 @@
+"""The paper's candidate patterns: normalised subtrees at several granularities."""
+
+from dataclasses import dataclass
+
+from recommender.patterns.naming import skills_of
+from recommender.patterns.places import places
+from recommender.patterns.roles import Roles
+from recommender.patterns.shapes import Shapes
+from recommender.patterns.skills import Skill
+from recommender.syntax import Node
+
+DEPTHS = (1, 2, 3)
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """One occurrence of a pattern in a program."""
+
+    shape: str
+    skill: Skill
+    lines: range
+
+    @property
+    def tokens(self) -> list[str]:
+        return [token.removesuffix("[") for token in self.shape.split() if token != "]"]
+
+
+def subtrees(program: Node) -> list[Pattern]:
+    """Each inner node cut off at each depth that makes a difference, in source order."""
+    everywhere, shapes = places(program), Shapes()
+    skills = skills_of(everywhere, Roles(everywhere))
+    return [
+        Pattern(shape, skills[place], place.node.own_lines)
+        for place in everywhere
+        if place.node.children
+        for shape in dict.fromkeys(shapes.of(place.node, depth) for depth in DEPTHS)
+    ]

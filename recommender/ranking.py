@@ -1,0 +1,79 @@
+"""Cosine ranking over a course's vectors, with no N-by-N matrix at any point."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from recommender.vectors import Floats, Indices, Vector, locate
+
+NEIGHBOURS = 30
+# Candidates come from the strongest holders of each dimension, which keeps the work linear.
+_HOLDERS_PER_DIMENSION = 300
+_BLOCK_ROWS = 200
+
+
+class Index:
+    def __init__(self, vectors: Sequence[Vector]) -> None:
+        ids = np.concatenate([np.zeros(0, np.uint64), *(vector.ids for vector in vectors)])
+        weights = np.concatenate([np.zeros(0, np.float32), *(v.weights for v in vectors)])
+        self.dimensions, columns = np.unique(ids, return_inverse=True)
+        starts = np.cumsum([0, *(len(vector.ids) for vector in vectors)])
+        shape = (len(vectors), len(self.dimensions))
+        self.rows = sparse.csr_array((weights, columns, starts), shape=shape)
+        self._columns = self.rows.tocsc()
+
+    def __len__(self) -> int:
+        return int(self.rows.shape[0])
+
+    def vector(self, row: int) -> Vector:
+        stretch = slice(*self.rows.indptr[row : row + 2])
+        return Vector(self.dimensions[self.rows.indices[stretch]], self.rows.data[stretch])
+
+    def scores(self, query: Vector) -> Floats:
+        """The query's score against every row."""
+        columns, found = locate(self.dimensions, query.ids)
+        scores: Floats = self._columns[:, columns] @ query.weights[found].astype(np.float64)
+        return scores
+
+    def pair_scores(self, left: Indices, right: Indices) -> Floats:
+        scores: Floats = self.rows[left].multiply(self.rows[right]).sum(axis=1)
+        return scores
+
+    @cached_property
+    def graph(self) -> sparse.csr_array:
+        """Each row's nearest rows with their exact scores, made symmetric."""
+        edges = [np.zeros((3, 0)), *self._edges()]
+        left, right, scores = np.hstack(edges)
+        size = len(self)
+        graph = sparse.csr_array((scores, (left.astype(int), right.astype(int))), (size, size))
+        return graph.maximum(graph.T).tocsr()
+
+    def _edges(self) -> Iterator[Floats]:
+        holders = _strongest_per_row(self._columns.T.tocsr(), _HOLDERS_PER_DIMENSION)
+        for start in range(0, len(self), _BLOCK_ROWS):
+            rough = self.rows[start : start + _BLOCK_ROWS] @ holders
+            nearest = _strongest_per_row(rough, NEIGHBOURS + 1).tocoo()
+            others = nearest.row + start != nearest.col
+            left, right = nearest.row[others] + start, nearest.col[others]
+            yield np.array([left, right, self.pair_scores(left, right)])
+
+
+def _strongest_per_row(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
+    matrix = matrix.copy()
+    for row in np.flatnonzero(np.diff(matrix.indptr) > count):
+        values = matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]]
+        values[np.argpartition(values, -count)[:-count]] = 0
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def best(scores: Floats, allowed: NDArray[np.bool_], count: int) -> list[int]:
+    """The allowed rows that share anything with the query, best first; ties go to earlier rows."""
+    rows = np.flatnonzero(allowed & (scores > 0))
+    if len(rows) > count:
+        rows = rows[scores[rows] >= np.partition(scores[rows], -count)[-count]]
+    ranked: list[int] = rows[np.argsort(-scores[rows], kind="stable")][:count].tolist()
+    return ranked

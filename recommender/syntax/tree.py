@@ -1,0 +1,79 @@
+"""The language-neutral tree that every other step reads.
+
+Statements: `assign`, `if` (with `elif` and `else` children), `while`, `for`, `def`, `class`,
+`return`, `break`, `continue`, `try` (with `catch` and `finally`), `raise` and `with`; a body is a
+`block`. Operators are labelled with their Python spelling and library calls as `len()` or
+`.append()`. What the author chose freely, a name or a literal's value, is in `text` alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+LOOPS = frozenset({"for", "while"})
+BRANCHES = frozenset({"if", "elif", "else"})
+SCOPES = frozenset({"program", "def", "class"})
+COMPOUND = LOOPS | BRANCHES | SCOPES | {"block", "try", "catch", "finally", "with"}
+VARIABLES = frozenset({"var", "field"})
+NUMBERS = frozenset({"int", "float"})
+LITERALS = NUMBERS | {"str", "bool", "none"}
+COLLECTIONS = frozenset({"list", "tuple", "set", "dict"})
+ARITHMETIC = frozenset({"+", "-", "*", "/", "//", "%", "**", "neg"})
+COMPARISONS = frozenset({"<", "<=", "==", "!="})
+CONNECTIVES = frozenset({"and", "or", "not", "^"})
+COMMUTATIVE = frozenset({"+", "*", "==", "!=", "and", "or", "^"})
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    label: str
+    children: list[Node] = field(default_factory=list)
+    first_line: int = 1
+    last_line: int = 1
+    text: str = ""
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, in source order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+    def become(self, label: str, *children: Node, text: str = "") -> Node:
+        """Another node on the same lines."""
+        return Node(label, list(children), self.first_line, self.last_line, text)
+
+    def copy(self) -> Node:
+        return self.become(self.label, *[child.copy() for child in self.children], text=self.text)
+
+    def same_as(self, other: Node) -> bool:
+        """Whether both spell the same code, names and values included."""
+        return all(
+            (a.label, a.text, len(a.children)) == (b.label, b.text, len(b.children))
+            for a, b in zip(self.walk(), other.walk(), strict=False)
+        )
+
+    def contains(self, other: Node) -> bool:
+        return any(node.same_as(other) for node in self.walk())
+
+    def has(self, *labels: str) -> bool:
+        return any(node.label in labels for node in self.walk())
+
+    @property
+    def body(self) -> list[Node]:
+        """The statements of a compound statement's own block."""
+        return next((child.children for child in self.children if child.label == "block"), [])
+
+    @property
+    def own_lines(self) -> range:
+        """The header of a compound statement, or the whole of anything else."""
+        if self.label not in COMPOUND:
+            return range(self.first_line, self.last_line + 1)
+        header = [child.last_line for child in self.children if child.label not in COMPOUND]
+        return range(self.first_line, max([self.first_line, *header]) + 1)
+
+    def __repr__(self) -> str:
+        name = f"{self.label}:{self.text}" if self.text else self.label
+        return f"({name} {' '.join(map(repr, self.children))})" if self.children else name
