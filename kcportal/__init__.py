@@ -1,0 +1,1 @@
+"""The web portal: settings, URLs, the Celery app, and one Django app for each job."""

@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from kcportal.bundles.proposals import propose
+from kcportal.courses.commands import CourseCommand
+from kcportal.recommendations.catalogue import complete_catalogue_of
+
+
+class Command(CourseCommand):
+    help = "Propose bundles. An activity that fits nowhere is left out."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        self.add_format(parser)
+
+    def handle(self, *, name: str, **options: Any) -> None:
+        proposals = propose(complete_catalogue_of(self.course(name)))
+        rows = [
+            (f"proposal-{number}", member.key)
+            for number, proposal in enumerate(proposals, 1)
+            for member in proposal.members
+        ]
+        self.write_rows(options["format"], ["bundle", "activity"], rows)

@@ -1,0 +1,1 @@
+"""What every app uses: errors, command plumbing, tables and the page frame."""

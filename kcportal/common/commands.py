@@ -1,0 +1,59 @@
+"""What the management commands share: one-sentence failures and the three output formats."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from tabulate import tabulate
+
+from kcportal.common.errors import Refused
+from kcportal.common.tables import write_csv
+
+
+class PortalCommand(BaseCommand):
+    requires_system_checks = []
+    needs_current_database = True
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            if self.needs_current_database and _pending_migrations():
+                raise Refused("The database is not up to date; run the `migrate` command first.")
+            return super().execute(*args, **options)
+        except Refused as error:
+            raise CommandError(error) from error
+
+    def note(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+    def add_format(self, parser: CommandParser) -> None:
+        parser.add_argument("--format", choices=["table", "csv", "json"], default="table")
+
+    def write_rows(self, style: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        if style == "csv":
+            write_csv(self.stdout, columns, rows)
+        elif style == "json":
+            self.stdout.write(json.dumps([dict(zip(columns, row, strict=True)) for row in rows]))
+        else:
+            self.stdout.write(tabulate(list(rows), columns, disable_numparse=True))
+
+
+def _pending_migrations() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def positive(text: str) -> int:
+    """An argparse type."""
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def seed(text: str) -> int:
+    """An argparse type: what NumPy, torch and the database all accept."""
+    if not 0 <= int(text) < 2**31:
+        raise ValueError(text)
+    return int(text)

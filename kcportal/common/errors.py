@@ -1,0 +1,6 @@
+class Refused(Exception):
+    """Something cannot be done as asked. The message is one sentence for the person who asked."""
+
+
+class Conflict(Refused):
+    """Someone else changed the same thing first."""

@@ -1,0 +1,15 @@
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+
+def stored_secret_key(path: Path) -> str:
+    """Made on first use. A hard link publishes it whole, so processes that race all agree."""
+    if not path.exists():
+        with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text().strip()

@@ -1,0 +1,59 @@
+"""Reading a table as people save it: any usual separator, and titles or gaps around the header."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from kcportal.common.errors import Refused
+
+_SEPARATORS = ",;\t|"
+_ROWS_ABOVE_HEADER = 30
+
+# The default of 128 kB would sink a whole table for one long cell; the upload limit bounds it.
+csv.field_size_limit(2**31 - 1)
+
+# How much a row looks like the header that is wanted: 0 for not at all.
+HeaderScore = Callable[[Sequence[str]], int]
+
+
+class Sheet(NamedTuple):
+    header: list[str]
+    rows: Iterator[tuple[int, list[str]]]  # numbered as a spreadsheet would; none is empty
+
+
+def words_of(column: str) -> list[str]:
+    """`Item code`, `item_code` and `ItemCode` all give the same words."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).casefold())
+
+
+def sheet_of(rows: Iterable[list[str]], score: HeaderScore) -> Sheet:
+    numbered = ((n, row) for n, row in enumerate(rows, 1) if any(map(str.strip, row)))
+    top = list(islice(numbered, _ROWS_ABOVE_HEADER))
+    if not top:
+        raise Refused("The table is empty.")
+    at = max(range(len(top)), key=lambda at: score(top[at][1]))
+    header = [name.strip() for name in top[at][1]]
+    body = (each for part in (top[at + 1 :], numbered) for each in part if each[1] != top[at][1])
+    return Sheet(header, body)
+
+
+def read_delimited(text: str, score: HeaderScore) -> Sheet:
+    def fit(separator: str) -> tuple[int, int]:
+        header = sheet_of(_rows(text[:100_000], separator, strict=False), score).header
+        return score(header), len(header)
+
+    return sheet_of(_rows(text, max(_SEPARATORS, key=fit), strict=True), score)
+
+
+def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, strict=strict)
+    number = 0
+    try:
+        for number, row in enumerate(reader, 1):  # noqa: B007
+            yield row
+    except csv.Error as error:
+        raise Refused(f"Row {number + 1} has a quotation mark out of place ({error}).") from error

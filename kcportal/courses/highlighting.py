@@ -1,0 +1,13 @@
+from django.utils.safestring import SafeString, mark_safe
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+
+from recommender.syntax.source import split_lines
+
+
+def highlighted_lines(code: str, language: str) -> list[SafeString]:
+    """One piece of HTML for each line, numbered as the parser numbers them."""
+    lexer = get_lexer_by_name(language, stripnl=False)
+    html = highlight(code, lexer, HtmlFormatter(nowrap=True))
+    return [mark_safe(line) for line in split_lines(html)]

@@ -1,0 +1,115 @@
+from __future__ import annotations
+
+import uuid
+
+from django.core.validators import URLValidator
+from django.db import models
+from django.urls import reverse
+
+from kcportal.accounts.models import User
+from recommender.syntax import LANGUAGES
+
+
+class Role(models.TextChoices):
+    INSTRUCTOR = "instructor", "Instructor"
+    TA = "ta", "TA"
+
+
+class Kind(models.TextChoices):
+    EXAMPLE = "example", "Example"
+    CHALLENGE = "challenge", "Challenge"
+
+
+def language_choices() -> dict[str, str]:
+    return {name: language.title for name, language in LANGUAGES.items()}
+
+
+class CourseQuerySet(models.QuerySet["Course"]):
+    def visible_to(self, user: User) -> CourseQuerySet:
+        return self if user.is_superuser else self.filter(memberships__user=user)
+
+
+class Course(models.Model):
+    slug = models.SlugField(max_length=80, unique=True)
+    title = models.CharField(max_length=200)
+    created_at = models.DateTimeField(auto_now_add=True)
+    # Replaced whenever anything that scores depend on changes, which expires every cache of them.
+    stamp = models.UUIDField(default=uuid.uuid4, editable=False)
+
+    objects = CourseQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["title", "pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("courses:home", args=[self.slug])
+
+    def lock(self) -> None:
+        """Make the course's other writers wait until this transaction ends."""
+        Course.objects.filter(pk=self.pk).update(stamp=models.F("stamp"))
+
+    def touch(self) -> None:
+        """Lock the course, and expire what is cached of it."""
+        self.stamp = uuid.uuid4()
+        Course.objects.filter(pk=self.pk).update(stamp=self.stamp)
+
+
+class Membership(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_role_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.course}"
+
+
+class Topic(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="topics")
+    name = models.CharField(max_length=200)
+    position = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["position", "pk"]
+        constraints = [models.UniqueConstraint(fields=["course", "name"], name="unique_topic")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Activity(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="activities")
+    key = models.CharField("id", max_length=300, help_text="The id that it was imported with.")
+    title = models.CharField(max_length=300)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.EXAMPLE)
+    topic = models.ForeignKey(
+        Topic, models.SET_NULL, related_name="activities", null=True, blank=True
+    )
+    language = models.CharField(max_length=20, choices=language_choices, default="python")
+    statement = models.TextField(blank=True, max_length=100_000)
+    code = models.TextField()
+    url = models.URLField(
+        "link", max_length=2000, blank=True, validators=[URLValidator(["http", "https"])]
+    )
+    starter = models.TextField("starter code", blank=True, max_length=100_000)
+    blanks = models.JSONField(default=list, blank=True)  # the lines that a student fills in
+    notes = models.JSONField(default=dict, blank=True)  # line -> explanation
+    error_line = models.PositiveIntegerField(null=True, editable=False)
+    revision = models.PositiveIntegerField(default=1, editable=False)
+    updated_at = models.DateTimeField(editable=False)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "activities"
+        constraints = [models.UniqueConstraint(fields=["course", "key"], name="unique_activity")]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("recommendations:activity", args=[self.course.slug, self.pk])

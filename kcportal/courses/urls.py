@@ -1,0 +1,20 @@
+from django.urls import include, path
+
+from kcportal.courses.views import activities, courses
+
+in_course = [
+    path("", courses.home, name="home"),
+    path("topics/", courses.topics, name="topics"),
+    path("topics/<int:pk>/", courses.change_topic, name="change-topic"),
+    path("activities/", activities.activity_list, name="activities"),
+    path("activities/new/", activities.edit, name="add-activity"),
+    path("activities/<int:pk>/edit/", activities.edit, name="edit-activity"),
+    path("activities/<int:pk>/delete/", activities.delete, name="delete-activity"),
+]
+
+app_name = "courses"
+urlpatterns = [
+    path("", courses.course_list, name="list"),
+    path("new-course/", courses.create, name="create"),
+    path("courses/<slug:slug>/", include(in_course)),
+]

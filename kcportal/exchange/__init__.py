@@ -1,0 +1,1 @@
+"""Bringing courses in and taking them out."""

@@ -1,0 +1,43 @@
+"""Starting and stopping jobs."""
+
+import logging
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from kcportal.accounts.models import User
+from kcportal.celery import app
+from kcportal.courses.models import Course
+from kcportal.jobs.models import Job, JobQuerySet, State
+from kcportal.jobs.registry import KINDS, JobKind
+from kcportal.jobs.runs import logged
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def enqueue(kind: JobKind, course: Course, user: User | None = None, **arguments: Any) -> Job:
+    """Queue the job, unless the very same one is already waiting."""
+    course.lock()
+    waiting = course.jobs.filter(kind=kind.name, state=State.QUEUED)
+    if twin := next((job for job in waiting if job.arguments == arguments), None):
+        return twin
+    job = course.jobs.create(kind=kind.name, arguments=arguments, started_by=user)
+    transaction.on_commit(partial(publish, job))
+    return job
+
+
+def publish(job: Job) -> None:
+    try:
+        app.send_task("run_job", [job.pk], queue=KINDS[job.kind].queue.value)
+    except Exception as error:  # each transport fails in its own way
+        logger.warning("The broker did not take %s, so it will be sent again: %s", job, error)
+
+
+def cancel(jobs: JobQuerySet, reason: str) -> None:
+    """A running job stops at its next report, and saves nothing."""
+    jobs.unfinished().update(
+        state=State.CANCELLED, outcome=reason, finished_at=timezone.now(), log=logged(reason)
+    )

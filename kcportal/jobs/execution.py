@@ -1,0 +1,96 @@
+"""Claiming a job, keeping it alive and recording how it ended."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from kcportal.common.errors import Refused
+from kcportal.courses.models import Course
+from kcportal.jobs.models import Job, State
+from kcportal.jobs.registry import KINDS, JobKind
+from kcportal.jobs.runs import Run, Superseded, logged
+from recommender.model import Progress
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+
+
+def execute(job_id: int) -> None:
+    """Safe to call twice: only the first caller gets the job."""
+    if job := _claim(job_id):
+        _attempt(Run(job))
+
+
+def execute_here(kind: JobKind, course: Course, watch: Progress, **arguments: Any) -> Job:
+    """Run a job in this process. It has one attempt: no worker takes over if this one dies."""
+    with transaction.atomic():
+        job = course.jobs.create(kind=kind.name, arguments=arguments, attempts=MAX_ATTEMPTS - 1)
+        _claim(job.pk)
+    job.refresh_from_db()
+    run = Run(job, watch)
+    try:
+        _attempt(run)
+    except KeyboardInterrupt:
+        run.end(State.CANCELLED, "Interrupted from the command line.")
+    finished = Job.objects.filter(pk=job.pk).first()
+    if not finished or finished.state != State.DONE:
+        raise Refused(finished.outcome if finished else "The course was deleted meanwhile.")
+    return finished
+
+
+def _claim(job_id: int) -> Job | None:
+    now = timezone.now()
+    with transaction.atomic():
+        claimed = Job.objects.filter(pk=job_id, state=State.QUEUED).update(
+            state=State.RUNNING, attempts=F("attempts") + 1, started_at=now, heartbeat_at=now
+        )
+        return Job.objects.select_related("course").get(pk=job_id) if claimed else None
+
+
+def _attempt(run: Run) -> None:
+    try:
+        with repeating(lambda: run.row.update(heartbeat_at=timezone.now())):
+            KINDS[run.job.kind].work(run)
+    except Superseded:
+        return
+    except Refused as error:
+        run.end(State.FAILED, str(error))
+    except Exception as error:
+        logger.exception("%s crashed", run.job)
+        retry_or_fail(run, f"It crashed with {type(error).__name__}: {error}")
+
+
+def retry_or_fail(run: Run, cause: str) -> None:
+    if run.job.attempts >= MAX_ATTEMPTS:
+        run.end(State.FAILED, f"Gave up. {cause}")
+    else:
+        run.row.update(state=State.QUEUED, stage="", progress=0, log=logged(cause))
+
+
+@contextmanager
+def repeating(action: Callable[[], object]) -> Iterator[None]:
+    """Call `action` in a thread at every heartbeat, whatever the database is going through."""
+    stop = threading.Event()
+
+    def repeat() -> None:
+        while not stop.wait(settings.JOB_HEARTBEAT_SECONDS):
+            try:
+                action()
+            except DatabaseError as error:
+                logger.warning("The database failed at a heartbeat: %s", error)
+            finally:
+                connection.close()
+
+    threading.Thread(target=repeat, daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()

@@ -1,0 +1,1 @@
+"""Model versions, vectors, ranked lists and the rails that explain them."""

@@ -1,0 +1,21 @@
+from django.dispatch import receiver
+
+from kcportal.courses.models import Course
+from kcportal.courses.signals import activities_changed
+from kcportal.jobs.actions import enqueue
+from kcportal.jobs.registry import Queue, job_kind
+from kcportal.jobs.runs import Run
+from kcportal.recommendations.vectors import lacking_vectors, refresh_vectors
+from kcportal.recommendations.versions import active_version, require_version
+
+
+@job_kind("vectors", Queue.QUICK)
+def update_vectors(run: Run) -> None:
+    count = refresh_vectors(require_version(run.job.course), run.progress)
+    run.finish(f"Vectors computed: {count}.")
+
+
+@receiver(activities_changed)
+def request_vectors(course: Course, **_: object) -> None:
+    if (version := active_version(course)) and lacking_vectors(version).exists():
+        enqueue(update_vectors, course)

@@ -1,0 +1,36 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from kcportal.common.commands import positive
+from kcportal.common.errors import Refused
+from kcportal.courses.commands import CourseCommand
+from kcportal.recommendations.catalogue import complete_catalogue_of
+from kcportal.recommendations.ranking import KIND_FILTERS, LANGUAGE_FILTERS, recommend
+
+
+class Command(CourseCommand):
+    help = "Rank related activities for one activity, or for all of them."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--activity", metavar="ID")
+        parser.add_argument("--kind", choices=KIND_FILTERS, default="other")
+        parser.add_argument("--language", choices=LANGUAGE_FILTERS, default="same")
+        parser.add_argument("--top", type=positive, default=5, metavar="N")
+        self.add_format(parser)
+
+    def handle(self, *, name: str, activity: str | None, top: int, **options: Any) -> None:
+        course = self.course(name)
+        activities = course.activities.all()
+        if activity is not None and not (activities := activities.filter(key=activity)):
+            raise Refused(f"{course} has no activity with the id {activity}.")
+        catalogue = complete_catalogue_of(course)
+        rows = (
+            (each.key, rank, match.entry.key, round(match.score, 6))
+            for each in activities
+            for rank, match in enumerate(
+                recommend(catalogue, each, options["kind"], options["language"], top), 1
+            )
+        )
+        self.write_rows(options["format"], ["activity", "rank", "recommended", "score"], rows)

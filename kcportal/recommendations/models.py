@@ -1,0 +1,55 @@
+from django.db import models
+
+from kcportal.courses.models import Activity, Course
+from kcportal.jobs.models import Job
+
+
+class ModelVersion(models.Model):
+    """The result of one training. Only whether it is the active one ever changes."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="version")
+    method = models.CharField(max_length=30)
+    seed = models.PositiveIntegerField()
+    data_hash = models.CharField(max_length=64)
+    activity_count = models.PositiveIntegerField()
+    data_read_at = models.DateTimeField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    is_active = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint(fields=["course", "number"], name="unique_version"),
+            models.UniqueConstraint(
+                fields=["course"], condition=models.Q(is_active=True), name="one_active_version"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"version {self.number}"
+
+
+class ModelFile(models.Model):
+    """A version's safetensors and JSON, apart from it so that listing versions stays cheap."""
+
+    version = models.OneToOneField(ModelVersion, models.CASCADE, related_name="file")
+    tensors = models.BinaryField()
+    manifest = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"file of {self.version}"
+
+
+class ActivityVector(models.Model):
+    version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="vectors")
+    activity = models.ForeignKey(Activity, models.CASCADE, related_name="vectors")
+    revision = models.PositiveIntegerField()  # of the activity; any other makes this stale
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "activity"], name="one_vector")]
+
+    def __str__(self) -> str:
+        return f"vector of {self.activity}"

@@ -1,0 +1,38 @@
+"""The ranked list for an activity."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kcportal.courses.models import Activity
+from kcportal.recommendations.catalogue import Catalogue, Entry
+from recommender.ranking import best
+
+KIND_FILTERS = ("other", "any", "example", "challenge")
+LANGUAGE_FILTERS = ("same", "any")
+
+
+class Match(NamedTuple):
+    entry: Entry
+    score: float
+
+
+def recommend(
+    catalogue: Catalogue,
+    activity: Activity,
+    kind: str = "other",
+    language: str = "same",
+    top: int = 10,
+) -> list[Match]:
+    """`other` means the other kind, or any kind where the course has no other."""
+    allowed = np.ones(len(catalogue.entries), bool)
+    if activity.pk in catalogue.row_of:
+        allowed[catalogue.row_of[activity.pk]] = False
+    if language == "same":
+        allowed &= catalogue.languages == activity.language
+    if kind == "other" and (others := allowed & (catalogue.kinds != activity.kind)).any():
+        allowed = others
+    elif kind not in ("other", "any"):
+        allowed &= catalogue.kinds == kind
+    scores = catalogue.index.scores(catalogue.vector_of(activity))
+    return [Match(catalogue.entries[row], float(scores[row])) for row in best(scores, allowed, top)]

@@ -1,0 +1,55 @@
+"""Keeping each activity's stored vector up to date with its code."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from kcportal.courses.models import Activity
+from kcportal.recommendations.models import ActivityVector, ModelVersion
+from kcportal.recommendations.versions import model_of
+from recommender.model import Document, Progress, no_progress
+from recommender.vectors import Vector
+
+_BATCH = 500
+
+
+def document_of(activity: Activity) -> Document:
+    """The topic goes by its number, so that renaming one changes no score."""
+    topic = str(activity.topic_id) if activity.topic_id else None
+    return Document(activity.code, activity.language, activity.title, activity.statement, topic)
+
+
+def lacking_vectors(version: ModelVersion) -> QuerySet[Activity]:
+    current = version.vectors.filter(activity=OuterRef("pk"), revision=OuterRef("revision"))
+    return version.course.activities.exclude(Exists(current))
+
+
+def refresh_vectors(version: ModelVersion, progress: Progress = no_progress) -> int:
+    """Compute the missing and the stale ones, and say how many that were."""
+    missing = list(lacking_vectors(version).values_list("pk", flat=True))
+    for start in range(0, len(missing), _BATCH):
+        progress("Matching new and changed activities", start / len(missing))
+        model = model_of(version)
+        batch = version.course.activities.filter(pk__in=missing[start : start + _BATCH])
+        store_vectors(version, [(each, model.encode(document_of(each)).vector) for each in batch])
+    return len(missing)
+
+
+@transaction.atomic
+def store_vectors(version: ModelVersion, vectors: Iterable[tuple[Activity, Vector]]) -> None:
+    """Those of activities that were edited or deleted in the meantime are dropped."""
+    version.course.touch()
+    revisions = dict(version.course.activities.values_list("pk", "revision"))
+    rows = [
+        ActivityVector(version=version, activity=a, revision=a.revision, data=vector.to_bytes())
+        for a, vector in vectors
+        if revisions.get(a.pk) == a.revision
+    ]
+    ActivityVector.objects.bulk_create(
+        rows,
+        _BATCH,
+        update_conflicts=True,
+        update_fields=["revision", "data"],
+        unique_fields=["version", "activity"],
+    )

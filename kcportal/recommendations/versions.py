@@ -1,0 +1,59 @@
+"""Storing, loading and switching model versions."""
+
+from functools import lru_cache
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+
+from kcportal.common.errors import Refused
+from kcportal.courses.models import Course
+from kcportal.recommendations.models import ModelFile, ModelVersion
+from recommender import storage
+from recommender.model import Model
+
+
+class NoModel(Refused):
+    """The course has no model that can be used."""
+
+
+def active_version(course: Course) -> ModelVersion | None:
+    return course.versions.filter(is_active=True).first()
+
+
+def require_version(course: Course) -> ModelVersion:
+    if not (version := active_version(course)):
+        raise NoModel("This course has not been trained yet.")
+    return version
+
+
+def model_of(version: ModelVersion) -> Model:
+    try:
+        return _load(version.pk, version.created_at)
+    except storage.UnusableModel as error:
+        raise NoModel(f"Model {version} cannot be used: {error}. Retrain the course.") from error
+
+
+@lru_cache(maxsize=16)
+def _load(pk: int, created_at: object) -> Model:
+    """The time is part of the key because a restored database hands out the same numbers."""
+    file = ModelFile.objects.get(version=pk)
+    return storage.load(bytes(file.tensors), file.manifest)
+
+
+@transaction.atomic
+def store_version(course: Course, model: Model, **facts: Any) -> ModelVersion:
+    course.lock()
+    tensors, manifest = storage.dump(model)
+    number = course.versions.aggregate(last=Max("number", default=0))["last"] + 1
+    version = course.versions.create(number=number, method=manifest["method"], **facts)
+    ModelFile.objects.create(version=version, tensors=tensors, manifest=manifest)
+    return version
+
+
+@transaction.atomic
+def activate(version: ModelVersion) -> None:
+    version.course.touch()
+    version.course.versions.update(is_active=False)
+    version.is_active = True
+    version.save(update_fields=["is_active"])

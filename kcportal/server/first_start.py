@@ -1,0 +1,32 @@
+"""What `serve` creates when it is missing. Each function returns the sign-ins that it made."""
+
+from django.db import transaction
+
+from kcportal.accounts.actions import give_new_password
+from kcportal.accounts.models import User
+from kcportal.courses.models import Course, Role
+from kcportal.server import demo
+
+SignIns = dict[str, str]
+
+
+def ensure_admin() -> SignIns:
+    if User.objects.filter(is_superuser=True).exists() or _is_taken("admin"):
+        return {}
+    return {"admin": give_new_password(User(username="admin", is_superuser=True))}
+
+
+@transaction.atomic
+def ensure_demo() -> tuple[Course, SignIns]:
+    if course := Course.objects.filter(title=demo.TITLE).order_by("pk").first():
+        return course, {}
+    course, sign_ins = demo.create_demo_course(), {}
+    for role in Role:
+        if not _is_taken(role.value):
+            sign_ins[role.value] = give_new_password(User(username=role.value))
+        course.memberships.create(user=User.objects.get(username=role.value), role=role)
+    return course, sign_ins
+
+
+def _is_taken(username: str) -> bool:
+    return User.objects.filter(username=username).exists()

@@ -1,0 +1,66 @@
+import signal
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandParser
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from kcportal.common.commands import PortalCommand
+from kcportal.common.errors import Refused
+from kcportal.jobs.progress_bar import progress_bar
+from kcportal.server.first_start import SignIns, ensure_admin, ensure_demo
+from kcportal.server.workers import running_workers
+from kcportal.training.actions import train_now
+
+
+class Command(PortalCommand):
+    help = "Migrate, then run the web server and the workers until Ctrl-C."
+    needs_current_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="add a course and its sign-ins")
+        parser.add_argument("--port", type=int, default=8000, metavar="N", help="0 for any free")
+
+    def handle(self, *, demo: bool, port: int, **_: Any) -> None:
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(stop, signal.default_int_handler)
+        server = self._listen(port)
+        with suppress(KeyboardInterrupt):
+            call_command("migrate", verbosity=0)
+            self._announce(ensure_admin())
+            if demo:
+                self._prepare_demo()
+            with running_workers():
+                self.stdout.write(f"KC Portal is at http://127.0.0.1:{server.effective_port}/")
+                self.stdout.flush()
+                self.note("Ctrl-C stops it. `reset_password NAME` replaces a lost password.")
+                server.run()
+
+    def _listen(self, port: int) -> Any:
+        if not 0 <= port <= 65535:
+            raise Refused(f"{port} is not a port number.")
+        try:
+            return create_server(
+                get_wsgi_application(),
+                host="127.0.0.1",
+                port=port,
+                threads=8,
+                max_request_body_size=2 * settings.MAX_UPLOAD_BYTES,
+            )
+        except OSError as error:
+            raise Refused(f"Port {port} is not free ({error.strerror}); try --port.") from error
+
+    def _prepare_demo(self) -> None:
+        course, sign_ins = ensure_demo()
+        self._announce(sign_ins)
+        if not course.versions.exists():
+            with progress_bar() as show:
+                train_now(course, watch=show)
+
+    def _announce(self, sign_ins: SignIns) -> None:
+        """At once, since a password that was never shown is lost."""
+        for username, password in sign_ins.items():
+            self.stdout.write(f"Sign in as {username:10} with the password {password}")

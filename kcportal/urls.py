@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+COURSE = "courses/<slug:slug>/"
+
+urlpatterns = [
+    path("", include("kcportal.accounts.urls")),
+    path("", include("kcportal.courses.urls")),
+    path(COURSE, include("kcportal.recommendations.urls")),
+    path(COURSE, include("kcportal.bundles.urls")),
+    path("", include("kcportal.training.urls")),
+    path(COURSE, include("kcportal.exchange.urls")),
+]
