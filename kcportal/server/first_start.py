@@ -23,8 +23,9 @@ def ensure_demo() -> tuple[Course, SignIns]:
     course, sign_ins = demo.create_demo_course(), {}
     for role in Role:
         if not _is_taken(role.value):
-            sign_ins[role.value] = give_new_password(User(username=role.value))
-        course.memberships.create(user=User.objects.get(username=role.value), role=role)
+            user = User(username=role.value)
+            sign_ins[user.username] = give_new_password(user)
+            course.memberships.create(user=user, role=role)
     return course, sign_ins
 
 

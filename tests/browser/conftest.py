@@ -1,0 +1,44 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+PATIENCE = 90_000  # milliseconds; long enough for a worker to start and train
+
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest.fixture
+def visit(browser, portal):
+    """A page signed in as one of the portal's accounts. Any console error fails the test."""
+    contexts, errors = [], []
+
+    def visit(username=None):
+        contexts.append(browser.new_context(base_url=portal.url))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE)
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("dialog", lambda dialog: dialog.accept())
+        if username:
+            page.goto("/")
+            page.get_by_label("Username").fill(username)
+            page.get_by_label("Password").fill(portal.passwords[username])
+            page.get_by_role("button", name="Sign in").click()
+            page.wait_for_url(f"{portal.url}/")
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert errors == []

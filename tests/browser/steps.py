@@ -1,0 +1,29 @@
+"""What several walks through the portal begin with."""
+
+from playwright.sync_api import expect
+
+from tests.programs import ROWS, jsonl
+
+
+def create_course(page, title):
+    page.goto("/")
+    page.get_by_label("Title").fill(title)
+    page.get_by_role("button", name="Create course").click()
+
+
+def upload(page, name, content):
+    page.get_by_role("link", name="Import", exact=True).click()
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator("input[type=file]").first.set_input_files(file)
+    page.get_by_role("button", name="Upload").click()
+
+
+def trained_course(page, title, rows=ROWS):
+    create_course(page, title)
+    upload(page, "course.jsonl", jsonl(rows).encode())
+    expect(page.locator("#model")).to_contain_text("Version 1")
+
+
+def open_activity(page, title):
+    page.get_by_role("link", name="Activities", exact=True).click()
+    page.get_by_role("link", name=title, exact=True).click()

@@ -1,0 +1,98 @@
+import os
+
+import pytest
+from django.test import Client
+from hypothesis import settings
+
+from kcportal.accounts.models import User
+from kcportal.courses.actions import create_course
+from kcportal.courses.models import Role
+from kcportal.training.actions import train_now
+from tests.helpers import command
+from tests.portal import Portal
+from tests.programs import jsonl
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("KCPORTAL_TESTS_MUST_RUN"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture
+def load(db, tmp_path):
+    """Import rows into a course by its name."""
+
+    def load(rows, name="cs1"):
+        (tmp_path / "rows.jsonl").write_text(jsonl(rows))
+        return command("import_course", name, tmp_path / "rows.jsonl")
+
+    return load
+
+
+@pytest.fixture
+def course(db, tmp_path):
+    course = create_course("CS1")
+    (tmp_path / "course.jsonl").write_text(jsonl())
+    command("import_course", "cs1", tmp_path / "course.jsonl")
+    course.refresh_from_db()
+    return course
+
+
+@pytest.fixture
+def trained(course):
+    train_now(course)
+    course.refresh_from_db()
+    return course
+
+
+@pytest.fixture
+def activities(course):
+    return {activity.key: activity for activity in course.activities.all()}
+
+
+@pytest.fixture
+def sign_in(db):
+    """A client for a new account, which `.user` gives."""
+
+    def sign_in(name, course=None, role=Role.TA, **fields):
+        client = Client()
+        client.user = User.objects.create_user(name, **fields)
+        client.force_login(client.user)
+        if course:
+            course.memberships.create(user=client.user, role=role)
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def instructor(sign_in, course):
+    return sign_in("instructor", course, Role.INSTRUCTOR)
+
+
+@pytest.fixture
+def ta(sign_in, course):
+    return sign_in("ta", course)
+
+
+@pytest.fixture
+def outsider(sign_in):
+    return sign_in("outsider")
+
+
+@pytest.fixture
+def admin(sign_in):
+    return sign_in("admin", is_superuser=True)
+
+
+@pytest.fixture(scope="session")
+def portal(tmp_path_factory):
+    """`serve --demo`, with its real web server and workers."""
+    with Portal(tmp_path_factory.mktemp("portal")).serving("--demo") as running:
+        yield running
