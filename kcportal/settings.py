@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "kcportal.jobs",
     "kcportal.recommendations",
     "kcportal.bundles",
+    "kcportal.evaluation",
     "kcportal.training",
     "kcportal.exchange",
     "kcportal.server",

@@ -7,6 +7,8 @@ urlpatterns = [
     path("", include("kcportal.courses.urls")),
     path(COURSE, include("kcportal.recommendations.urls")),
     path(COURSE, include("kcportal.bundles.urls")),
+    path(COURSE, include("kcportal.jobs.urls")),
+    path(COURSE, include("kcportal.evaluation.urls")),
     path("", include("kcportal.training.urls")),
     path(COURSE, include("kcportal.exchange.urls")),
 ]

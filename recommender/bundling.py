@@ -4,9 +4,11 @@ import heapq
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from scipy import sparse
 
 MAX_MEMBERS = 6
+_LOWEST_CUT = 0.35
 
 
 class Merge(NamedTuple):
@@ -50,7 +52,13 @@ def agglomerate(graph: sparse.csr_array, is_example: Sequence[bool]) -> list[Mer
     return merges
 
 
-def cut(merges: Sequence[Merge], similarity: float = 0.5) -> list[Merge]:
+def natural_cut(graph: sparse.csr_array) -> float:
+    """Two thirds of a typical best match, since how close bundle-mates are varies by course."""
+    best = graph.max(axis=1).toarray() if graph.nnz else 0
+    return max(_LOWEST_CUT, 2 / 3 * float(np.median(best)))
+
+
+def cut(merges: Sequence[Merge], similarity: float) -> list[Merge]:
     """The last merge of each cluster that forms at `similarity` or above."""
     standing: dict[tuple[int, ...], Merge] = {}
     for merge in merges:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from recommender.patterns.skills import Evidence
 from recommender.syntax import Node, parse
 from recommender.vectors import Vector
 
@@ -66,6 +67,15 @@ class Model(ABC):
         """The key of each group of dimensions: a skill's name, or a kind of other evidence."""
         groups: list[str] = self.settings["groups"]
         return groups
+
+    def ignoring(self, skills: Collection[str], vector: Vector) -> Vector:
+        """The vector without some skills. The others take over their weight."""
+        if not skills:
+            return vector
+        numbers = {group: at for at, group in enumerate(self.groups)}
+        evidence = {numbers.pop(kind.name, -1) for kind in Evidence}
+        kept = vector.only([at for group, at in numbers.items() if group not in skills])
+        return kept.scaled_to(vector.only(numbers.values()).length) + vector.only(evidence)
 
     @abstractmethod
     def encode(self, document: Document) -> Encoding:

@@ -7,7 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from recommender.vectors import Floats, Indices, Vector, locate
+from recommender.vectors import Floats, Indices, Vector, locate, patterns_of
+
+# Bundle-mates seldom score under the first, and other pairs seldom reach the second.
+WEAK_BELOW = 0.35
+STRONG_FROM = 0.65
 
 NEIGHBOURS = 30
 # Candidates come from the strongest holders of each dimension, which keeps the work linear.
@@ -19,14 +23,21 @@ class Index:
     def __init__(self, vectors: Sequence[Vector]) -> None:
         ids = np.concatenate([np.zeros(0, np.uint64), *(vector.ids for vector in vectors)])
         weights = np.concatenate([np.zeros(0, np.float32), *(v.weights for v in vectors)])
-        self.dimensions, columns = np.unique(ids, return_inverse=True)
+        self.dimensions, columns = np.unique(patterns_of(ids), return_inverse=True)
         starts = np.cumsum([0, *(len(vector.ids) for vector in vectors)])
         shape = (len(vectors), len(self.dimensions))
         self.rows = sparse.csr_array((weights, columns, starts), shape=shape)
+        self.rows.sum_duplicates()
         self._columns = self.rows.tocsc()
 
     def __len__(self) -> int:
         return int(self.rows.shape[0])
+
+    @property
+    def frequencies(self) -> Floats:
+        """How many rows have each dimension."""
+        counts: Floats = np.diff(self._columns.indptr).astype(float)
+        return counts
 
     def vector(self, row: int) -> Vector:
         stretch = slice(*self.rows.indptr[row : row + 2])
@@ -34,9 +45,13 @@ class Index:
 
     def scores(self, query: Vector) -> Floats:
         """The query's score against every row."""
+        query = query.by_pattern
         columns, found = locate(self.dimensions, query.ids)
         scores: Floats = self._columns[:, columns] @ query.weights[found].astype(np.float64)
         return scores
+
+    def scores_of(self, row: int) -> Floats:
+        return self.scores(self.vector(row))
 
     def pair_scores(self, left: Indices, right: Indices) -> Floats:
         scores: Floats = self.rows[left].multiply(self.rows[right]).sum(axis=1)

@@ -1,13 +1,15 @@
 """Sparse knowledge vectors.
 
-A dimension is a fine KC, or a piece of other evidence. The top byte of its 64-bit id says which
-group (a skill, or a kind of evidence) it belongs to, so a score splits by group without a lookup.
+A dimension is a fine KC: a pattern, put to use in a skill. The top byte of its 64-bit id names
+the group (the skill, or a kind of other evidence) and the rest names the pattern. Programs are
+compared by pattern, whatever each uses it for; the groups serve to explain the score.
 """
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 
 import numpy as np
@@ -20,13 +22,22 @@ Indices = NDArray[np.integer]
 _GROUP_SHIFT = 56
 
 
-def dimension(group: int, name: str) -> int:
+@lru_cache(maxsize=100_000)
+def _digest(name: str) -> int:
     digest = blake2b(name.encode(errors="replace"), digest_size=_GROUP_SHIFT // 8).digest()
-    return group << _GROUP_SHIFT | int.from_bytes(digest)
+    return int.from_bytes(digest)
+
+
+def dimension(group: int, name: str) -> int:
+    return group << _GROUP_SHIFT | _digest(name)
 
 
 def groups_of(ids: Ids) -> Indices:
     return (ids >> np.uint64(_GROUP_SHIFT)).astype(np.intp)
+
+
+def patterns_of(ids: Ids) -> Ids:
+    return ids & np.uint64((1 << _GROUP_SHIFT) - 1)
 
 
 def locate(known: Ids, ids: Ids) -> tuple[Indices, NDArray[np.bool_]]:
@@ -48,6 +59,12 @@ class Vector:
         return cls(np.array(ids, np.uint64), np.array([weights[i] for i in ids], np.float32))
 
     @classmethod
+    def summed(cls, ids: Ids, weights: Floats) -> Vector:
+        """From ids in any order, which may repeat."""
+        distinct, places = np.unique(ids, return_inverse=True)
+        return cls(distinct, np.bincount(places, weights, len(distinct)).astype(np.float32))
+
+    @classmethod
     def from_bytes(cls, data: bytes) -> Vector:
         size = len(data) // 12
         return cls(np.frombuffer(data, "<u8", size), np.frombuffer(data, "<f4", size, 8 * size))
@@ -55,22 +72,38 @@ class Vector:
     def to_bytes(self) -> bytes:
         return self.ids.astype("<u8").tobytes() + self.weights.astype("<f4").tobytes()
 
+    def __add__(self, other: Vector) -> Vector:
+        ids = np.concatenate([self.ids, other.ids])
+        return Vector.summed(ids, np.concatenate([self.weights, other.weights]))
+
+    def __mul__(self, factors: Floats | float) -> Vector:
+        return Vector(self.ids, (self.weights * factors).astype(np.float32))
+
+    @cached_property
+    def by_pattern(self) -> Vector:
+        return Vector.summed(patterns_of(self.ids), self.weights)
+
     @property
     def length(self) -> float:
-        return float(np.linalg.norm(self.weights))
+        return float(np.linalg.norm(self.by_pattern.weights))
 
     def scaled_to(self, length: float) -> Vector:
-        return Vector(self.ids, self.weights * np.float32(length / (self.length or 1)))
+        return self * (length / (self.length or 1))
 
-    def without(self, groups: Collection[int]) -> Vector:
-        kept = ~np.isin(groups_of(self.ids), list(groups))
+    def only(self, groups: Collection[int]) -> Vector:
+        kept = np.isin(groups_of(self.ids), list(groups))
         return Vector(self.ids[kept], self.weights[kept])
 
-    def products(self, other: Vector) -> Vector:
-        """The terms of the dot product, by dimension."""
-        places, found = locate(other.ids, self.ids)
-        terms = self.weights[found].astype(np.float64) * other.weights[places]
-        return Vector(self.ids[found], terms)
+    def at(self, ids: Ids, default: float = 0) -> Floats:
+        places, found = locate(self.ids, ids)
+        values = np.full(len(ids), default, np.float64)
+        values[found] = self.weights[places]
+        return values
 
     def dot(self, other: Vector) -> float:
-        return float(self.products(other).weights.sum())
+        return float(self.weights @ other.by_pattern.at(patterns_of(self.ids)))
+
+    def shares(self, groups: int) -> Floats:
+        """How much of its squared length each group makes up."""
+        terms = self.weights * self.by_pattern.at(patterns_of(self.ids))
+        return np.bincount(groups_of(self.ids), terms, groups).astype(np.float32)

@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 from kcportal.courses.models import Kind
 from kcportal.recommendations.catalogue import Catalogue, Entry
-from recommender.bundling import agglomerate, cut
+from recommender.bundling import agglomerate, cut, natural_cut
 
 
 class Proposal(NamedTuple):
@@ -12,9 +12,9 @@ class Proposal(NamedTuple):
 
 def propose(catalogue: Catalogue) -> list[Proposal]:
     """Strongest first, with the example leading its challenges."""
-    merges = agglomerate(catalogue.index.graph, (catalogue.kinds == Kind.EXAMPLE).tolist())
+    merges = agglomerate(catalogue.graph, (catalogue.kinds == Kind.EXAMPLE).tolist())
     proposals = []
-    for merge in cut(merges):
+    for merge in cut(merges, natural_cut(catalogue.graph)):
         members = [catalogue.entries[row] for row in merge.left + merge.right]
         members.sort(key=lambda entry: (entry.kind != Kind.EXAMPLE, entry.pk))
         proposals.append(Proposal(members, merge.similarity))

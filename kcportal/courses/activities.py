@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from kcportal.common.errors import Conflict, Refused
 from kcportal.courses.models import Activity, Course
 from kcportal.courses.signals import activities_changed
-from recommender.syntax import UnreadableCode, error_line
+from recommender.syntax import UnreadableCode, error_line, likely_language
 from recommender.syntax.source import unify_line_ends
 
 
@@ -23,6 +23,20 @@ def check_code(code: str, language: str) -> int | None:
         return error_line(code, language)
     except UnreadableCode as error:
         raise Refused(str(error)) from error
+
+
+def language_of(code: str) -> str:
+    try:
+        return likely_language(code)
+    except UnreadableCode as error:
+        raise Refused(str(error)) from error
+
+
+def snippet_of(code: str, language: str = "") -> Activity:
+    """Pasted code, as an activity that is never saved."""
+    language = language or language_of(code)
+    line = check_code(code, language)
+    return Activity(code=unify_line_ends(code), language=language, error_line=line)
 
 
 def save_activity(activity: Activity) -> None:

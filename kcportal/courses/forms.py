@@ -3,6 +3,8 @@ from typing import Any
 from django import forms
 from django.db.models import Q, QuerySet
 
+from kcportal.common.errors import Refused
+from kcportal.courses.activities import snippet_of
 from kcportal.courses.models import Activity, Course, Kind, Topic, language_choices
 
 
@@ -14,6 +16,20 @@ class CodeField(forms.CharField):
 
 class NameForm(forms.Form):
     name = forms.CharField(max_length=200)
+
+
+class SnippetForm(forms.Form):
+    code = CodeField(rows=10)
+    language = forms.ChoiceField(
+        choices=[("", "Recognise it"), *language_choices().items()], required=False
+    )
+
+    def clean(self) -> None:
+        if not self.errors:
+            try:
+                self.snippet = snippet_of(self.cleaned_data["code"], self.cleaned_data["language"])
+            except Refused as error:
+                self.add_error("code", str(error))
 
 
 class ActivityForm(forms.ModelForm[Activity]):

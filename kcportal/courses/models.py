@@ -109,7 +109,7 @@ class Activity(models.Model):
         constraints = [models.UniqueConstraint(fields=["course", "key"], name="unique_activity")]
 
     def __str__(self) -> str:
-        return self.title
+        return self.title or "Your code"
 
     def get_absolute_url(self) -> str:
         return reverse("recommendations:activity", args=[self.course.slug, self.pk])

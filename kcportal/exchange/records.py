@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 
 from kcportal.common.errors import Refused
 from kcportal.common.text import one_line, storable
-from kcportal.courses.activities import check_code
+from kcportal.courses.activities import check_code, language_of
 from kcportal.courses.models import Activity, Kind
 from recommender.syntax import LANGUAGES
 from recommender.syntax.source import unify_line_ends
@@ -83,7 +83,7 @@ def _record(source: str, fields: Mapping[str, Any]) -> Record:
         values["kind"] = _kind(kind)
     if "url" in text:
         values["url"] = _link(text["url"].strip())
-    values["language"] = _language(text.get("language", ""))
+    values["language"] = _language(text.get("language", "").strip() or language_of(values["code"]))
     if len(key := one_line(text.get("id", ""))) > 300:
         raise Refused("Its id is longer than 300 characters.")
     return Record(source, key, values, check_code(values["code"], values["language"]))
@@ -103,7 +103,7 @@ def _kind(text: str) -> str:
 
 
 def _language(text: str) -> str:
-    name = text.strip().casefold().rstrip("0123456789. ") or "python"
+    name = text.strip().casefold().rstrip("0123456789. ")
     for key, language in LANGUAGES.items():
         if name in (key, language.suffix[1:]):
             return key

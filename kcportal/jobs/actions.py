@@ -29,6 +29,19 @@ def enqueue(kind: JobKind, course: Course, user: User | None = None, **arguments
     return job
 
 
+@transaction.atomic
+def enqueue_once(kind: JobKind, course: Course, user: User | None = None, **arguments: Any) -> Job:
+    """For a button: a double click starts one job, even if a worker is quick to take it."""
+    course.lock()
+    twins = (job for job in jobs_of(kind, course).unfinished() if job.arguments == arguments)
+    return next(twins, None) or enqueue(kind, course, user, **arguments)
+
+
+def jobs_of(kind: JobKind, course: Course) -> JobQuerySet:
+    """The latest first."""
+    return Job.objects.filter(course=course, kind=kind.name)
+
+
 def publish(job: Job) -> None:
     try:
         app.send_task("run_job", [job.pk], queue=KINDS[job.kind].queue.value)

@@ -1,27 +1,37 @@
 """A course's vectors in memory, ready to be searched. Each process keeps the latest few."""
 
+from __future__ import annotations
+
 import threading
 from collections import OrderedDict
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import F
+from scipy import sparse
 
 from kcportal.courses.models import Activity, Course
 from kcportal.recommendations.models import ModelVersion
-from kcportal.recommendations.vectors import document_of, lacking_vectors, refresh_vectors
+from kcportal.recommendations.skills import SkillBook
+from kcportal.recommendations.vectors import document_of, refresh_vectors
 from kcportal.recommendations.versions import model_of, require_version
 from recommender.model import Encoding
+from recommender.patterns.skills import NAMED_SKILLS
 from recommender.ranking import Index
-from recommender.vectors import Vector
+from recommender.vectors import Floats, Vector
 
 _COURSES_KEPT = 8
 # So few take no time to encode here, and an edit then shows before the worker has stored it.
 _ENCODED_ON_THE_SPOT = 40
+# Up to so many changed activities get an index of their own, which spares building the large one.
+_RECENT = 300
+
+Revision = tuple[int, int]  # an activity's number, and that of its revision
 
 
 class Entry(NamedTuple):
     pk: int
+    revision: int
     key: str
     title: str
     kind: str
@@ -30,30 +40,84 @@ class Entry(NamedTuple):
 
 
 class Catalogue:
-    def __init__(self, version: ModelVersion) -> None:
-        self.version = version
-        self.model = model_of(version)
-        current = version.vectors.filter(revision=F("activity__revision"))
-        columns = [f"activity__{name}" for name in Entry._fields]
-        found = {
-            facts[0]: (Entry(*facts), Vector.from_bytes(bytes(data)))
-            for data, *facts in current.values_list("data", *columns)
-        }
-        for activity in lacking_vectors(version)[:_ENCODED_ON_THE_SPOT]:
-            entry = Entry(*(getattr(activity, name) for name in Entry._fields))
-            found[entry.pk] = entry, self.encode(activity).vector
-        self.entries = [found[pk][0] for pk in sorted(found)]
-        self.index = Index([found[entry.pk][1] for entry in self.entries])
+    def __init__(self, version: ModelVersion, previous: Catalogue | None = None) -> None:
+        self.version, self.course = version, version.course
+        self.model, self.skills = model_of(version), SkillBook(version.course)
+        if previous and (previous.model, previous.skills.ignored) != (
+            self.model,
+            self.skills.ignored,
+        ):
+            previous = None
+        listed = [Entry(*row) for row in self.course.activities.values_list(*Entry._fields)]
+        self._vectors = self._gather([entry[:2] for entry in listed], previous)
+        self.entries = [entry for entry in listed if entry[:2] in self._vectors]
+        self.vectors = [self._vectors[entry[:2]] for entry in self.entries]
         self.row_of = {entry.pk: row for row, entry in enumerate(self.entries)}
         self.kinds = np.array([entry.kind for entry in self.entries], str)
         self.languages = np.array([entry.language for entry in self.entries], str)
+        self.is_mixed = len({entry.language for entry in self.entries}) > 1
+        self._build_indexes(previous)
+
+    def _gather(self, wanted: list[Revision], previous: Catalogue | None) -> dict[Revision, Vector]:
+        known = previous._vectors if previous else {}
+        found = {each: known[each] for each in wanted if each in known}
+        missing = [each[0] for each in wanted if each not in found]
+        stored = self.version.vectors.values_list("activity", "revision", "data")
+        if len(missing) <= _RECENT:
+            stored = stored.filter(activity__in=missing)
+        for pk, revision, data in stored.iterator():
+            found[pk, revision] = self._adjusted(Vector.from_bytes(bytes(data)))
+        missing = [each[0] for each in wanted if each not in found][:_ENCODED_ON_THE_SPOT]
+        for activity in self.course.activities.filter(pk__in=missing):
+            found[activity.pk, activity.revision] = self.encode(activity).vector
+        return found
+
+    def _build_indexes(self, previous: Catalogue | None) -> None:
+        revisions = [entry[:2] for entry in self.entries]
+        self._settled: tuple[Index, dict[Revision, int]]
+        if previous and len(set(revisions) - previous._settled[1].keys()) <= _RECENT:
+            self._settled = previous._settled
+        else:
+            self._settled = Index(self.vectors), {each: row for row, each in enumerate(revisions)}
+        settled = self._settled[1]
+        recent = [each for each in revisions if each not in settled]
+        self._recent = Index([self._vectors[each] for each in recent])
+        places = settled | {each: row for row, each in enumerate(recent, len(settled))}
+        self._order = np.array([places[each] for each in revisions], int)
+
+    def _adjusted(self, vector: Vector) -> Vector:
+        return self.model.ignoring(self.skills.ignored, vector)
 
     def encode(self, activity: Activity) -> Encoding:
-        return self.model.encode(document_of(activity))
+        vector, marks = self.model.encode(document_of(activity))
+        return Encoding(self._adjusted(vector), marks)
 
     def vector_of(self, activity: Activity) -> Vector:
-        row = self.row_of.get(activity.pk)
-        return self.encode(activity).vector if row is None else self.index.vector(row)
+        return self._vectors.get((activity.pk, activity.revision)) or self.encode(activity).vector
+
+    def scores(self, query: Vector) -> Floats:
+        """Against every entry."""
+        parts = self._settled[0].scores(query), self._recent.scores(query)
+        scores: Floats = np.concatenate(parts)[self._order]
+        return scores
+
+    @cached_property
+    def graph(self) -> sparse.csr_array:
+        """Each entry's nearest entries."""
+        return Index(self.vectors).graph
+
+    def skill_shares(self, vector: Vector) -> dict[str, float]:
+        """How much of a program each KC makes up, under the keys that are shown."""
+        shares: dict[str, float] = {}
+        amounts = vector.shares(len(self.model.groups))
+        for group in np.flatnonzero(amounts).tolist():
+            key = self.skills.head(self.model.groups[group])
+            shares[key] = shares.get(key, 0) + float(amounts[group])
+        return {key: share for key, share in shares.items() if key in NAMED_SKILLS}
+
+    @cached_property
+    def skill_matrix(self) -> list[dict[str, float]]:
+        return [self.skill_shares(vector) for vector in self.vectors]
 
 
 _kept: OrderedDict[int, tuple[object, Catalogue]] = OrderedDict()
@@ -65,7 +129,7 @@ def catalogue_of(course: Course) -> Catalogue:
     with _lock:
         stamp, catalogue = _kept.get(course.pk, (None, None))
     if not catalogue or stamp != course.stamp:
-        catalogue = Catalogue(require_version(course))
+        catalogue = Catalogue(require_version(course), catalogue)
     with _lock:
         _kept[course.pk] = course.stamp, catalogue
         _kept.move_to_end(course.pk)
@@ -75,6 +139,6 @@ def catalogue_of(course: Course) -> Catalogue:
 
 
 def complete_catalogue_of(course: Course) -> Catalogue:
-    """For commands, which cannot count on a worker to compute what is missing."""
+    """For commands and jobs, which cannot count on a worker to compute what is missing."""
     refresh_vectors(require_version(course))
     return catalogue_of(course)

@@ -1,4 +1,9 @@
+from typing import Any
+
 from django import forms
+
+from kcportal.courses.forms import SnippetForm
+from kcportal.recommendations.models import SkillEdit
 
 
 class MatchFilter(forms.Form):
@@ -12,7 +17,33 @@ class MatchFilter(forms.Form):
             "any": "Both kinds",
         },
     )
+    language = forms.ChoiceField(
+        label="in", required=False, choices={"same": "This language", "any": "Any language"}
+    )
 
     def chosen(self) -> dict[str, str]:
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value}
+
+
+class PasteForm(SnippetForm):
+    any_language = forms.BooleanField(label="Match other languages too", required=False)
+
+
+class SkillForm(forms.ModelForm[SkillEdit]):
+    class Meta:
+        model = SkillEdit
+        fields = ["name", "description", "merged_into", "ignored"]
+        labels = {"ignored": "Ignore this KC"}
+        help_texts = {
+            "name": "Leave it empty for the name that its pattern gives it.",
+            "ignored": "It then adds nothing to any score.",
+        }
+        widgets = {"description": forms.Textarea({"rows": 3})}
+
+    def __init__(self, data: Any, edit: SkillEdit, others: dict[str, str]) -> None:
+        super().__init__(data, instance=edit)
+        choices = [("", "Nothing"), *sorted(others.items(), key=lambda other: other[1])]
+        self.fields["merged_into"] = forms.ChoiceField(
+            label="Merge into", choices=choices, required=False
+        )

@@ -53,3 +53,20 @@ class ActivityVector(models.Model):
 
     def __str__(self) -> str:
         return f"vector of {self.activity}"
+
+
+class SkillEdit(models.Model):
+    """What an instructor says of a KC. It is kept by the skill's key, which no training changes."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="skill_edits")
+    key = models.CharField(max_length=40)
+    name = models.CharField(max_length=100, blank=True)
+    description = models.TextField(max_length=2000, blank=True)
+    merged_into = models.CharField(max_length=40, blank=True)
+    ignored = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "key"], name="one_skill_edit")]
+
+    def __str__(self) -> str:
+        return f"edit of {self.key}"

@@ -34,5 +34,13 @@ def recommend(
         allowed = others
     elif kind not in ("other", "any"):
         allowed &= catalogue.kinds == kind
-    scores = catalogue.index.scores(catalogue.vector_of(activity))
+    scores = catalogue.scores(catalogue.vector_of(activity))
     return [Match(catalogue.entries[row], float(scores[row])) for row in best(scores, allowed, top)]
+
+
+def match_snippet(
+    catalogue: Catalogue, snippet: Activity, any_language: bool, top: int
+) -> list[Match]:
+    """A course with nothing in the snippet's language offers what it has in another."""
+    within = not any_language and snippet.language in catalogue.languages
+    return recommend(catalogue, snippet, "any", "same" if within else "any", top)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from kcportal.courses.models import Course
+from kcportal.jobs.actions import jobs_of
 from kcportal.jobs.models import Job
 from kcportal.recommendations.models import ModelVersion
 from kcportal.recommendations.versions import active_version
-from kcportal.training.actions import trainings_of
+from kcportal.training.jobs import train_course
 
 
 @dataclass(frozen=True)
@@ -23,4 +24,4 @@ def status_of(course: Course) -> Status:
     if version:
         untouched = course.activities.filter(updated_at__lte=version.data_read_at).count()
         changes = max(activities, version.activity_count) - untouched
-    return Status(version, trainings_of(course).first(), activities, changes)
+    return Status(version, jobs_of(train_course, course).first(), activities, changes)

@@ -5,5 +5,4 @@ from kcportal.training import views
 app_name = "training"
 urlpatterns = [
     path("courses/<slug:slug>/retrain/", views.retrain, name="retrain"),
-    path("courses/<slug:slug>/retrain/progress/", views.progress, name="progress"),
 ]

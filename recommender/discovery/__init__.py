@@ -1,1 +1,1 @@
-"""The steps that learn. Only this package imports torch and scikit-learn's estimators."""
+"""The networks, and the steps that learn. Importing any module here loads torch."""

@@ -37,9 +37,10 @@ def fit_with_early_stopping(
     epochs: int,
     patience: int,
     on_epoch: Callable[[float], None],
+    learning_rate: float = 0.001,
 ) -> None:
     """Leave `network` with the weights that did best on `validation`."""
-    optimiser = torch.optim.Adamax(network.parameters(), lr=0.001)
+    optimiser = torch.optim.Adamax(network.parameters(), lr=learning_rate)
     best_loss, best_epoch, best_weights = float("inf"), 0, deepcopy(network.state_dict())
     for epoch in range(epochs):
         network.train()

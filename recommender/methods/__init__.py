@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from importlib import import_module
 
+from recommender.methods.logic import LogicModel
 from recommender.methods.paper import PaperModel
 from recommender.model import Document, Model, Progress, no_progress
 
 # Each is trained by `train` in the module of the same name under `recommender.discovery`.
-METHODS: dict[str, type[Model]] = {"paper": PaperModel}
-DEFAULT_METHOD = "paper"
+METHODS: dict[str, type[Model]] = {"logic": LogicModel, "paper": PaperModel}
+DEFAULT_METHOD = "logic"
 
 
 def train(

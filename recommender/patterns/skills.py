@@ -70,4 +70,15 @@ class Skill(Enum):
     EXCEPTIONS = "Raising and handling errors"
     FILES = "Reading and writing files"
     LIBRARY = "Calling a library"
-    OTHER = "Other constructs"
+    OTHER = "Small shared pieces"
+
+
+NAMED_SKILLS = frozenset(skill.name for skill in Skill if skill is not Skill.OTHER)
+
+
+class Evidence(Enum):
+    """What else may add to a score."""
+
+    NAMES = "Names in the code"
+    WORDING = "Wording"
+    TOPIC = "Topic"

@@ -2,15 +2,16 @@
 
 from recommender.syntax.calls import resolve_calls
 from recommender.syntax.canonical import canonicalise
+from recommender.syntax.java import Java
 from recommender.syntax.python import Python
 from recommender.syntax.source import UnreadableCode, tidy
 from recommender.syntax.translator import Translator
 from recommender.syntax.tree import Node
 
-__all__ = ["LANGUAGES", "Node", "UnreadableCode", "error_line", "parse"]
+__all__ = ["LANGUAGES", "Node", "UnreadableCode", "error_line", "likely_language", "parse"]
 
 # The keys are also the names of the Pygments lexers.
-LANGUAGES: dict[str, type[Translator]] = {"python": Python}
+LANGUAGES: dict[str, type[Translator]] = {"python": Python, "java": Java}
 
 
 def parse(code: str, language: str) -> Node:
@@ -25,3 +26,9 @@ def error_line(code: str, language: str) -> int | None:
     """The line of the first syntax error, if any. Raises `UnreadableCode` as `parse` does."""
     translator, code = LANGUAGES[language](), tidy(code)
     return translator.error_line(code, translator.read(code))
+
+
+def likely_language(code: str) -> str:
+    """For code that comes with no label: the language whose parser stumbles least."""
+    code = tidy(code)
+    return min(LANGUAGES, key=lambda name: LANGUAGES[name]().strain(code))

@@ -30,8 +30,12 @@ def _rewrite(node: Node) -> Node:
             return node.become(node.label, *flat)
         case "neg", [number] if number.label in NUMBERS:
             return node.become(number.label, text=f"-{number.text}")
+        case "cast", [value]:
+            return value
         case "pow()", [base, exponent]:
             return node.become("**", base, exponent)
+        case "**", [base, Node(label="float", text="0.5")]:
+            return node.become("sqrt()", base)
         case "range()", [stop]:
             return node.become("range()", stop.become("int", text="0"), stop)
         case "range()", [start, stop, Node(label="int", text="1")]:

@@ -11,7 +11,7 @@ import tree_sitter_python
 
 from recommender.syntax.source import MAX_TREE_DEPTH, too_deep
 from recommender.syntax.translator import Syntax, Translator, spelling
-from recommender.syntax.tree import Node
+from recommender.syntax.tree import Node, chain_of_tests
 
 _INDENT = re.compile(r"^(?:[ \t]|\\\n)*", re.MULTILINE)
 _OPERATORS = {"<>": "!=", "is": "==", "is not": "!="}
@@ -115,22 +115,12 @@ class Python(Translator):
         return self.node("else", syntax, self.body(syntax))
 
     def on_match_statement(self, syntax: Syntax) -> Node:
-        """As the chain of equality tests that it replaces."""
-        subject, branches = self.field(syntax, "subject"), []
-        cases = syntax.child_by_field_name("body")
-        for case in cases.children_by_field_name("alternative") if cases else []:
-            pattern, then = case.named_children[0], self.body(case, "consequence")
-            if spelling(pattern) == "_":
-                branches.append(self.node("else", case, then))
-            else:
-                value = self.on_parenthesized_expression(pattern)
-                test = self.node(
-                    "==", pattern, value.become(subject.label, text=subject.text), value
-                )
-                branches.append(self.node("elif", case, test, then))
-        if not branches or branches[0].label == "else":
-            return self.node("block", syntax, *[s for branch in branches for s in branch.body])
-        return self.node("if", syntax, *branches[0].children, *branches[1:])
+        cases, body = [], syntax.child_by_field_name("body")
+        for case in body.children_by_field_name("alternative") if body else []:
+            pattern = case.named_children[0]
+            value = None if spelling(pattern) == "_" else self.on_parenthesized_expression(pattern)
+            cases.append((value, self.body(case, "consequence")))
+        return chain_of_tests(self.node("if", syntax), self.field(syntax, "subject"), cases)
 
     def on_for_statement(self, syntax: Syntax) -> Node:
         header = self.field(syntax, "left"), self.field(syntax, "right")

@@ -49,6 +49,17 @@ class Translator:
             node = broken
         return node.start_point[0] + 1
 
+    def strain(self, code: str) -> int:
+        """How much of the code had to be skipped or made up to parse it."""
+        strain, pending = 0, [self.read(code)]
+        while pending:
+            node = pending.pop()
+            if node.is_error or node.is_missing:
+                strain += 10 + node.end_byte - node.start_byte
+            elif node.has_error:
+                pending.extend(node.children)
+        return strain
+
     def translate(self, syntax: Syntax) -> Node:
         if handler := getattr(self, f"on_{syntax.type}", None):
             translated: Node = handler(syntax)

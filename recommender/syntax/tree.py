@@ -71,9 +71,30 @@ class Node:
         """The header of a compound statement, or the whole of anything else."""
         if self.label not in COMPOUND:
             return range(self.first_line, self.last_line + 1)
-        header = [child.last_line for child in self.children if child.label not in COMPOUND]
+        header = []
+        for child in self.children:
+            # The test of a do-while stands below its body.
+            if child.label not in COMPOUND and (
+                not self.body or child.first_line <= self.body[0].first_line
+            ):
+                header.append(child.last_line)
         return range(self.first_line, max([self.first_line, *header]) + 1)
 
     def __repr__(self) -> str:
         name = f"{self.label}:{self.text}" if self.text else self.label
         return f"({name} {' '.join(map(repr, self.children))})" if self.children else name
+
+
+def chain_of_tests(whole: Node, subject: Node, cases: list[tuple[Node | None, Node]]) -> Node:
+    """A switch as the `if` that it replaces. A case is its value (or none) and its block."""
+    branches = [
+        block.become(
+            "elif", value.become("==", value.become("var", text=subject.text), value), block
+        )
+        if value
+        else block.become("else", block)
+        for value, block in cases
+    ]
+    if not branches or branches[0].label == "else":
+        return whole.become("block", *[step for branch in branches for step in branch.body])
+    return whole.become("if", *branches[0].children, *branches[1:])

@@ -12,7 +12,11 @@ _LEVELS = 4
 
 
 @register.inclusion_tag("courses/code.html")
-def code_view(activity: Activity, rails: Sequence[tuple[str, dict[int, float]]] = ()) -> Any:
+def code_view(
+    activity: Activity,
+    rails: Sequence[tuple[str, dict[int, float]]] = (),
+    only: range | None = None,
+) -> Any:
     """`rails` pairs a KC's letter with its attention by line."""
     lines = [
         {
@@ -28,5 +32,6 @@ def code_view(activity: Activity, rails: Sequence[tuple[str, dict[int, float]]] 
             ],
         }
         for number, html in enumerate(highlighted_lines(activity.code, activity.language), 1)
+        if only is None or number in only
     ]
     return {"activity": activity, "lines": lines}

@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404, render
 from kcportal.courses.access import for_members
 from kcportal.courses.models import Course
 from kcportal.recommendations.catalogue import catalogue_of
-from kcportal.recommendations.comparison import compare
-from kcportal.recommendations.forms import MatchFilter
-from kcportal.recommendations.ranking import recommend
+from kcportal.recommendations.comparison import compare, compare_all
+from kcportal.recommendations.forms import MatchFilter, PasteForm
+from kcportal.recommendations.ranking import match_snippet, recommend
 from kcportal.recommendations.versions import NoModel
 
 
@@ -23,12 +23,8 @@ def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         context["no_model"] = reason
     else:
         matches = recommend(catalogue, shown, top=8, **form.chosen())
-        found, encoded = activities.in_bulk([m.entry.pk for m in matches]), catalogue.encode(shown)
-        context["comparisons"] = [
-            compare(catalogue, shown, found[match.entry.pk], encoded)
-            for match in matches
-            if match.entry.pk in found
-        ]
+        context["comparisons"] = compare_all(catalogue, shown, matches)
+        context["is_mixed"] = catalogue.is_mixed
     return render(request, "recommendations/activity.html", context)
 
 
@@ -38,3 +34,13 @@ def comparison(request: HttpRequest, course: Course, pk: int, other: int) -> Htt
     left, right = get_object_or_404(activities, pk=pk), get_object_or_404(activities, pk=other)
     context = {"comparison": compare(catalogue_of(course), left, right)}
     return render(request, "recommendations/compare.html", context)
+
+
+@for_members
+def paste(request: HttpRequest, course: Course) -> HttpResponse:
+    catalogue, form = catalogue_of(course), PasteForm(request.POST or None)
+    context: dict[str, Any] = {"form": form, "is_mixed": catalogue.is_mixed}
+    if form.is_valid():
+        matches = match_snippet(catalogue, form.snippet, form.cleaned_data["any_language"], top=5)
+        context["comparisons"] = compare_all(catalogue, form.snippet, matches)
+    return render(request, "recommendations/paste.html", context)

@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from kcportal.courses.commands import CourseCommand
+from kcportal.evaluation.jobs import evaluate_course
+from kcportal.evaluation.models import Evaluation
+from kcportal.jobs.execution import execute_here
+from kcportal.jobs.progress_bar import progress_bar
+from recommender.evaluation.retrieval import METRICS
+
+
+class Command(CourseCommand):
+    help = "Measure every ranker against the course's own bundles."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        self.add_format(parser)
+
+    def handle(self, *, name: str, **options: Any) -> None:
+        course, style = self.course(name), options["format"]
+        with progress_bar() as show:
+            execute_here(evaluate_course, course, show)
+        rows = [
+            {"ranker": ranker["name"], "finding": sought, **_columns(ranker, sought, style)}
+            for ranker in Evaluation.objects.get(course=course).report["rankers"]
+            for sought in ranker["finding"]
+        ]
+        self.write_rows(style, list(rows[0]), [list(row.values()) for row in rows])
+
+
+def _columns(ranker: dict[str, Any], sought: str, style: str) -> dict[str, Any]:
+    """A table has room for the main figures; CSV and JSON get all of them."""
+    figures = ranker["finding"][sought]
+    if style == "table":
+        shown = {m: "{mean:.3f} ({low:.2f}-{high:.2f})".format(**figures[m]) for m in METRICS}
+        return {**shown, "ari": f"{ranker['structure']['ari']:.3f}"}
+    suffixes = {"mean": "", "low": "_low", "high": "_high"}
+    flat = {m + suffix: figures[m][part] for m in METRICS for part, suffix in suffixes.items()}
+    return {**flat, **ranker["structure"]}

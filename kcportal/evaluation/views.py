@@ -1,0 +1,34 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from kcportal.accounts.access import user_of
+from kcportal.courses.access import for_instructors, for_members
+from kcportal.courses.models import Course
+from kcportal.evaluation.jobs import evaluate_course
+from kcportal.evaluation.models import Evaluation
+from kcportal.jobs.actions import enqueue_once, jobs_of
+
+
+@for_members
+def report(request: HttpRequest, course: Course) -> HttpResponse:
+    evaluation = Evaluation.objects.filter(course=course).first()
+    misses = evaluation.report["misses"] if evaluation else []
+    found = course.activities.in_bulk([pk for miss in misses for pk in miss["activities"]])
+    context = {
+        "evaluation": evaluation,
+        "job": jobs_of(evaluate_course, course).first(),
+        "misses": [
+            (miss["rank"], *(found[pk] for pk in miss["activities"]))
+            for miss in misses
+            if found.keys() >= set(miss["activities"])
+        ],
+    }
+    return render(request, "evaluation/report.html", context)
+
+
+@for_instructors
+@require_POST
+def measure(request: HttpRequest, course: Course) -> HttpResponse:
+    enqueue_once(evaluate_course, course, user_of(request))
+    return redirect("evaluation:report", course.slug)

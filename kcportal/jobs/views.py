@@ -1,0 +1,15 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django_htmx.http import HttpResponseClientRefresh
+
+from kcportal.courses.access import for_members
+from kcportal.courses.models import Course
+
+
+@for_members
+def progress(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    """Polled while a job lasts; its end reloads the page that was watching."""
+    job = get_object_or_404(course.jobs, pk=pk)
+    if not job.is_unfinished:
+        return HttpResponseClientRefresh()
+    return render(request, "jobs/progress.html", {"job": job})

@@ -1,0 +1,1 @@
+"""How well a ranker finds a course's own bundles, beside the alternatives."""

@@ -1,0 +1,71 @@
+from kcportal.training.actions import train_now
+from tests.programs import TOTAL
+
+
+def edit(client, key, **fields):
+    return client.post(f"/courses/cs1/kcs/{key}/edit/", fields, follow=True)
+
+
+def compared(client, activities):
+    address = f"{activities['total'].get_absolute_url()}compare/{activities['distance'].pk}/"
+    return client.get(address).context["comparison"]
+
+
+def test_the_inventory_says_where_a_kc_first_appears(ta, trained):
+    cards = {
+        holding.name: (holding, s) for holding, s in ta.get("/courses/cs1/kcs/").context["cards"]
+    }
+    holding, (snippet,) = cards["Recursion"]
+    assert holding.first_topic.name == "Recursion"
+    assert {entry.key for entry in holding.entries} == {"factorial", "doubling"}
+    assert list(snippet.lines) == [4]
+
+
+def test_a_new_name_survives_retraining(instructor, trained, activities):
+    edit(instructor, "TOTAL", name="Accumulator")
+    train_now(trained, seed=5)
+    assert compared(instructor, activities).leading[0].name == "Accumulator"
+
+
+def test_merged_kcs_are_one_and_the_score_stays(instructor, trained, activities):
+    before = compared(instructor, activities)
+    edit(instructor, "EACH_LOOP", merged_into="TOTAL")
+    after = compared(instructor, activities)
+
+    assert round(after.score, 5) == round(before.score, 5)
+    assert set(after.leading[0].left) == {1, 2, 3}
+    assert "EACH_LOOP" not in [share.key for share in after.shares]
+
+
+def test_an_ignored_kc_adds_nothing(instructor, trained, activities):
+    edit(instructor, "TOTAL", ignored="on")
+    assert "TOTAL" not in [share.key for share in compared(instructor, activities).shares]
+
+
+def test_an_edit_whose_kc_vanished_is_still_shown(instructor, trained):
+    edit(instructor, "RECURSION", name="Calls itself")
+    trained.activities.filter(topic__name="Recursion").delete()
+    train_now(trained)
+    assert "Calls itself" in instructor.get("/courses/cs1/kcs/").text
+
+
+def test_a_comparison_names_what_else_is_needed(ta, trained, activities):
+    address = f"{activities['total'].get_absolute_url()}compare/{activities['record'].pk}/"
+    assert ta.get(address).context["comparison"].needs == ["Best so far"]
+
+
+def test_pasted_java_finds_its_python_twin_and_is_not_saved(ta, trained):
+    code = "int sum = 0;\nfor (int x : xs) sum += x;\nSystem.out.println(sum);"
+    first = ta.post("/courses/cs1/paste/", {"code": code}).context["comparisons"][0]
+    assert first.right.key in ("total", "distance")
+    assert set(first.leading[0].left) == {1, 2}
+    assert trained.activities.count() == 8
+
+
+def test_code_unlike_the_course_is_told_so(ta, trained):
+    assert (
+        "Nothing in this course is close"
+        not in ta.post("/courses/cs1/paste/", {"code": TOTAL}).text
+    )
+    page = ta.post("/courses/cs1/paste/", {"code": "class A(B):\n def f(self): self.x = {}"})
+    assert "Nothing in this course is close" in page.text
