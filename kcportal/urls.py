@@ -8,7 +8,9 @@ urlpatterns = [
     path(COURSE, include("kcportal.recommendations.urls")),
     path(COURSE, include("kcportal.bundles.urls")),
     path(COURSE, include("kcportal.jobs.urls")),
+    path(COURSE, include("kcportal.audits.urls")),
     path(COURSE, include("kcportal.evaluation.urls")),
+    path("api/v1/", include("kcportal.api.urls")),
     path("", include("kcportal.training.urls")),
     path(COURSE, include("kcportal.exchange.urls")),
 ]

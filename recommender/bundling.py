@@ -1,7 +1,8 @@
 """Proposed bundles: average-linkage clustering on the sparse neighbour graph."""
 
 import heapq
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,46 +11,84 @@ from scipy import sparse
 MAX_MEMBERS = 6
 _LOWEST_CUT = 0.35
 
+Rows = tuple[int, ...]
+
 
 class Merge(NamedTuple):
-    left: tuple[int, ...]
-    right: tuple[int, ...]
+    left: Rows
+    right: Rows
     similarity: float
 
 
-def agglomerate(graph: sparse.csr_array, is_example: Sequence[bool]) -> list[Merge]:
+class _Cluster(NamedTuple):
+    rows: Rows
+    has_example: bool
+    is_curated: bool
+
+
+def agglomerate(
+    graph: sparse.csr_array,
+    is_example: Sequence[bool],
+    curated: Iterable[Rows] = (),
+    apart: Iterable[tuple[int, int]] = (),
+) -> list[Merge]:
     """Every merge, most similar first. A pair with no edge counts as sharing nothing.
 
-    A bundle is small, and has one example unless the course has nothing else.
+    A bundle is small, and has one example unless the course has nothing else. `curated` bundles
+    may grow but never join one another, and the pairs in `apart` never meet.
     """
-    one_kind = len(set(is_example)) < 2
-    members: dict[int, tuple[int, ...]] = {row: (row,) for row in range(len(is_example))}
-    examples = {row: is_example[row] and not one_kind for row in members}
-    links: dict[int, dict[int, float]] = {row: {} for row in members}
-    edges = graph.tocoo()
-    for a, b, score in zip(
-        edges.row.tolist(), edges.col.tolist(), edges.data.tolist(), strict=True
-    ):
-        links[a][b] = score
-    queue = [(-score, a, b) for a in links for b, score in links[a].items() if a < b]
+    mixed = len(set(is_example)) > 1
+    seeds = [_Cluster(rows, mixed and any(is_example[r] for r in rows), True) for rows in curated]
+    placed = {row for seed in seeds for row in seed.rows}
+    loose = (row for row in range(len(is_example)) if row not in placed)
+    clusters = dict(
+        enumerate([*seeds, *(_Cluster((r,), mixed and is_example[r], False) for r in loose)])
+    )
+    links = _links(graph, clusters, apart)
+    queue = [(-_average(clusters, links, a, b), a, b) for a in links for b in links[a] if a < b]
     heapq.heapify(queue)
 
     merges: list[Merge] = []
-    while queue:
+    while queue and queue[0][0] < 0:
         distance, a, b = heapq.heappop(queue)
-        if a not in members or b not in members or (examples[a] and examples[b]):
+        if a not in clusters or b not in clusters or not _may_join(clusters[a], clusters[b]):
             continue
-        if len(members[a]) + len(members[b]) > MAX_MEMBERS:
-            continue
-        merges.append(Merge(members.pop(a), members.pop(b), -distance))
-        new = len(is_example) + len(merges)
-        members[new], examples[new] = merges[-1].left + merges[-1].right, examples[a] or examples[b]
-        links[new] = {}
-        for other in sorted((links[a].keys() | links[b].keys()) & members.keys()):
-            total = links[a].get(other, 0) + links[b].get(other, 0)
-            links[new][other] = links[other][new] = total
-            heapq.heappush(queue, (-total / len(members[new]) / len(members[other]), other, new))
+        left, right, new = clusters.pop(a), clusters.pop(b), 2 * len(is_example) + len(merges)
+        merges.append(Merge(left.rows, right.rows, -distance))
+        clusters[new] = _Cluster(
+            left.rows + right.rows,
+            left.has_example or right.has_example,
+            left.is_curated or right.is_curated,
+        )
+        for other in sorted((links[a].keys() | links[b].keys()) & clusters.keys()):
+            links[new][other] = links[other][new] = links[a].get(other, 0) + links[b].get(other, 0)
+            heapq.heappush(queue, (-_average(clusters, links, other, new), other, new))
     return merges
+
+
+def _links(
+    graph: sparse.csr_array, clusters: dict[int, _Cluster], apart: Iterable[tuple[int, int]]
+) -> dict[int, dict[int, float]]:
+    """The summed scores between clusters. Minus infinity survives every later sum."""
+    owner = {row: number for number, cluster in clusters.items() for row in cluster.rows}
+    links: dict[int, dict[int, float]] = defaultdict(dict)
+    edges = sparse.triu(graph).tocoo()
+    scored = zip(edges.row.tolist(), edges.col.tolist(), edges.data.tolist(), strict=True)
+    for one, other, score in (*scored, *((one, other, -np.inf) for one, other in apart)):
+        if (a := owner[one]) != (b := owner[other]):
+            links[a][b] = links[b][a] = links[a].get(b, 0) + score
+    return links
+
+
+def _average(
+    clusters: dict[int, _Cluster], links: dict[int, dict[int, float]], a: int, b: int
+) -> float:
+    return links[a][b] / len(clusters[a].rows) / len(clusters[b].rows)
+
+
+def _may_join(a: _Cluster, b: _Cluster) -> bool:
+    clash = (a.has_example and b.has_example) or (a.is_curated and b.is_curated)
+    return not clash and len(a.rows) + len(b.rows) <= MAX_MEMBERS
 
 
 def natural_cut(graph: sparse.csr_array) -> float:
@@ -60,7 +99,7 @@ def natural_cut(graph: sparse.csr_array) -> float:
 
 def cut(merges: Sequence[Merge], similarity: float) -> list[Merge]:
     """The last merge of each cluster that forms at `similarity` or above."""
-    standing: dict[tuple[int, ...], Merge] = {}
+    standing: dict[Rows, Merge] = {}
     for merge in merges:
         if merge.similarity < similarity:
             break

@@ -1,21 +1,115 @@
-from typing import NamedTuple
+"""What the model would bundle, given what instructors have decided already."""
 
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from heapq import nlargest
+
+from kcportal.bundles.actions import Offer
+from kcportal.bundles.models import Bundle, Placement
 from kcportal.courses.models import Kind
 from kcportal.recommendations.catalogue import Catalogue, Entry
-from recommender.bundling import agglomerate, cut, natural_cut
+from kcportal.recommendations.comparison import strength_of
+from kcportal.recommendations.models import Ruling
+from kcportal.recommendations.neighbours import graph_of
+from recommender.bundling import Merge, Rows, agglomerate, cut, natural_cut
+from recommender.explanation import explain
+from recommender.model import Encoding
+from recommender.patterns.skills import NAMED_SKILLS
+
+_NUMBERING = re.compile(r"\s*(\([^()]*\)|\b\d+)$")
 
 
-class Proposal(NamedTuple):
-    members: list[Entry]
-    strength: float
+@dataclass(frozen=True)
+class Proposal:
+    catalogue: Catalogue
+    members: list[Entry]  # the loose activities, with the example first
+    bundle: Bundle | None  # the one that they would join
+    mates: list[Entry]  # its members
+    score: float
+
+    @property
+    def everyone(self) -> list[Entry]:
+        return self.mates + self.members
+
+    @property
+    def strength(self) -> str:
+        return strength_of(self.score)
+
+    @cached_property
+    def kcs(self) -> list[str]:
+        """The names of the few KCs that hold it together."""
+        catalogue, amounts = self.catalogue, defaultdict[str, float](float)
+        lead, *others = (
+            Encoding(catalogue.vectors[catalogue.row_of[e.pk]], []) for e in self.everyone
+        )
+        for other in others:
+            for part in explain(catalogue.model.groups, lead, other):
+                if part.group in NAMED_SKILLS:
+                    amounts[catalogue.skills.head(part.group)] += part.amount
+        return [catalogue.skills.name(key) for key in nlargest(3, amounts, amounts.__getitem__)]
+
+    @property
+    def name(self) -> str:
+        """The title that its members share, or else what they share besides."""
+        if self.bundle:
+            return self.bundle.name
+        titles = [_NUMBERING.sub("", member.title) or member.title for member in self.members]
+        alike = len(set(titles)) == 1 or not self.kcs
+        return (titles[0] if alike else f"{self.kcs[0]}: {titles[0]}")[:200]
+
+    @property
+    def offer(self) -> Offer:
+        return Offer(
+            [each.pk for each in self.members], self.name, self.bundle.pk if self.bundle else None
+        )
 
 
-def propose(catalogue: Catalogue) -> list[Proposal]:
-    """Strongest first, with the example leading its challenges."""
-    merges = agglomerate(catalogue.graph, (catalogue.kinds == Kind.EXAMPLE).tolist())
-    proposals = []
-    for merge in cut(merges, natural_cut(catalogue.graph)):
-        members = [catalogue.entries[row] for row in merge.left + merge.right]
+class Proposer:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue, row_of = catalogue, catalogue.row_of
+        placements = Placement.objects.filter(bundle__course=catalogue.course).select_related(
+            "bundle"
+        )
+        self.bundle_of = {
+            row_of[p.activity_id]: p.bundle for p in placements if p.activity_id in row_of
+        }
+        self.natural_cut = natural_cut(graph_of(catalogue))
+
+    @cached_property
+    def curated(self) -> dict[Bundle, Rows]:
+        rows: dict[Bundle, Rows] = defaultdict(tuple)
+        for row, bundle in self.bundle_of.items():
+            rows[bundle] += (row,)
+        return dict(rows)
+
+    @cached_property
+    def merges(self) -> list[Merge]:
+        catalogue, course = self.catalogue, self.catalogue.course
+        apart = [
+            *course.rejections.values_list("first", "second"),
+            *course.decisions.filter(ruling=Ruling.BLOCK).values_list("first", "second"),
+        ]
+        row_of = catalogue.row_of
+        return agglomerate(
+            graph_of(catalogue),
+            (catalogue.kinds == Kind.EXAMPLE).tolist(),
+            self.curated.values(),
+            [(row_of[a], row_of[b]) for a, b in apart if a in row_of and b in row_of],
+        )
+
+    def propose(self, similarity: float | None = None) -> list[Proposal]:
+        """Strongest first."""
+        merges = cut(self.merges, self.natural_cut if similarity is None else similarity)
+        return sorted(map(self._proposal, merges), key=lambda proposal: -proposal.score)
+
+    def _proposal(self, merge: Merge) -> Proposal:
+        rows, entries = merge.left + merge.right, self.catalogue.entries
+        members = [entries[row] for row in rows if row not in self.bundle_of]
         members.sort(key=lambda entry: (entry.kind != Kind.EXAMPLE, entry.pk))
-        proposals.append(Proposal(members, merge.similarity))
-    return sorted(proposals, key=lambda proposal: -proposal.strength)
+        placed = [row for row in rows if row in self.bundle_of]
+        bundle = self.bundle_of[placed[0]] if placed else None
+        return Proposal(
+            self.catalogue, members, bundle, [entries[r] for r in placed], merge.similarity
+        )

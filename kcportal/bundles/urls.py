@@ -1,6 +1,15 @@
 from django.urls import path
 
-from kcportal.bundles import views
+from kcportal.bundles.views import edits, pages
 
 app_name = "bundles"
-urlpatterns = [path("bundles/", views.board, name="board")]
+urlpatterns = [
+    path("bundles/", pages.board, name="board"),
+    path("bundles/look/", pages.look, name="look"),
+    path("bundles/attention/", pages.attention, name="attention"),
+    path("bundles/history/", pages.history, name="history"),
+    path("bundles/history/<int:pk>/undo/", edits.undo, name="undo"),
+    path("bundles/answer/", edits.answer, name="answer"),
+    path("bundles/selection/", edits.with_selection, name="selection"),
+    path("bundles/<int:pk>/", edits.change_bundle, name="change"),
+]

@@ -10,6 +10,10 @@ class Renderer(TemplatesSetting):
     field_template_name = "common/field.html"
 
 
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=200)
+
+
 def valid(form: forms.BaseForm) -> dict[str, Any]:
     """The data of a form too small to show again with its errors."""
     if not form.is_valid():

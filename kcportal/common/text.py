@@ -23,3 +23,8 @@ def storable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return _GAPS.sub(" ", storable(text)).strip()
+
+
+def counted(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"

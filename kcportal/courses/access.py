@@ -9,15 +9,21 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from kcportal.accounts.access import user_of
+from kcportal.accounts.access import View, user_of
 from kcportal.accounts.models import User
 from kcportal.courses.models import Course, Role
-
-View = Callable[..., HttpResponseBase]
 
 
 def teaches(user: User, course: Course) -> bool:
     return user.is_superuser or course.memberships.filter(user=user, role=Role.INSTRUCTOR).exists()
+
+
+def may_create_courses(user: User) -> bool:
+    return (
+        user.is_superuser
+        or user.is_instructor
+        or user.memberships.filter(role=Role.INSTRUCTOR).exists()
+    )
 
 
 def course_for(user: User, slug: str, role: Role = Role.TA) -> Course:

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from itertools import count
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Max
 from django.utils.text import slugify
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Refused
+from kcportal.courses.access import may_create_courses
 from kcportal.courses.activities import change_activities
 from kcportal.courses.models import Course, Role, Topic
 
@@ -19,6 +21,8 @@ def slug_for(title: str) -> str:
 
 @transaction.atomic
 def create_course(title: str, instructor: User | None = None) -> Course:
+    if instructor and not may_create_courses(instructor):
+        raise PermissionDenied("Only instructors can create a course.")
     stem = slug_for(title)
     slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     slug = next(slug for slug in slugs if not Course.objects.filter(slug=slug).exists())
@@ -26,6 +30,17 @@ def create_course(title: str, instructor: User | None = None) -> Course:
     if instructor:
         course.memberships.create(user=instructor, role=Role.INSTRUCTOR)
     return course
+
+
+def rename_course(course: Course, title: str) -> None:
+    course.title = title
+    course.save(update_fields=["title"])
+
+
+@transaction.atomic
+def delete_course(course: Course) -> None:
+    course.lock()
+    course.delete()
 
 
 @transaction.atomic

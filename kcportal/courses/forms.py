@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 
 from kcportal.common.errors import Refused
 from kcportal.courses.activities import snippet_of
-from kcportal.courses.models import Activity, Course, Kind, Topic, language_choices
+from kcportal.courses.models import Activity, Course, Kind, Role, Topic, language_choices
 
 
 class CodeField(forms.CharField):
@@ -14,8 +14,20 @@ class CodeField(forms.CharField):
         super().__init__(strip=False, widget=forms.Textarea(attributes), **options)
 
 
-class NameForm(forms.Form):
-    name = forms.CharField(max_length=200)
+def topic_field(course: Course, without: str) -> forms.ModelChoiceField[Topic]:
+    return forms.ModelChoiceField(course.topics.all(), required=False, empty_label=without)
+
+
+class TopicFilter(forms.Form):
+    def __init__(self, data: Any, course: Course) -> None:
+        super().__init__(data)
+        self.course = course
+        self.fields["topic"] = topic_field(course, "All topics")
+
+    def chosen(self, name: str) -> Any:
+        """None where the address holds nothing usable."""
+        self.is_valid()
+        return self.cleaned_data.get(name)
 
 
 class SnippetForm(forms.Form):
@@ -54,34 +66,35 @@ class ActivityForm(forms.ModelForm[Activity]):
         super().__init__(data, instance=instance, initial=initial)
 
 
-class ActivityFilter(forms.Form):
+class ActivityFilter(TopicFilter):
     q = forms.CharField(
         label="Search",
         required=False,
         max_length=200,
         widget=forms.SearchInput({"placeholder": "Title, statement, code or id"}),
     )
-    topic = forms.ModelChoiceField(Topic.objects.none(), required=False, empty_label="All topics")
     kind = forms.ChoiceField(choices=[("", "Both kinds"), *Kind.choices], required=False)
     language = forms.ChoiceField(
         choices=[("", "All languages"), *language_choices().items()], required=False
     )
 
-    def __init__(self, data: Any, course: Course) -> None:
-        super().__init__(data)
-        self.course = course
-        self.fields["topic"].queryset = course.topics.all()  # type: ignore[attr-defined]
-
     def activities(self) -> QuerySet[Activity]:
         if not self.is_valid():
             return self.course.activities.none()
         chosen = {name: value for name, value in self.cleaned_data.items() if value}
-        activities = self.course.activities.all()
-        for word in chosen.pop("q", "").split():
-            activities = activities.filter(
-                Q(title__icontains=word)
-                | Q(statement__icontains=word)
-                | Q(code__icontains=word)
-                | Q(key__icontains=word)
-            )
-        return activities.filter(**chosen)
+        return search(self.course.activities.all(), chosen.pop("q", "")).filter(**chosen)
+
+
+def search(activities: QuerySet[Activity], words: str) -> QuerySet[Activity]:
+    for word in words.split():
+        activities = activities.filter(
+            Q(title__icontains=word)
+            | Q(statement__icontains=word)
+            | Q(code__icontains=word)
+            | Q(key__icontains=word)
+        )
+    return activities
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices)

@@ -113,3 +113,19 @@ class Activity(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("recommendations:activity", args=[self.course.slug, self.pk])
+
+
+class Invitation(models.Model):
+    """A link that makes one person a member. Only the hash of its secret is kept."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role)
+    digest = models.CharField(max_length=64, unique=True)
+    invited_by = models.ForeignKey(User, models.CASCADE, related_name="invitations")
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"invitation to {self.course}"

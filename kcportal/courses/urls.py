@@ -1,9 +1,14 @@
 from django.urls import include, path
 
-from kcportal.courses.views import activities, courses
+from kcportal.courses.views import activities, courses, people
 
 in_course = [
     path("", courses.home, name="home"),
+    path("settings/", courses.settings, name="settings"),
+    path("delete/", courses.delete, name="delete"),
+    path("people/", people.people, name="people"),
+    path("people/<int:pk>/", people.change_member, name="change-member"),
+    path("invitations/<int:pk>/revoke/", people.revoke, name="revoke"),
     path("topics/", courses.topics, name="topics"),
     path("topics/<int:pk>/", courses.change_topic, name="change-topic"),
     path("activities/", activities.activity_list, name="activities"),
@@ -15,6 +20,7 @@ in_course = [
 app_name = "courses"
 urlpatterns = [
     path("", courses.course_list, name="list"),
+    path("join/<slug:secret>/", people.join, name="join"),
     path("new-course/", courses.create, name="create"),
     path("courses/<slug:slug>/", include(in_course)),
 ]

@@ -32,5 +32,7 @@ def import_records(course: Course, records: Sequence[Record]) -> str:
             setattr(activity, name, value)
         changed.append(activity)
     store_activities(course, changed)
-    place_by_name(course, {known[r.key].pk: b for r in records if (b := r.values.get("bundle"))})
+    place_by_name(
+        course, None, {known[r.key].pk: b for r in records if (b := r.values.get("bundle"))}
+    )
     return f"{counts['new']} new, {counts['changed']} changed, {counts['unchanged']} unchanged"

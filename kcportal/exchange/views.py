@@ -5,11 +5,14 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
 from kcportal.common.errors import Refused
+from kcportal.common.forms import NameForm, valid
 from kcportal.courses.access import for_instructors
 from kcportal.courses.models import Course
+from kcportal.exchange.copying import copy_course
 from kcportal.exchange.formats import read_course
 from kcportal.exchange.importing import import_records
 from kcportal.recommendations.versions import active_version
@@ -36,3 +39,9 @@ def upload(request: HttpRequest, course: Course) -> HttpResponse:
             return redirect(course)
         context["skipped"] = reading.skipped
     return render(request, "exchange/upload.html", context)
+
+
+@for_instructors
+@require_POST
+def copy(request: HttpRequest, course: Course) -> HttpResponse:
+    return redirect(copy_course(course, valid(NameForm(request.POST))["name"], user_of(request)))

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from scipy import sparse
 
 from kcportal.courses.models import Activity, Course
-from kcportal.recommendations.models import ModelVersion
+from kcportal.recommendations.decisions import decisions_by_activity
+from kcportal.recommendations.models import Decision, ModelVersion
 from kcportal.recommendations.skills import SkillBook
 from kcportal.recommendations.vectors import document_of, refresh_vectors
 from kcportal.recommendations.versions import model_of, require_version
@@ -26,6 +27,7 @@ _ENCODED_ON_THE_SPOT = 40
 # Up to so many changed activities get an index of their own, which spares building the large one.
 _RECENT = 300
 
+Derived = TypeVar("Derived")
 Revision = tuple[int, int]  # an activity's number, and that of its revision
 
 
@@ -56,7 +58,10 @@ class Catalogue:
         self.kinds = np.array([entry.kind for entry in self.entries], str)
         self.languages = np.array([entry.language for entry in self.entries], str)
         self.is_mixed = len({entry.language for entry in self.entries}) > 1
+        self.decisions = decisions_by_activity(self.course)
         self._build_indexes(previous)
+        unchanged = previous and previous.entries == self.entries
+        self._derived: dict[object, Any] = previous._derived if previous and unchanged else {}
 
     def _gather(self, wanted: list[Revision], previous: Catalogue | None) -> dict[Revision, Vector]:
         known = previous._vectors if previous else {}
@@ -101,10 +106,15 @@ class Catalogue:
         scores: Floats = np.concatenate(parts)[self._order]
         return scores
 
-    @cached_property
-    def graph(self) -> sparse.csr_array:
-        """Each entry's nearest entries."""
-        return Index(self.vectors).graph
+    def derived(self, compute: Callable[[Catalogue], Derived]) -> Derived:
+        """Something slow that follows from the entries and their vectors alone, computed once."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        result: Derived = self._derived[compute]
+        return result
+
+    def decision_on(self, one: int, other: int) -> Decision | None:
+        return self.decisions.get(one, {}).get(other)
 
     def skill_shares(self, vector: Vector) -> dict[str, float]:
         """How much of a program each KC makes up, under the keys that are shown."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
+from kcportal.recommendations.models import Decision
 from kcportal.recommendations.ranking import Match
 from recommender.explanation import NOTABLE_SHARE, Rail, explain, joined, rails
 from recommender.model import Encoding
@@ -36,6 +37,7 @@ class Comparison:
     right: Activity
     shares: list[Share]  # largest first
     needs: list[str]  # the names of KCs that matter in `right` and are absent from `left`
+    decision: Decision | None
 
     @property
     def score(self) -> float:
@@ -94,7 +96,8 @@ def compare(
     named = [share for share in shares if share.key in NAMED_SKILLS]
     for letter, share in zip(LETTERS, named, strict=False):
         share.letter = letter if share.amount >= _WORTH_A_RAIL * named[0].amount else ""
-    return Comparison(left, right, shares, needs(catalogue, [first.vector], second.vector))
+    missing = needs(catalogue, [first.vector], second.vector)
+    return Comparison(left, right, shares, missing, catalogue.decision_on(left.pk, right.pk))
 
 
 def needs(catalogue: Catalogue, known: Iterable[Vector], vector: Vector) -> list[str]:

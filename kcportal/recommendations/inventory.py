@@ -33,13 +33,14 @@ class Snippet:
 
     @property
     def lines(self) -> range:
-        """The stretch that holds most of the rail."""
+        """The stretch that holds most of the rail. A short one also gets the lines before it."""
 
         def held(start: int) -> list[int]:
             return [line for line in self.rail if start <= line < start + _SNIPPET_LINES]
 
         start = max(self.rail, key=lambda start: sum(map(self.rail.__getitem__, held(start))))
-        return range(start, max(held(start)) + 1)
+        end = max(held(start)) + 1
+        return range(min(start, end - 3), end)
 
 
 def inventory(catalogue: Catalogue) -> list[Holding]:

@@ -1,5 +1,6 @@
 from django.db import models
 
+from kcportal.accounts.models import User
 from kcportal.courses.models import Activity, Course
 from kcportal.jobs.models import Job
 
@@ -70,3 +71,31 @@ class SkillEdit(models.Model):
 
     def __str__(self) -> str:
         return f"edit of {self.key}"
+
+
+class Ruling(models.TextChoices):
+    PIN = "pin", "Pinned"
+    BLOCK = "block", "Blocked"
+
+
+class Decision(models.Model):
+    """A person's word on a pair, in both directions. It overrules every model."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="decisions")
+    first = models.ForeignKey(Activity, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Activity, models.CASCADE, related_name="+")
+    ruling = models.CharField(max_length=5, choices=Ruling)
+    made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    made_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["first", "second"], name="one_decision"),
+            models.CheckConstraint(
+                condition=models.Q(first__lt=models.F("second")), name="ordered_decision"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_ruling_display()} by {self.made_by or 'an instructor'}"

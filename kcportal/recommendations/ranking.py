@@ -6,6 +6,7 @@ import numpy as np
 
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue, Entry
+from kcportal.recommendations.models import Ruling
 from recommender.ranking import best
 
 KIND_FILTERS = ("other", "any", "example", "challenge")
@@ -15,6 +16,7 @@ LANGUAGE_FILTERS = ("same", "any")
 class Match(NamedTuple):
     entry: Entry
     score: float
+    pinned: bool = False
 
 
 def recommend(
@@ -24,7 +26,10 @@ def recommend(
     language: str = "same",
     top: int = 10,
 ) -> list[Match]:
-    """`other` means the other kind, or any kind where the course has no other."""
+    """`other` means the other kind, or any kind where the course has no other.
+
+    Pinned activities lead, whatever their score, and blocked ones are left out.
+    """
     allowed = np.ones(len(catalogue.entries), bool)
     if activity.pk in catalogue.row_of:
         allowed[catalogue.row_of[activity.pk]] = False
@@ -35,7 +40,14 @@ def recommend(
     elif kind not in ("other", "any"):
         allowed &= catalogue.kinds == kind
     scores = catalogue.scores(catalogue.vector_of(activity))
-    return [Match(catalogue.entries[row], float(scores[row])) for row in best(scores, allowed, top)]
+    pins = []
+    for other, decision in catalogue.decisions.get(activity.pk, {}).items():
+        if (row := catalogue.row_of.get(other)) is not None:
+            allowed[row] = False
+            if decision.ruling == Ruling.PIN and kind in ("other", "any", catalogue.kinds[row]):
+                pins.append(row)
+    rows = sorted(pins, key=lambda row: -scores[row]) + best(scores, allowed, top)
+    return [Match(catalogue.entries[row], float(scores[row]), row in pins) for row in rows[:top]]
 
 
 def match_snippet(

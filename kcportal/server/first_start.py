@@ -23,7 +23,7 @@ def ensure_demo() -> tuple[Course, SignIns]:
     course, sign_ins = demo.create_demo_course(), {}
     for role in Role:
         if not _is_taken(role.value):
-            user = User(username=role.value)
+            user = User(username=role.value, is_instructor=role == Role.INSTRUCTOR)
             sign_ins[user.username] = give_new_password(user)
             course.memberships.create(user=user, role=role)
     return course, sign_ins

@@ -17,7 +17,6 @@ _CONTROL = LOOPS | BRANCHES | {"try", "catch", "class"}
 class Family(StrEnum):
     NODE = "node"  # `%`
     SUBTREE = "subtree"  # `==[ % 0 ]`, one or two levels deep
-    PATH = "path"  # `if > == > %`
     CONTROL = "control"  # an assignment inside an `if` inside a `for`
     ROLE = "role"  # a running total as an operand of `/`
     IDIOM = "idiom"  # a skill as a whole
@@ -43,10 +42,6 @@ def fine_kcs(program: Node) -> Iterator[Occurrence]:
         name, lines = token(node), node.own_lines
 
         yield Occurrence(Family.NODE, name, skill, lines)
-        yield Occurrence(Family.PATH, f"{place.parent_label} > {name}", skill, lines)
-        if parent and parent.parent:
-            path = f"{parent.parent_label} > {place.parent_label} > {token(node, ONLY_ZERO)}"
-            yield Occurrence(Family.PATH, path, skill, lines)
         if node.children:
             yield Occurrence(Family.SUBTREE, f"1 {blurred.of(node, 1)}", skill, lines)
             yield Occurrence(Family.SUBTREE, f"2 {exact.of(node, 2)}", skill, lines)

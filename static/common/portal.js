@@ -4,11 +4,18 @@ document.addEventListener("click", (event) => {
   const guarded = event.target.closest("[data-confirm]");
   if (guarded && !confirm(guarded.dataset.confirm)) event.preventDefault();
 
+  const copier = event.target.closest("[data-copy]");
+  if (copier) {
+    const field = document.getElementById(copier.dataset.copy);
+    field.select();
+    navigator.clipboard?.writeText(field.value).then(() => (copier.textContent = "Copied"));
+  }
+
   const kc = event.target.closest("button.kc");
   if (kc) kc.ariaPressed = String(kc.ariaPressed !== "true");
 });
 
-export function complain(text) {
+function complain(text) {
   const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: text });
   document.getElementById("messages").replaceChildren(notice);
 }

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-PATIENCE = 90_000  # milliseconds; long enough for a worker to start and train
+PATIENCE = 60_000  # milliseconds; long enough for a worker to start and train
 
 expect.set_options(timeout=PATIENCE)
 

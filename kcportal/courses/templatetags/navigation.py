@@ -7,9 +7,9 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, label: str, view: str, *others: str) -> str:
-    """A link to a course's page that stays marked on `others`: views, or whole apps."""
+    """A link to a page that stays marked on `others`, which are views or whole apps."""
     here = context["request"].resolver_match
     is_current = not {here.view_name, here.app_name}.isdisjoint({view, *others})
-    address = reverse(view, args=[context["course"].slug])
+    address = reverse(view, args=[context["course"].slug] if "course" in context else [])
     state = "page" if is_current else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, state, label)

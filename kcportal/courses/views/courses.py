@@ -5,16 +5,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
-from kcportal.common.forms import valid
+from kcportal.common.errors import Refused
+from kcportal.common.forms import NameForm, valid
 from kcportal.courses import actions
-from kcportal.courses.access import for_instructors, for_members
-from kcportal.courses.forms import NameForm
+from kcportal.courses.access import for_instructors, for_members, may_create_courses
 from kcportal.courses.models import Course, Kind
 
 
 def course_list(request: HttpRequest) -> HttpResponse:
     courses = Course.objects.visible_to(user_of(request)).annotate(size=Count("activities"))
-    return render(request, "courses/list.html", {"courses": courses.order_by("title")})
+    context = {
+        "courses": courses.order_by("title"),
+        "may_create": may_create_courses(user_of(request)),
+    }
+    return render(request, "courses/list.html", context)
 
 
 @require_POST
@@ -37,6 +41,24 @@ def home(request: HttpRequest, course: Course) -> HttpResponse:
         loose=Count("pk", filter=Q(placement=None)),
     )
     return render(request, "courses/home.html", {"topics": topics, "counts": counts})
+
+
+@for_instructors
+def settings(request: HttpRequest, course: Course) -> HttpResponse:
+    if request.method == "POST":
+        actions.rename_course(course, valid(NameForm(request.POST))["name"])
+        return redirect("courses:settings", course.slug)
+    return render(request, "courses/settings.html")
+
+
+@for_instructors
+@require_POST
+def delete(request: HttpRequest, course: Course) -> HttpResponse:
+    if request.POST.get("slug", "").strip() != course.slug:
+        raise Refused(f"Nothing was deleted. To delete this course, type {course.slug}.")
+    actions.delete_course(course)
+    messages.success(request, f"Deleted “{course}”.")
+    return redirect("courses:list")
 
 
 @for_instructors

@@ -2,12 +2,17 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
 
-from kcportal.courses.access import for_members
+from kcportal.accounts.access import user_of
+from kcportal.common.http import back
+from kcportal.courses.access import for_instructors, for_members
 from kcportal.courses.models import Course
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import compare, compare_all
+from kcportal.recommendations.decisions import decide, withdraw
 from kcportal.recommendations.forms import MatchFilter, PasteForm
+from kcportal.recommendations.models import Ruling
 from kcportal.recommendations.ranking import match_snippet, recommend
 from kcportal.recommendations.versions import NoModel
 
@@ -25,6 +30,9 @@ def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         matches = recommend(catalogue, shown, top=8, **form.chosen())
         context["comparisons"] = compare_all(catalogue, shown, matches)
         context["is_mixed"] = catalogue.is_mixed
+        decided = catalogue.decisions.get(pk, {})
+        blocked = [other for other in decided if decided[other].ruling == Ruling.BLOCK]
+        context["blocked"] = course.activities.filter(pk__in=blocked)
     return render(request, "recommendations/activity.html", context)
 
 
@@ -34,6 +42,18 @@ def comparison(request: HttpRequest, course: Course, pk: int, other: int) -> Htt
     left, right = get_object_or_404(activities, pk=pk), get_object_or_404(activities, pk=other)
     context = {"comparison": compare(catalogue_of(course), left, right)}
     return render(request, "recommendations/compare.html", context)
+
+
+@for_instructors
+@require_POST
+def rule(request: HttpRequest, course: Course, pk: int, other: int) -> HttpResponse:
+    left, right = (get_object_or_404(course.activities, pk=each) for each in (pk, other))
+    if (ruling := request.POST.get("ruling")) in Ruling.values:
+        decide(left, right, ruling, user_of(request))
+    else:
+        for decision in course.decisions.filter(first=min(pk, other), second=max(pk, other)):
+            withdraw(decision)
+    return back(request)
 
 
 @for_members

@@ -18,7 +18,7 @@ def test_the_inventory_says_where_a_kc_first_appears(ta, trained):
     holding, (snippet,) = cards["Recursion"]
     assert holding.first_topic.name == "Recursion"
     assert {entry.key for entry in holding.entries} == {"factorial", "doubling"}
-    assert list(snippet.lines) == [4]
+    assert (list(snippet.rail), list(snippet.lines)) == ([4], [2, 3, 4])
 
 
 def test_a_new_name_survives_retraining(instructor, trained, activities):

@@ -2,22 +2,24 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from kcportal.bundles.proposals import propose
+from kcportal.bundles.proposals import Proposer
 from kcportal.courses.commands import CourseCommand
 from kcportal.recommendations.catalogue import complete_catalogue_of
 
 
 class Command(CourseCommand):
-    help = "Propose bundles. An activity that fits nowhere is left out."
+    help = "Propose bundles for the loose activities. One that fits nowhere is left out."
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         self.add_format(parser)
 
     def handle(self, *, name: str, **options: Any) -> None:
-        proposals = propose(complete_catalogue_of(self.course(name)))
+        proposals = Proposer(complete_catalogue_of(self.course(name))).propose()
+        if not proposals:
+            self.note("No activity outside the existing bundles is close enough to another.")
         rows = [
-            (f"proposal-{number}", member.key)
+            (proposal.bundle.name if proposal.bundle else f"proposal-{number}", member.key)
             for number, proposal in enumerate(proposals, 1)
             for member in proposal.members
         ]

@@ -1,0 +1,45 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from kcportal.api.base import ActivityField, InCourse, ModelSerializer
+from kcportal.audits.actions import give_verdict
+from kcportal.audits.models import Verdict
+from kcportal.courses.access import teaches
+from kcportal.courses.models import Role
+
+
+class VerdictSerializer(ModelSerializer):
+    activity, recommended = ActivityField(), ActivityField()
+    better = ActivityField(required=False, allow_null=True)
+    judge = serializers.CharField(read_only=True)
+    is_stale = serializers.BooleanField(read_only=True)
+
+    class Meta:
+        model = Verdict
+        read_only_fields = ["source", "model_version", "score", "kcs"]
+        fields = [
+            "id", "activity", "recommended", "rating", "misleading", "note", "better", "judge",
+            "given_at", "is_stale", *read_only_fields,
+        ]  # fmt: skip
+
+
+class Verdicts(mixins.ListModelMixin, InCourse):
+    """A TA sees only their own."""
+
+    writing = Role.TA
+    queryset = Verdict.objects.select_related("judge", "activity", "recommended")
+    serializer_class = VerdictSerializer
+    filterset_fields = ["rating", "source", "misleading"]
+
+    def get_queryset(self) -> QuerySet[Verdict]:
+        verdicts = super().get_queryset()
+        if "course" in self.kwargs and not teaches(self.user, self.course):
+            return verdicts.filter(judge=self.user)
+        return verdicts
+
+    def create(self, request: Request, **_: Any) -> Response:
+        return self.shown(give_verdict(self.user, **self.given(VerdictSerializer)), 201)

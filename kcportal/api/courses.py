@@ -1,0 +1,121 @@
+from typing import Any
+
+import django_filters
+from django.db import transaction
+from django.db.models import QuerySet
+from rest_framework import mixins, serializers, viewsets
+
+from kcportal.accounts.access import user_of
+from kcportal.api.base import InCourse, ModelSerializer, Pages
+from kcportal.courses import actions
+from kcportal.courses.access import course_for
+from kcportal.courses.activities import delete_activity, language_of, save_activity
+from kcportal.courses.forms import search
+from kcportal.courses.models import Activity, Course, Role, Topic
+
+
+class CourseSerializer(ModelSerializer):
+    class Meta:
+        model = Course
+        fields = ["slug", "title", "created_at"]
+        read_only_fields = ["slug"]
+
+
+class Courses(viewsets.ModelViewSet[Course]):
+    queryset = Course.objects.none()
+    serializer_class = CourseSerializer
+    pagination_class = Pages
+    lookup_field, lookup_url_kwarg, lookup_value_converter = "slug", "course", "slug"
+    http_method_names = ["get", "post", "patch", "delete", "head", "options"]
+
+    def get_queryset(self) -> QuerySet[Course]:
+        return Course.objects.visible_to(user_of(self.request))
+
+    def get_object(self) -> Course:
+        role = Role.INSTRUCTOR if self.action in ("partial_update", "destroy") else Role.TA
+        return course_for(user_of(self.request), self.kwargs["course"], role)
+
+    def perform_create(self, serializer: Any) -> None:
+        title = serializer.validated_data["title"]
+        serializer.instance = actions.create_course(title, user_of(self.request))
+
+    def perform_update(self, serializer: Any) -> None:
+        course = serializer.instance
+        actions.rename_course(course, serializer.validated_data.get("title", course.title))
+
+    def perform_destroy(self, instance: Course) -> None:
+        actions.delete_course(instance)
+
+
+class TopicSerializer(ModelSerializer):
+    class Meta:
+        model = Topic
+        fields = ["id", "name", "position"]
+
+
+class Topics(mixins.ListModelMixin, InCourse):
+    queryset = Topic.objects.all()
+    serializer_class = TopicSerializer
+
+
+class ActivitySerializer(ModelSerializer):
+    key = serializers.CharField(max_length=300, required=False, help_text="Its id in files.")
+    code = serializers.CharField(trim_whitespace=False)
+    starter = serializers.CharField(
+        trim_whitespace=False, max_length=100_000, required=False, allow_blank=True
+    )
+    topic = serializers.CharField(
+        max_length=200,
+        required=False,
+        allow_null=True,
+        help_text="By name. A new name adds a topic.",
+    )
+    bundle = serializers.IntegerField(source="placement.bundle_id", read_only=True, allow_null=True)
+    revision = serializers.IntegerField(
+        required=False, min_value=1, help_text="Send it back to be refused if it has changed."
+    )
+
+    class Meta:
+        model = Activity
+        fields = [
+            "id", "key", "title", "kind", "topic", "bundle", "language", "statement", "code", "url",
+            "starter", "blanks", "notes", "error_line", "revision", "updated_at",
+        ]  # fmt: skip
+        read_only_fields = ["blanks", "notes"]
+
+
+class ActivityFilters(django_filters.FilterSet):
+    q = django_filters.CharFilter(
+        method=lambda rows, _, words: search(rows, words), max_length=200, label="Words to find"
+    )
+    topic = django_filters.CharFilter("topic__name", "iexact")
+    unbundled = django_filters.BooleanFilter("placement", "isnull")
+
+    class Meta:
+        model = Activity
+        fields = ["key", "kind", "language"]
+
+
+class Activities(InCourse, viewsets.ModelViewSet[Activity]):
+    queryset = Activity.objects.select_related("topic", "placement")
+    serializer_class = ActivitySerializer
+    filterset_class = ActivityFilters
+    http_method_names = Courses.http_method_names
+
+    def perform_create(self, serializer: Any) -> None:
+        values = serializer.validated_data
+        values.pop("revision", None)
+        language = values.get("language") or language_of(values["code"])
+        serializer.instance = Activity(course=self.course, language=language)
+        self.perform_update(serializer)
+
+    @transaction.atomic
+    def perform_update(self, serializer: Any) -> None:
+        for field, value in serializer.validated_data.items():
+            if field == "topic":
+                value = actions.topics_named(self.course, [value]).get(value)
+            setattr(serializer.instance, field, value)
+        save_activity(serializer.instance)
+
+    def perform_destroy(self, instance: Activity) -> None:
+        delete_activity(instance)

@@ -1,0 +1,48 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from kcportal.api.base import InCourse, ModelSerializer, Serializer
+from kcportal.jobs.actions import cancel
+from kcportal.jobs.models import Job
+from kcportal.training.actions import request_training
+from recommender.methods import DEFAULT_METHOD, METHODS
+
+
+class JobSerializer(ModelSerializer):
+    started_by = serializers.CharField(allow_null=True)
+
+    class Meta:
+        model = Job
+        fields = [
+            "id", "kind", "state", "stage", "progress", "outcome", "started_by", "created_at",
+            "started_at", "finished_at",
+        ]  # fmt: skip
+
+
+class TrainingSerializer(Serializer):
+    method = serializers.ChoiceField(list(METHODS), default=DEFAULT_METHOD)
+    seed = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=0)
+
+
+class Jobs(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCourse):
+    queryset = Job.objects.select_related("started_by")
+    serializer_class = JobSerializer
+    filterset_fields = ["kind", "state"]
+
+    @extend_schema(request=TrainingSerializer, responses={202: JobSerializer})
+    @action(detail=False, methods=["post"])
+    def train(self, request: Request, **_: Any) -> Response:
+        return self.shown(
+            request_training(self.course, self.user, **self.given(TrainingSerializer)), 202
+        )
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, **_: Any) -> Response:
+        cancel(Job.objects.filter(pk=self.get_object().pk), f"Cancelled by {self.user}.")
+        return self.shown(self.get_object())

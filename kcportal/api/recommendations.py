@@ -1,0 +1,167 @@
+from typing import Any
+
+from django.http import Http404
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from kcportal.api.base import ActivityField, InCourse, ModelSerializer, Serializer
+from kcportal.courses.activities import snippet_of
+from kcportal.courses.models import Activity, Role, language_choices
+from kcportal.recommendations import ranking
+from kcportal.recommendations.catalogue import catalogue_of
+from kcportal.recommendations.comparison import Share, compare_all
+from kcportal.recommendations.decisions import decide, withdraw
+from kcportal.recommendations.inventory import Holding, inventory
+from kcportal.recommendations.models import Decision, SkillEdit
+from kcportal.recommendations.skills import edit_skill
+from recommender.explanation import Rail
+from recommender.patterns.skills import NAMED_SKILLS
+
+
+class BriefActivitySerializer(Serializer):
+    id = serializers.IntegerField(source="pk")
+    key = serializers.CharField()
+    title = serializers.CharField()
+    kind = serializers.CharField()
+    language = serializers.CharField()
+
+
+class SpanSerializer(Serializer):
+    first_line = serializers.IntegerField()
+    last_line = serializers.IntegerField()
+    attention = serializers.FloatField()
+
+
+def _spans(rail: Rail) -> list[dict[str, Any]]:
+    spans: list[dict[str, Any]] = []
+    for line, attention in rail.items():
+        if line - 1 in rail:
+            spans[-1] |= {"last_line": line, "attention": max(attention, spans[-1]["attention"])}
+        else:
+            spans.append({"first_line": line, "last_line": line, "attention": attention})
+    return spans
+
+
+class ContributionSerializer(Serializer):
+    key = serializers.CharField(help_text="A KC's key, or NAMES, WORDING or TOPIC.")
+    name = serializers.CharField()
+    amount = serializers.FloatField(help_text="The amounts add up to the score.")
+    spans = SpanSerializer(many=True)
+    recommended_spans = SpanSerializer(many=True)
+
+    def to_representation(self, instance: Share) -> dict[str, Any]:
+        spans = {"spans": _spans(instance.left), "recommended_spans": _spans(instance.right)}
+        return super().to_representation(vars(instance) | spans)
+
+
+class DecisionSerializer(ModelSerializer):
+    first, second = ActivityField(), ActivityField()
+    made_by = serializers.CharField(read_only=True, allow_null=True)
+
+    class Meta:
+        model = Decision
+        fields = ["id", "first", "second", "ruling", "made_by", "made_at"]
+        validators: list[Any] = []
+
+
+class MatchSerializer(Serializer):
+    recommended = BriefActivitySerializer(source="right")
+    score = serializers.FloatField()
+    strength = serializers.ChoiceField(["weak", "fair", "strong"])
+    decision = DecisionSerializer(allow_null=True, help_text="Set where a person pinned it.")
+    contributions = ContributionSerializer(source="shares", many=True)
+    needs = serializers.ListField(child=serializers.CharField())
+
+
+class MatchQuerySerializer(Serializer):
+    kind = serializers.ChoiceField(ranking.KIND_FILTERS, default="other")
+    language = serializers.ChoiceField(ranking.LANGUAGE_FILTERS, default="same")
+    top = serializers.IntegerField(min_value=1, max_value=50, default=5)
+
+
+class SnippetSerializer(Serializer):
+    code = serializers.CharField(trim_whitespace=False)
+    language = serializers.ChoiceField(list(language_choices()), required=False)
+    any_language = serializers.BooleanField(default=False)
+    top = serializers.IntegerField(min_value=1, max_value=50, default=5)
+
+
+class Recommendations(InCourse):
+    queryset = Activity.objects.all()
+    serializer_class = MatchSerializer
+    pagination_class = None  # type: ignore[assignment]
+
+    @extend_schema(parameters=[MatchQuerySerializer], responses=MatchSerializer(many=True))
+    @action(detail=True)
+    def recommendations(self, request: Request, **_: Any) -> Response:
+        activity, catalogue = self.get_object(), catalogue_of(self.course)
+        matches = ranking.recommend(catalogue, activity, **self.given(MatchQuerySerializer))
+        return Response(MatchSerializer(compare_all(catalogue, activity, matches), many=True).data)
+
+
+class Match(InCourse):
+    writing = Role.TA
+    pagination_class = None  # type: ignore[assignment]
+
+    @extend_schema(request=SnippetSerializer, responses=MatchSerializer(many=True))
+    def create(self, request: Request, **_: Any) -> Response:
+        """What the course has for a snippet. Nothing is saved."""
+        given, catalogue = self.given(SnippetSerializer), catalogue_of(self.course)
+        snippet = snippet_of(given["code"], given.get("language", ""))
+        matches = ranking.match_snippet(catalogue, snippet, given["any_language"], given["top"])
+        return Response(MatchSerializer(compare_all(catalogue, snippet, matches), many=True).data)
+
+
+class Decisions(mixins.ListModelMixin, mixins.DestroyModelMixin, InCourse):
+    """Pins and blocks. Each holds in both directions."""
+
+    queryset = Decision.objects.select_related("made_by")
+    serializer_class = DecisionSerializer
+    filterset_fields = ["ruling"]
+
+    def create(self, request: Request, **_: Any) -> Response:
+        given = self.given(DecisionSerializer)
+        return self.shown(decide(given["first"], given["second"], given["ruling"], self.user), 201)
+
+    def perform_destroy(self, instance: Decision) -> None:
+        withdraw(instance)
+
+
+class SkillEditSerializer(ModelSerializer):
+    class Meta:
+        model = SkillEdit
+        fields = ["name", "description", "merged_into", "ignored"]
+
+
+class KcSerializer(Serializer):
+    key = serializers.CharField()
+    name = serializers.CharField()
+    edit = SkillEditSerializer()
+    first_topic = serializers.CharField(allow_null=True)
+    activities = serializers.SerializerMethodField()
+
+    def get_activities(self, holding: Holding) -> list[int]:
+        return [entry.pk for entry in holding.entries]
+
+
+class Kcs(InCourse):
+    serializer_class = KcSerializer
+    lookup_field, lookup_value_converter = "key", "slug"
+
+    def list(self, request: Request, **_: Any) -> Response:
+        """The KCs that the course shows, then those that instructors merged or ignored."""
+        catalogue = catalogue_of(self.course)
+        book, holdings = catalogue.skills, {each.key: each for each in inventory(catalogue)}
+        for key, edit in book.edits.items():
+            holdings.setdefault(key, Holding(key, book.name(key), edit, [], [], None))
+        return self.paged([*holdings.values()])
+
+    @extend_schema(request=SkillEditSerializer, responses={204: None})
+    def partial_update(self, request: Request, key: str, **_: Any) -> Response:
+        if key not in NAMED_SKILLS:
+            raise Http404
+        edit_skill(self.course, key, **self.given(SkillEditSerializer, partial=True))
+        return Response(status=204)

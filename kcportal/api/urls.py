@@ -1,0 +1,34 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from kcportal.api import audits, bundles, courses, jobs, recommendations
+
+top = SimpleRouter(use_regex_path=False)
+top.register("courses", courses.Courses, "course")
+
+in_course = SimpleRouter(use_regex_path=False)
+for prefix, endpoint in [
+    ("topics", courses.Topics),
+    ("activities", courses.Activities),
+    ("activities", recommendations.Recommendations),
+    ("match", recommendations.Match),
+    ("kcs", recommendations.Kcs),
+    ("decisions", recommendations.Decisions),
+    ("proposals", bundles.Proposals),
+    ("bundles", bundles.Bundles),
+    ("changes", bundles.Changes),
+    ("verdicts", audits.Verdicts),
+    ("jobs", jobs.Jobs),
+]:
+    in_course.register(prefix, endpoint, endpoint.__name__.lower())
+
+docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api/docs.html")
+
+app_name = "api"
+urlpatterns = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", docs, name="docs"),
+    path("", include(top.urls)),
+    path("courses/<slug:course>/", include(in_course.urls)),
+]

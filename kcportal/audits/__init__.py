@@ -1,0 +1,1 @@
+"""People's verdicts on recommendations, and the queue that asks for them."""

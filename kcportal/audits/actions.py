@@ -1,0 +1,49 @@
+from typing import Any
+
+from django.db import transaction
+
+from kcportal.accounts.models import User
+from kcportal.audits.models import Handout, Source, Verdict, VerdictQuerySet
+from kcportal.common.errors import Refused
+from kcportal.courses.models import Activity
+from kcportal.recommendations.catalogue import catalogue_of
+from kcportal.recommendations.comparison import compare
+
+
+def own_verdicts(judge: User, one: Activity, other: Activity) -> VerdictQuerySet:
+    both = [one, other]
+    return Verdict.objects.filter(judge=judge, activity__in=both, recommended__in=both).fresh()
+
+
+def give_verdict(judge: User, activity: Activity, recommended: Activity, **opinion: Any) -> Verdict:
+    """It replaces the judge's earlier verdict on the same code."""
+    if activity == recommended:
+        raise Refused("A pair takes two different activities.")
+    course, both = activity.course, [activity, recommended]
+    catalogue = catalogue_of(course)
+    comparison = compare(catalogue, activity, recommended)
+    with transaction.atomic():
+        course.lock()
+        handouts = judge.handouts.filter(activity__in=both, recommended__in=both)
+        earlier, handout = own_verdicts(judge, *both).first(), handouts.last()
+        handouts.update(is_open=False, is_skipped=False)
+        verdict = Verdict(
+            pk=earlier.pk if earlier else None,
+            course=course,
+            judge=judge,
+            activity=activity,
+            recommended=recommended,
+            source=next((each.source for each in (earlier, handout) if each), Source.CHOSEN),
+            model_version=catalogue.version.number,
+            activity_code=activity.code,
+            recommended_code=recommended.code,
+            score=comparison.score,
+            kcs=[share.key for share in comparison.leading],
+            **opinion,
+        )
+        verdict.save()
+    return verdict
+
+
+def skip(handout: Handout) -> None:
+    Handout.objects.filter(pk=handout.pk, is_open=True).update(is_open=False, is_skipped=True)

@@ -1,0 +1,91 @@
+from __future__ import annotations
+
+from django.db import models
+from django.utils import timezone
+
+from kcportal.accounts.models import User
+from kcportal.courses.models import Activity, Course
+
+
+class Rating(models.TextChoices):
+    GOOD = "good", "Good"
+    PARTLY = "partly", "Partly"
+    WRONG = "wrong", "Wrong"
+
+
+class Source(models.TextChoices):
+    """How a pair came to be judged. Only a random draw says anything about precision."""
+
+    DOUBTFUL = "doubtful", "Most doubtful first"
+    RANDOM = "random", "Random sample"
+    RANDOM_IN_TOPIC = "random-in-topic", "Random sample of a topic"
+    CHOSEN = "chosen", "Chosen by the judge"
+
+
+class Pair(models.Model):
+    activity = models.ForeignKey(Activity, models.CASCADE, related_name="+")
+    recommended = models.ForeignKey(Activity, models.CASCADE, related_name="+")
+    source = models.CharField(max_length=20, choices=Source)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def pair(self) -> frozenset[int]:
+        return frozenset((self.activity_id, self.recommended_id))
+
+
+class Handout(Pair):
+    """A pair that was put before someone. For a while, it is theirs."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="handouts")
+    judge = models.ForeignKey(User, models.CASCADE, related_name="handouts")
+    handed_at = models.DateTimeField(default=timezone.now)
+    is_open = models.BooleanField(default=True)
+    is_skipped = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"pair {self.pk} for {self.judge}"
+
+
+class VerdictQuerySet(models.QuerySet["Verdict"]):
+    def fresh(self) -> VerdictQuerySet:
+        return self.filter(
+            activity_code=models.F("activity__code"), recommended_code=models.F("recommended__code")
+        )
+
+    def brief(self) -> VerdictQuerySet:
+        return self.defer("activity_code", "recommended_code")
+
+
+class Verdict(Pair):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="verdicts")
+    judge = models.ForeignKey(User, models.PROTECT, related_name="verdicts")
+    rating = models.CharField(max_length=10, choices=Rating)
+    misleading = models.BooleanField("the explanation misleads", default=False)
+    note = models.TextField(blank=True, max_length=2000)
+    better = models.ForeignKey(Activity, models.SET_NULL, null=True, blank=True, related_name="+")
+    given_at = models.DateTimeField(auto_now=True)
+
+    # What was judged, copied, so that no later edit or pruning can change its meaning.
+    model_version = models.PositiveIntegerField()
+    activity_code = models.TextField()
+    recommended_code = models.TextField()
+    score = models.FloatField()
+    kcs = models.JSONField(default=list)  # the keys of those that had rails, largest first
+
+    objects = VerdictQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.get_rating_display()}, says {self.judge}"
+
+    @property
+    def is_stale(self) -> bool:
+        judged = self.activity_code, self.recommended_code
+        return judged != (self.activity.code, self.recommended.code)

@@ -1,0 +1,62 @@
+from contextlib import suppress
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from kcportal.bundles.attention import SHOWN, Attention
+from kcportal.bundles.board import sections
+from kcportal.bundles.dendrogram import dendrogram
+from kcportal.bundles.forms import BoardFilter, OfferForm, OffersForm
+from kcportal.bundles.proposals import Proposer
+from kcportal.common.forms import valid
+from kcportal.common.http import page_of
+from kcportal.courses.access import for_members
+from kcportal.courses.models import Course
+from kcportal.recommendations.catalogue import catalogue_of
+from kcportal.recommendations.comparison import compare
+from kcportal.recommendations.versions import NoModel
+
+
+@for_members
+def board(request: HttpRequest, course: Course) -> HttpResponse:
+    form, proposer, proposals = BoardFilter(request.GET, course), None, []
+    context: dict[str, Any] = {
+        "form": form,
+        "latest": course.changes.defer("before", "after").first(),
+    }
+    with suppress(NoModel):
+        proposer = Proposer(catalogue_of(course))
+        context["cut"] = form.chosen("cut") or proposer.natural_cut
+        proposals = proposer.propose(context["cut"])
+    page = page_of(request, sections(course, proposals, form.chosen("topic")), size=20)
+    strong = [p.offer for section in page for p in section.proposals if p.strength == "strong"]
+    context |= {"page": page, "strong": len(strong), "offers": OffersForm.value(strong)}
+    if proposer:
+        shown = {entry.pk for section in page for entry in section.loose}
+        context["dendrogram"] = dendrogram(proposer, context["cut"], shown)
+    return render(request, "bundles/board.html", context)
+
+
+@for_members
+def look(request: HttpRequest, course: Course) -> HttpResponse:
+    """The first activity beside each of the others."""
+    pks = valid(OfferForm(request.GET))["activities"][:12]
+    found = course.activities.select_related("topic").in_bulk(pks)
+    if found.keys() != set(pks):
+        raise Http404
+    catalogue, (lead, *others) = catalogue_of(course), (found[pk] for pk in pks)
+    context = {"comparisons": [compare(catalogue, lead, other) for other in others]}
+    return render(request, "bundles/look.html", context)
+
+
+@for_members
+def attention(request: HttpRequest, course: Course) -> HttpResponse:
+    context = {"attention": Attention(catalogue_of(course)), "most": SHOWN}
+    return render(request, "bundles/attention.html", context)
+
+
+@for_members
+def history(request: HttpRequest, course: Course) -> HttpResponse:
+    changes = course.changes.select_related("author").defer("before", "after")
+    return render(request, "bundles/history.html", {"page": page_of(request, changes)})

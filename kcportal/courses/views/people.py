@@ -1,0 +1,67 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from kcportal.accounts.access import user_of
+from kcportal.accounts.forms import SignUpForm
+from kcportal.common.forms import valid
+from kcportal.courses import members
+from kcportal.courses.access import for_instructors
+from kcportal.courses.forms import RoleForm
+from kcportal.courses.models import Course, Role
+
+
+@for_instructors
+def people(request: HttpRequest, course: Course) -> HttpResponse:
+    link = None
+    if request.method == "POST":
+        secret = members.invite(course, valid(RoleForm(request.POST))["role"], user_of(request))
+        link = request.build_absolute_uri(reverse("courses:join", args=[secret]))
+    context = {
+        "members": course.memberships.select_related("user").order_by("role", "user__username"),
+        "invitations": members.open_invitations().filter(course=course),
+        "roles": Role.choices,
+        "link": link,
+    }
+    return render(request, "courses/people.html", context)
+
+
+@for_instructors
+@require_POST
+def change_member(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    member = get_object_or_404(course.memberships, pk=pk)
+    role = None if "remove" in request.POST else valid(RoleForm(request.POST))["role"]
+    members.set_role(member, role)
+    messages.success(
+        request, f"Changed the role of {member.user}." if role else f"Removed {member.user}."
+    )
+    if member.user == request.user:
+        return redirect("courses:list")
+    return redirect("courses:people", course.slug)
+
+
+@for_instructors
+@require_POST
+def revoke(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    get_object_or_404(course.invitations, pk=pk).delete()
+    return redirect("courses:people", course.slug)
+
+
+@login_not_required
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    if not (invitation := members.invitation_with(secret)):
+        return render(request, "courses/join.html", status=404)
+    form = None if request.user.is_authenticated else SignUpForm(request.POST or None)
+    if request.method != "POST" or (form and not form.is_valid()):
+        return render(request, "courses/join.html", {"invitation": invitation, "form": form})
+    with transaction.atomic():
+        user = form.save() if form else user_of(request)
+        members.join(invitation, user)
+    if form:
+        login(request, user, "django.contrib.auth.backends.ModelBackend")
+    return redirect(invitation.course)

@@ -1,0 +1,23 @@
+// One key for each answer. The keys rest while someone types, and Enter or Escape wakes them.
+
+const rest = () => document.getElementById("verdict")?.focus({ preventScroll: true });
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (event.target.matches("select, input:not([type=checkbox])")) {
+    if (event.key === "Escape" || (event.key === "Enter" && event.target.matches("input"))) {
+      event.preventDefault();
+      rest();
+    }
+    return;
+  }
+  // Only while the focus is in the queue, so that stray speech or typing elsewhere does nothing.
+  if (event.target !== document.body && !event.target.closest("#content")) return;
+  const control = document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
+  if (!control) return;
+  event.preventDefault();
+  control.control?.focus();
+  control.click();
+});
+
+document.addEventListener("htmx:afterSettle", rest);

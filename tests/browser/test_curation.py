@@ -1,0 +1,87 @@
+from playwright.sync_api import expect
+
+from tests.browser.steps import open_activity, trained_course
+
+
+def test_an_instructor_goes_from_proposals_to_an_edited_and_undone_bundle(visit):
+    page = visit("instructor")
+    trained_course(page, "Curation")
+    page.get_by_role("link", name="Review proposed bundles").click()
+
+    proposal = page.locator(".proposal", has_text="Distance")
+    proposal.get_by_role("button", name="See the code").click()
+    expect(page.locator("#look .rail.kc-A").first).to_be_visible()
+    page.keyboard.press("Escape")
+    proposal.get_by_label("Name of the proposed bundle").fill("Sums")
+    proposal.get_by_role("button", name="Accept").click()
+    bundle = page.locator(".bundle")
+    expect(bundle.locator("li a")).to_have_text(["Total", "Distance"])
+
+    page.locator("[data-member]", has_text="Record").drag_to(bundle)
+    expect(bundle.locator("li a")).to_have_text(["Total", "Distance", "Record"])
+
+    page.get_by_label("Select Distance").press("Space")
+    page.get_by_role("button", name="Move", exact=True).press("Enter")
+    expect(bundle.locator("li a")).to_have_text(["Total", "Record"])
+
+    page.get_by_role("button", name="Undo").click()
+    expect(bundle.locator("li a")).to_have_text(["Total", "Distance", "Record"])
+
+    bundle.get_by_text("Edit").click()
+    bundle.get_by_label("Name of the bundle").fill("Totals")
+    page.keyboard.press("Enter")
+    expect(bundle.locator("h4")).to_have_text("Totals")
+    page.get_by_role("link", name="History").click()
+    expect(page.locator(".rows li")).to_have_count(5)
+
+
+def invited_ta(instructor, visit, name):
+    instructor.get_by_role("link", name="Manage").click()
+    instructor.get_by_role("button", name="Make a link").click()
+    page = visit()
+    page.goto(instructor.locator("#secret").input_value())
+    page.get_by_label("Username").fill(name)
+    for field in page.locator("[type=password]").all():
+        field.fill("long enough 42")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Start auditing").click()
+    return page
+
+
+def titles(page):
+    expect(page.locator(".program h2")).to_have_count(2)
+    return page.locator(".program h2").all_inner_texts()
+
+
+def test_two_tas_lead_to_a_block_that_survives_a_retrain(visit):
+    instructor = visit("instructor")
+    trained_course(instructor, "Auditing")
+    first, second = (invited_ta(instructor, visit, name) for name in ("ta-one", "ta-two"))
+    left, right = titles(first)
+
+    first.evaluate("window.neverReloaded = true")
+    first.keyboard.press("n")
+    first.keyboard.type("<b>3 is not a key here</b>")
+    for key in ("Enter", "m", "3"):
+        first.keyboard.press(key)
+    expect(first.get_by_text("You have judged 1.")).to_be_visible()
+    expect(first.locator("#verdict")).to_be_focused()
+    assert titles(first) != [left, right]
+    first.keyboard.press("b")
+    expect(first.get_by_role("button", name="Wrong")).to_have_attribute("aria-pressed", "true")
+    assert first.evaluate("window.neverReloaded")
+    second.keyboard.press("1")
+    expect(second.get_by_text("You have judged 1.")).to_be_visible()
+
+    instructor.get_by_role("link", name="Audit", exact=True).click()
+    instructor.get_by_role("link", name="Results").click()
+    judged = instructor.locator("li", has_text="<b>3 is not a key here</b>")
+    expect(judged).to_contain_text("The explanation misleads")
+    judged.get_by_role("button", name="Block").click()
+    instructor.get_by_role("link", name="Overview").click()
+    instructor.get_by_role("button", name="Retrain").click()
+    expect(instructor.locator("#model")).to_contain_text("Version 2")
+
+    open_activity(instructor, left)
+    expect(instructor.get_by_text("Blocked by an instructor")).to_contain_text(right)
+    assert right not in instructor.locator(".matches a").all_inner_texts()

@@ -1,0 +1,104 @@
+import pytest
+
+from kcportal.audits.actions import give_verdict
+from kcportal.audits.models import Source
+from kcportal.audits.queue import next_pair
+from kcportal.audits.results import Results
+from kcportal.courses.activities import save_activity
+from kcportal.recommendations.decisions import decide
+from kcportal.server.demo import create_demo_course
+from kcportal.training.actions import train_now
+from recommender.statistics import kappa, proportion
+from tests.helpers import table
+
+
+def judge(course, user, rating="good", random=False, topic=None):
+    if handout := next_pair(course, user, random, topic):
+        return give_verdict(user, handout.activity, handout.recommended, rating=rating)
+    return None
+
+
+def test_two_judges_share_the_work_apart_from_an_overlap(sign_in):
+    course = create_demo_course()
+    train_now(course)
+    course.refresh_from_db()
+    one, other = (sign_in(name, course).user for name in ("one", "other"))
+    for _ in range(20):
+        first, second = (next_pair(course, user, True, None) for user in (one, other))
+        give_verdict(one, first.activity, first.recommended, rating="good")
+        give_verdict(other, second.activity, second.recommended, rating="wrong")
+
+    results = Results(course)
+    assert 1 <= results.agreement().total <= 10
+    assert len(results.pairs) == 40 - results.agreement().total
+    assert results.in_order_of_need()[0].is_disputed
+
+
+def test_a_reload_keeps_the_pair_and_a_skip_passes_it(ta, trained):
+    first = ta.get("/courses/cs1/audit/").context["handout"]
+    assert ta.get("/courses/cs1/audit/").context["handout"] == first
+    page = ta.post(f"/courses/cs1/audit/{first.pk}/", {"skip": 1}, follow=True)
+    assert page.context["handout"].pair != first.pair
+    assert page.context["previous"] == first
+
+
+def test_precision_comes_from_the_random_sample_alone(ta, trained):
+    judge(trained, ta.user, "wrong")
+    assert Results(trained).precision() is None
+    while judge(trained, ta.user, random=True):
+        pass
+    # The draw has reached the doubtful pair by now, so that counts as well.
+    precision = Results(trained).precision()
+    assert precision.total - precision.hits == 1
+
+
+def test_the_topic_filter_holds(ta, trained):
+    topic = trained.topics.get(name="Recursion")
+    verdict = judge(trained, ta.user, random=True, topic=topic)
+    assert (verdict.activity.topic, verdict.source) == (topic, Source.RANDOM_IN_TOPIC)
+    assert (Results(trained).precision(), Results(trained, topic).precision().total) == (None, 1)
+
+
+def test_a_verdict_outlives_retraining_and_goes_stale_with_the_code(ta, trained):
+    verdict = judge(trained, ta.user)
+    train_now(trained)
+    assert (Results(trained).pairs[0].verdicts[0].model_version, Results(trained).stale) == (1, 0)
+
+    verdict.activity.code += "x = 1\n"
+    save_activity(verdict.activity)
+    assert (Results(trained).pairs, Results(trained).stale) == ([], 1)
+
+
+def test_code_that_changed_on_the_screen_is_not_judged(ta, trained):
+    context = ta.get("/courses/cs1/audit/").context
+    save_activity(context["handout"].activity)
+    ta.post(f"/courses/cs1/audit/{context['handout'].pk}/", {"rating": "good", "seen": "1 1"})
+    assert not trained.verdicts.exists()
+
+
+def test_a_ta_sees_nobody_elses_verdict(ta, instructor, trained):
+    judge(trained, instructor.user)
+    assert ta.get("/api/v1/courses/cs1/verdicts/").json()["count"] == 0
+    assert instructor.get("/api/v1/courses/cs1/verdicts/").json()["count"] == 1
+
+
+def test_pins_and_blocks_apply_at_once_everywhere(instructor, trained, activities):
+    decide(activities["distance"], activities["total"], "block", instructor.user)
+    decide(activities["total"], activities["doubling"], "pin", instructor.user)
+    train_now(trained)
+
+    listed = [row["recommended"] for row in table("recommend", "cs1", "--activity", "total")]
+    served = instructor.get(
+        f"/api/v1/courses/cs1/activities/{activities['total'].pk}/recommendations/"
+    ).json()
+    assert listed == [match["recommended"]["key"] for match in served]
+    assert listed[0] == "doubling"
+    assert "distance" not in listed
+    assert served[0]["decision"]["made_by"] == "instructor"
+    assert "Pinned by instructor" in instructor.get(activities["total"].get_absolute_url()).text
+
+
+def test_the_statistics_match_textbook_cases():
+    assert proportion(8, 10)[2:] == pytest.approx((0.8, 0.497, 0.956), abs=0.001)
+    assert kappa([("a", "a"), ("b", "b"), ("a", "b"), ("b", "a")]) == 0
+    assert kappa([("a", "a"), ("b", "b")]) == 1

@@ -1,0 +1,172 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from kcportal.bundles import actions, history
+from kcportal.bundles.actions import Offer
+from kcportal.bundles.attention import Attention
+from kcportal.bundles.proposals import Proposer
+from kcportal.common.errors import Conflict, Refused
+from kcportal.recommendations.catalogue import catalogue_of
+from kcportal.training.actions import train_now
+from tests.programs import ROWS, TOTAL
+
+
+def bundles(course):
+    return {b.name: [p.activity.key for p in b.placements.all()] for b in course.bundles.all()}
+
+
+def catalogue(course):
+    course.refresh_from_db()
+    return catalogue_of(course)
+
+
+def proposed(course, cut=None):
+    proposals = Proposer(catalogue(course)).propose(cut)
+    return {(p.bundle and p.bundle.name, *(m.key for m in p.members)): p for p in proposals}
+
+
+@pytest.fixture
+def bundle(course, instructor, activities):
+    def bundle(name, *keys):
+        return actions.accept(
+            course, instructor.user, [Offer([activities[k].pk for k in keys], name)]
+        )[0]
+
+    return bundle
+
+
+def test_the_strong_proposals_are_accepted_at_once(instructor, trained):
+    offers = instructor.get("/courses/cs1/bundles/").context["offers"]
+    instructor.post("/courses/cs1/bundles/answer/", {"do": "accept-all", "offers": offers})
+    assert bundles(trained)["Running total in a loop: Total"] == ["total", "distance"]
+    assert (len(bundles(trained)), trained.changes.count()) == (4, 1)
+
+
+def test_an_existing_bundle_is_offered_additions_and_never_merged(trained, bundle):
+    bundle("Sums", "total")
+    bundle("A", "tallest")
+    bundle("B", "record")
+    offered = proposed(trained)
+    assert ("Sums", "distance") in offered
+    assert not {"A", "B"} & {key[0] for key in offered}
+
+
+def test_a_rejected_proposal_stays_away_at_any_cut_and_after_retraining(instructor, trained):
+    actions.reject(trained, instructor.user, proposed(trained)[None, "total", "distance"].offer)
+    train_now(trained, seed=2)
+    assert not any({"total", "distance"} <= set(key) for key in proposed(trained, 0.05))
+
+
+def test_split_merge_and_rename(course, instructor, activities, bundle):
+    whole, user = bundle("All", "total", "distance", "echo"), instructor.user
+    part = actions.create_bundle(course, user, "all", {activities["echo"].pk: whole.pk})
+    assert bundles(course) == {"All": ["total", "distance"], "all (2)": ["echo"]}
+    with pytest.raises(Refused, match="Another bundle"):
+        actions.rename(course, user, part.pk, part.etag, "ALL")
+    actions.merge(course, user, {part.pk: part.etag, whole.pk: whole.etag})
+    assert bundles(course) == {"all (2)": ["echo", "total", "distance"]}
+
+
+def test_an_edit_of_what_someone_else_changed_is_refused_aloud(
+    course, instructor, bundle, activities
+):
+    sums = bundle("Sums", "total")
+    seen = sums.etag
+    actions.move(course, instructor.user, {activities["distance"].pk: None}, sums.pk)
+
+    page = instructor.post(
+        f"/courses/cs1/bundles/{sums.pk}/", {"etag": seen, "name": "Mine"}, follow=True
+    )
+    assert "it was not renamed to “Mine”" in page.text
+    with pytest.raises(Conflict):
+        bundle("Other", "distance")
+    assert bundles(course) == {"Sums": ["total", "distance"]}
+
+
+def test_undo_leaves_unrelated_work_and_refuses_to_overwrite_later_work(
+    course, instructor, bundle, activities
+):
+    sums, _ = bundle("Sums", "total"), bundle("Loops", "echo")
+    actions.move(course, instructor.user, {activities["distance"].pk: None}, sums.pk)
+    _, loops_made, sums_made = course.changes.all()
+
+    with pytest.raises(Conflict):
+        history.undo(sums_made, instructor.user)
+    history.undo(loops_made, instructor.user)
+    assert bundles(course) == {"Sums": ["total", "distance"]}
+
+
+def test_undo_passes_over_a_deleted_activity(course, instructor, bundle, activities):
+    actions.delete_bundle(course, instructor.user, bundle("Sums", "total", "distance").pk, None)
+    activities["total"].delete()
+    history.undo(course.changes.first(), instructor.user)
+    assert bundles(course) == {"Sums": ["distance"]}
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.tuples(st.integers(0, 6), st.sets(st.integers(0, 7), min_size=1)), max_size=8))
+def test_undoing_every_step_restores_the_course(course, instructor, steps):
+    user, pks = instructor.user, [activity.pk for activity in course.activities.all()]
+    start, mark = history._snapshot(course), course.changes.count()
+    for what, picks in steps:
+        origins = dict(
+            course.activities.filter(pk__in=[pks[at] for at in picks]).values_list(
+                "pk", "placement__bundle"
+            )
+        )
+        existing = [bundle.pk for bundle in course.bundles.all()]
+        match what, existing:
+            case 1, [*_, last]:
+                actions.move(course, user, origins, last)
+            case 2, [first, *_]:
+                actions.delete_bundle(course, user, first, None)
+            case 3, [first, second, *_]:
+                actions.merge(course, user, {second: None, first: None})
+            case 4, _:
+                actions.relabel(course, user, origins, "topic", course.topics.last())
+            case 5, [first, second, *_]:
+                actions.swap(course, user, first, second)
+            case 6, _:
+                actions.reject(course, user, Offer([pk for pk in origins if not origins[pk]]))
+            case _:
+                actions.create_bundle(course, user, "B", origins)
+    for change in list(course.changes.all())[: course.changes.count() - mark]:
+        history.undo(change, user)
+    assert history._snapshot(course) == start
+
+
+def test_what_needs_attention(course, load, bundle):
+    load(
+        [
+            {
+                "id": "twin",
+                "kind": "example",
+                **{k: ROWS[0][k] for k in ("title", "topic", "code")},
+            },
+            {
+                "id": "tally",
+                "kind": "challenge",
+                "topic": "Input",
+                "code": "d = {}\nd[k] = d.get(k, 0)",
+            },
+            {
+                "id": "oops",
+                "kind": "example",
+                "topic": "Input",
+                "code": "try:\n f()\nexcept E:\n raise",
+            },
+            {"id": "stray", "kind": "challenge", "code": TOTAL},
+        ]
+    )
+    train_now(course)
+    bundle("Mixed", "tallest", "record", "doubling")
+    found = Attention(catalogue(course))
+
+    assert [(f.entry.key, f.missing) for f in found.unprepared] == [
+        ("tally", ["Dictionary lookup and update", "Tallying by key"])
+    ]
+    assert [f.entry.key for f in found.unpractised] == ["oops"]
+    assert [f.entry.key for f in found.misfits] == ["doubling"]
+    assert [(f.entry.key, f.other.key) for f in found.duplicates] == [("twin", "total")]
+    assert [(f.entry.key, f.topic.name) for f in found.without_topic] == [("stray", "Loops")]

@@ -1,0 +1,52 @@
+"""A course with one of everything, for the tests that visit every address."""
+
+from kcportal.accounts.actions import create_token
+from kcportal.accounts.models import User
+from kcportal.audits.actions import give_verdict
+from kcportal.bundles.actions import Offer, accept
+from kcportal.courses.actions import create_course
+from kcportal.courses.members import invite
+from kcportal.recommendations.decisions import decide
+from kcportal.recommendations.skills import edit_skill
+from kcportal.training.actions import train_now
+from tests.programs import ROWS
+
+
+def build_world(load, slug, mark, judge):
+    """The numbers of its things. Every text that a user can write holds `mark`."""
+    course = create_course(slug)
+    marked = [
+        row
+        | {name: f"{row.get(name, '')}{mark}" for name in ("id", "title", "topic", "statement")}
+        | {"code": f"{row['code']}# {mark}\n"}
+        for row in ROWS
+    ]
+    load(marked, slug)
+    course.title = f"{slug}{mark}"
+    course.save(update_fields=["title"])
+    job = train_now(course)
+    course.refresh_from_db()
+    owner = User.objects.create_user(f"owner-of-{slug}")
+    one, other, loose, *_ = course.activities.all()
+    (bundle,) = accept(course, owner, [Offer([one.pk, other.pk], f"Bundle{mark}")])
+    give_verdict(owner, one, other, rating="wrong", note=mark, better=loose)
+    edit_skill(course, "TOTAL", name=mark, description=mark)
+    create_token(judge, mark)
+    return {
+        "slug": slug,
+        "secret": invite(course, "ta", owner),
+        "invitation": course.invitations.get().pk,
+        "member": course.memberships.create(user=owner, role="instructor").pk,
+        "user": owner.pk,
+        "token": judge.tokens.last().pk,
+        "topic": one.topic_id,
+        "activity": one.pk,
+        "other": other.pk,
+        "loose": loose.pk,
+        "bundle": bundle.pk,
+        "change": course.changes.first().pk,
+        "decision": decide(one, loose, "pin", owner).pk,
+        "handout": course.handouts.create(judge=judge, activity=one, recommended=other).pk,
+        "job": job.pk,
+        "kc": "TOTAL",
+    }
