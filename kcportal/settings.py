@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "kcportal.accounts",
     "kcportal.courses",
     "kcportal.jobs",
+    "kcportal.uploads",
     "kcportal.recommendations",
     "kcportal.bundles",
     "kcportal.audits",
@@ -97,7 +98,7 @@ DATABASES = {
             # A deferred transaction that turns into a write fails at once, whatever the timeout.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
         },
     }
 }
@@ -161,6 +162,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 MAX_UPLOAD_BYTES = 200 * 1024**2
+DATA_UPLOAD_MAX_NUMBER_FILES = 800  # each holds a file descriptor; a zip may hold far more
 
 CELERY_BROKER_URL = f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
 # A job's row is the truth and the sweeper sends it again, so a request never waits for the broker.

@@ -13,7 +13,7 @@ from recommender.vectors import Vector, groups_of, patterns_of
 Rail = dict[int, float]  # line -> attention, where 1 is the most that a line of the program gets
 
 # A line with less attention than this only brushes a KC, and is marked only if no line has more.
-_FAINTEST = 0.25
+_FAINTEST = 0.3
 # A skill that makes up less of a program than this is incidental to it.
 NOTABLE_SHARE = 0.05
 

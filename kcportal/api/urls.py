@@ -2,7 +2,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from kcportal.api import audits, bundles, courses, jobs, recommendations
+from kcportal.api import audits, bundles, courses, imports, jobs, recommendations
 
 top = SimpleRouter(use_regex_path=False)
 top.register("courses", courses.Courses, "course")
@@ -12,6 +12,7 @@ for prefix, endpoint in [
     ("topics", courses.Topics),
     ("activities", courses.Activities),
     ("activities", recommendations.Recommendations),
+    ("imports", imports.Imports),
     ("match", recommendations.Match),
     ("kcs", recommendations.Kcs),
     ("decisions", recommendations.Decisions),

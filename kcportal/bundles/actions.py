@@ -117,7 +117,7 @@ def relabel(course: Course, user: User, pks: Iterable[int], field: str, value: o
 
 def place_by_name(course: Course, user: User | None, names: Mapping[int, str]) -> None:
     """For imports: a bundle is created if need be, and an empty name stands for none."""
-    with recording(course, user, f"Imported the bundles of {counted(len(names), 'activity')}"):
+    with recording(course, user, "Imported bundles"):
         bundles = {bundle.name.casefold(): bundle for bundle in course.bundles.all()}
         unknown = {n.casefold(): n for n in names.values() if n and n.casefold() not in bundles}
         bundles |= zip(unknown, _new_bundles(course, list(unknown.values())), strict=True)

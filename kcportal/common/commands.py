@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from tabulate import tabulate
 
 from kcportal.common.errors import Refused
-from kcportal.common.tables import write_csv
+from kcportal.common.tables import Table
+from kcportal.common.text import one_line
 
 
 class PortalCommand(BaseCommand):
@@ -24,6 +25,12 @@ class PortalCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refused as error:
             raise CommandError(error) from error
+        except OSError as error:
+            raise CommandError(
+                f"{error.filename or 'A file'} cannot be used: {error.strerror}."
+            ) from error
+        except OperationalError as error:
+            raise CommandError(f"The database failed: {one_line(str(error))}") from error
 
     def note(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
@@ -33,7 +40,8 @@ class PortalCommand(BaseCommand):
 
     def write_rows(self, style: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         if style == "csv":
-            write_csv(self.stdout, columns, rows)
+            for line in Table(columns, rows).lines():
+                self.stdout.write(line)
         elif style == "json":
             self.stdout.write(json.dumps([dict(zip(columns, row, strict=True)) for row in rows]))
         else:

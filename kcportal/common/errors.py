@@ -4,3 +4,7 @@ class Refused(Exception):
 
 class Conflict(Refused):
     """Someone else changed the same thing first."""
+
+
+class PastLimit(Refused):
+    """The input as a whole is too much, so passing over a part of it would not help."""

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from kcportal.common.errors import Refused
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
+_MAX_COLUMNS = 200
 
 # The default of 128 kB would sink a whole table for one long cell; the upload limit bounds it.
 csv.field_size_limit(2**31 - 1)
@@ -27,6 +28,29 @@ class Sheet(NamedTuple):
 def words_of(column: str) -> list[str]:
     """`Item code`, `item_code` and `ItemCode` all give the same words."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).casefold())
+
+
+def find_columns(
+    header: Sequence[str], names: Mapping[str, str], other_owners: Collection[str] = ()
+) -> dict[str, list[str]]:
+    """The best columns for each field that has any. `names` gives its usual names, best first.
+
+    A column may put a prefix before a name, unless that prefix is among `other_owners`.
+    """
+    fits = []
+    for column in header[:_MAX_COLUMNS]:
+        words, options = words_of(column[:100]), []
+        for field, usual in names.items():
+            for rank, name in enumerate(map(str.split, usual.split(", "))):
+                if "".join(words) == "".join(name):
+                    options.append((0, -len(name), rank, field))
+                elif words[-len(name) :] == name and words[-len(name) - 1] not in other_owners:
+                    options.append((1, -len(name), rank, field))
+        if options:
+            prefixed, _, rank, field = min(options)
+            fits.append((field, (rank, prefixed), column))
+    best = {field: min(fit for f, fit, _ in fits if f == field) for field, _, _ in fits}
+    return {field: [c for f, fit, c in fits if (f, fit) == (field, best[field])] for field in best}
 
 
 def sheet_of(rows: Iterable[list[str]], score: HeaderScore) -> Sheet:

@@ -2,8 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from types import SimpleNamespace
+from typing import NamedTuple
 
 # Apostrophes already there get one more, so that reading can always take exactly one off.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
@@ -18,7 +20,13 @@ def as_written(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def write_csv(out: Any, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(map(as_text, columns))
-    writer.writerows(map(as_text, row) for row in rows)
+class Table(NamedTuple):
+    columns: Sequence[str]
+    rows: Iterable[Sequence[object]]
+    separator: str = ","
+
+    def lines(self) -> Iterator[str]:
+        # `writerow` returns what `write` returns, which is here the line itself.
+        writer = csv.writer(SimpleNamespace(write=str), delimiter=self.separator)
+        for row in chain([self.columns], self.rows):
+            yield writer.writerow(map(as_text, row)).removesuffix("\r\n") + "\n"

@@ -1,6 +1,8 @@
 """Writes to activities. Each raises the revision and announces the change."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -12,7 +14,7 @@ from kcportal.common.errors import Conflict, Refused
 from kcportal.courses.models import Activity, Course
 from kcportal.courses.signals import activities_changed
 from recommender.syntax import UnreadableCode, error_line, likely_language
-from recommender.syntax.source import unify_line_ends
+from recommender.syntax.source import split_lines, unify_line_ends
 
 
 def check_code(code: str, language: str) -> int | None:
@@ -41,17 +43,41 @@ def snippet_of(code: str, language: str = "") -> Activity:
 
 def save_activity(activity: Activity) -> None:
     """Add it, or save it over the revision that it was read at."""
-    activity.code = unify_line_ends(activity.code)
+    for name in ("code", "starter", "statement"):
+        setattr(activity, name, unify_line_ends(getattr(activity, name)))
     activity.error_line = check_code(activity.code, activity.language)
     activity.key = activity.key or f"{slugify(activity.title)[:60]}-{get_random_string(6).lower()}"
     with transaction.atomic():
         activity.course.touch()
         stored = activity.course.activities.filter(pk=activity.pk, revision=activity.revision)
-        if activity.pk and not stored.exists():
-            raise Conflict("Someone else changed this activity while you were editing it.")
+        if activity.pk:
+            if not (old := stored.first()):
+                raise Conflict("Someone else changed this activity while you were editing it.")
+            carry_annotations(activity, old.code, activity.code)
         if activity.course.activities.filter(key=activity.key).exclude(pk=activity.pk).exists():
             raise Refused(f"Another activity has the id “{activity.key}”.")
         store_activities(activity.course, [activity])
+
+
+def carry_annotations(activity: Activity, old: str, new: str) -> None:
+    """Blanks and notes follow their lines through an edit. A rewritten blank stays a blank."""
+    if not (activity.blanks or activity.notes):
+        return
+    moved: dict[int, range] = {}
+    for _, a, a_end, b, b_end in SequenceMatcher(
+        None, split_lines(old), split_lines(new)
+    ).get_opcodes():
+        for offset in range(a_end - a):
+            line_for_line = range(b + offset + 1, b + offset + 2)
+            moved[a + offset + 1] = (
+                line_for_line if a_end - a == b_end - b else range(b + 1, b_end + 1)
+            )
+    activity.blanks = sorted({line for blank in activity.blanks for line in moved.get(blank, ())})
+    notes = defaultdict(list)
+    for line, note in activity.notes.items():
+        for place in moved.get(int(line), range(0))[:1]:
+            notes[str(place)].append(note)
+    activity.notes = {line: "\n".join(each) for line, each in notes.items()}
 
 
 @transaction.atomic

@@ -52,11 +52,14 @@ class ActivityForm(forms.ModelForm[Activity]):
         widget=forms.TextInput({"list": "topics", "autocomplete": "off"}),
     )
     code = CodeField()
+    starter = CodeField(
+        4, label="Starter code, for a challenge", required=False, max_length=100_000
+    )
     based_on = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=2**31 - 1)
 
     class Meta:
         model = Activity
-        fields = ["title", "kind", "language", "statement", "code", "url"]
+        fields = ["title", "kind", "language", "statement", "code", "starter", "url"]
         widgets = {"statement": forms.Textarea({"rows": 3})}
 
     url = forms.URLField(label="Link to the live exercise", required=False, assume_scheme="https")

@@ -10,6 +10,7 @@ from kcportal.accounts.models import User
 from kcportal.bundles.models import Placement
 from kcportal.courses.actions import create_course
 from kcportal.courses.models import Course
+from kcportal.exchange.models import Origin
 from kcportal.training.actions import request_training
 
 Row = TypeVar("Row", bound=models.Model)
@@ -27,6 +28,7 @@ def copy_course(original: Course, title: str, user: User) -> Course:
     _copy(
         Placement.objects.filter(bundle__course=original), activity_id=activities, bundle_id=bundles
     )
+    _copy(Origin.objects.filter(activity__course=original), activity_id=activities)
     _copy(original.skill_edits.all(), course_id=moved)
     _copy(original.rejections.all(), course_id=moved, first_id=activities, second_id=activities)
     _copy(original.decisions.all(), course_id=moved, first_id=activities, second_id=activities)

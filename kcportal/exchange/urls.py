@@ -1,6 +1,14 @@
 from django.urls import path
 
-from kcportal.exchange import views
+from kcportal.exchange.views import exports, imports
 
 app_name = "exchange"
-urlpatterns = [path("import/", views.upload, name="upload"), path("copy/", views.copy, name="copy")]
+urlpatterns = [
+    path("import/", imports.upload, name="upload"),
+    path("import/<int:pk>/", imports.preview, name="preview"),
+    path("import/<int:pk>/change/", imports.change, name="change"),
+    path("copy/", imports.copy, name="copy"),
+    path("export/", exports.downloads, name="downloads"),
+    path("export/bundle/<int:pk>/", exports.bundle_page, name="bundle"),
+    path("export/<slug:name>/", exports.export, name="export"),
+]

@@ -9,12 +9,15 @@ from django.utils import timezone
 
 from kcportal.accounts.models import User
 from kcportal.celery import app
+from kcportal.common.errors import Refused
 from kcportal.courses.models import Course
 from kcportal.jobs.models import Job, JobQuerySet, State
 from kcportal.jobs.registry import KINDS, JobKind
 from kcportal.jobs.runs import logged
 
 logger = logging.getLogger(__name__)
+
+MAX_QUEUED_PER_USER = 20
 
 
 @transaction.atomic
@@ -24,6 +27,10 @@ def enqueue(kind: JobKind, course: Course, user: User | None = None, **arguments
     waiting = course.jobs.filter(kind=kind.name, state=State.QUEUED)
     if twin := next((job for job in waiting if job.arguments == arguments), None):
         return twin
+    if user and user.jobs.filter(state=State.QUEUED).count() >= MAX_QUEUED_PER_USER:
+        raise Refused(
+            f"You have {MAX_QUEUED_PER_USER} jobs waiting. Let some of them finish first."
+        )
     job = course.jobs.create(kind=kind.name, arguments=arguments, started_by=user)
     transaction.on_commit(partial(publish, job))
     return job

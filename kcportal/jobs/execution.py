@@ -76,12 +76,12 @@ def retry_or_fail(run: Run, cause: str) -> None:
 
 
 @contextmanager
-def repeating(action: Callable[[], object]) -> Iterator[None]:
-    """Call `action` in a thread at every heartbeat, whatever the database is going through."""
+def repeating(action: Callable[[], object], heartbeats: int = 1) -> Iterator[None]:
+    """Call `action` in a thread every so many heartbeats, even while the database is down."""
     stop = threading.Event()
 
     def repeat() -> None:
-        while not stop.wait(settings.JOB_HEARTBEAT_SECONDS):
+        while not stop.wait(heartbeats * settings.JOB_HEARTBEAT_SECONDS):
             try:
                 action()
             except DatabaseError as error:

@@ -3,12 +3,16 @@
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.dispatch import Signal
 from django.utils import timezone
 
 from kcportal.jobs.actions import publish
 from kcportal.jobs.execution import retry_or_fail
 from kcportal.jobs.models import Job, State
 from kcportal.jobs.runs import Run
+
+# Sent now and then by every worker, for apps to clear away what they no longer need.
+tidying = Signal()
 
 
 def heartbeats_ago(count: int) -> datetime:

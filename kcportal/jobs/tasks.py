@@ -6,7 +6,7 @@ from celery.signals import worker_init, worker_shutdown
 
 from kcportal.celery import app
 from kcportal.jobs.execution import execute, repeating
-from kcportal.jobs.sweeper import sweep
+from kcportal.jobs.sweeper import sweep, tidying
 
 _background = ExitStack()
 
@@ -19,6 +19,7 @@ def run_job(job_id: int) -> None:
 @worker_init.connect
 def start_sweeping(**_: object) -> None:
     _background.enter_context(repeating(sweep))
+    _background.enter_context(repeating(lambda: tidying.send_robust(None), heartbeats=12))
 
 
 @worker_shutdown.connect

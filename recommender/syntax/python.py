@@ -18,6 +18,15 @@ _OPERATORS = {"<>": "!=", "is": "==", "is not": "!="}
 _PYTHON_2_NAMES = {"raw_input": "input", "xrange": "range"}
 
 
+def _complaint(code: str) -> Exception | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return error
+    return None
+
+
 class Python(Translator):
     title = "Python"
     suffix = ".py"
@@ -62,6 +71,13 @@ class Python(Translator):
         # The parser's indentation stack overflows, and takes the process with it.
         if len(set(_INDENT.findall(code))) > MAX_TREE_DEPTH:
             raise too_deep()
+        if "\n\t" in code and "\n " in code:
+            # The width of a tab in the author's editor is the one that makes the blocks line up.
+            for width in (4, 8, 2):
+                if not isinstance(
+                    _complaint(spaced := textwrap.dedent(code.expandtabs(width))), IndentationError
+                ):
+                    return spaced
         return textwrap.dedent(code.expandtabs(4))
 
     def program(self, root: Syntax) -> Node:
@@ -75,15 +91,11 @@ class Python(Translator):
 
     def error_line(self, code: str, root: Syntax) -> int | None:
         """tree-sitter lets bad indentation pass, so `ast` is asked about that."""
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                ast.parse(self.prepare(code))
-        except IndentationError as error:
-            return error.lineno
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            # Another version of Python may be fine with it.
-            return super().error_line(code, root)
-        return None
+        complaint = _complaint(self.prepare(code))
+        if isinstance(complaint, IndentationError):
+            return complaint.lineno
+        # Another version of Python may be fine with what this one refuses.
+        return super().error_line(code, root) if complaint else None
 
     def on_expression_statement(self, syntax: Syntax) -> Node:
         """A string on its own is documentation."""

@@ -21,6 +21,7 @@ def upload(page, name, content):
 def trained_course(page, title, rows=ROWS):
     create_course(page, title)
     upload(page, "course.jsonl", jsonl(rows).encode())
+    page.get_by_role("button", name=f"Import {len(rows)} activities").click()
     expect(page.locator("#model")).to_contain_text("Version 1")
 
 

@@ -104,10 +104,10 @@ def test_each_role_gets_what_its_rule_says(worlds, sign_in, role):
     for name in RULES:
         for method, least in requests_to(name):
             with sending(client, method, address(name, "ours", ours), bodies(ours)[0]) as response:
-                status, where = response.status_code, f"{method} {name}"
+                status, text, where = response.status_code, text_of(response), f"{method} {name}"
                 to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
                 if ROLES.index(role) >= ROLES.index(least):
-                    assert status in (200, 201, 202, 204, 302, 400, 409), where
+                    assert status in (200, 201, 202, 204, 302, 400, 409, 415), where
                     assert not to_sign_in, where
                     assert method != "get" or status == 200, where
                 elif role == "anonymous":
@@ -117,9 +117,9 @@ def test_each_role_gets_what_its_rule_says(worlds, sign_in, role):
                         where
                     )
                 if response.get("Content-Type", "").startswith(("text/html", "image/svg")):
-                    assert "<x-mark" not in text_of(response), where
+                    assert "<x-mark" not in text, where
                     assert "default-src 'self'" in response["Content-Security-Policy"], where
-                assert role == "admin" or THEIRS not in text_of(response), where
+                assert role == "admin" or THEIRS not in text, where
 
 
 def test_another_courses_numbers_reach_nothing_of_it(worlds, sign_in):

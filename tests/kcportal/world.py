@@ -1,15 +1,20 @@
 """A course with one of everything, for the tests that visit every address."""
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from kcportal.accounts.actions import create_token
 from kcportal.accounts.models import User
 from kcportal.audits.actions import give_verdict
 from kcportal.bundles.actions import Offer, accept
 from kcportal.courses.actions import create_course
 from kcportal.courses.members import invite
+from kcportal.exchange.jobs import preview_upload
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.skills import edit_skill
 from kcportal.training.actions import train_now
-from tests.programs import ROWS
+from kcportal.uploads.actions import start, store_upload
+from tests.helpers import run_jobs
+from tests.programs import ROWS, jsonl
 
 
 def build_world(load, slug, mark, judge):
@@ -32,7 +37,13 @@ def build_world(load, slug, mark, judge):
     give_verdict(owner, one, other, rating="wrong", note=mark, better=loose)
     edit_skill(course, "TOTAL", name=mark, description=mark)
     create_token(judge, mark)
+    changed = jsonl([row | {"title": f"{mark}!"} for row in marked]).encode()
+    upload = store_upload(course, owner, "activities", [SimpleUploadedFile("a.jsonl", changed)])
+    start(preview_upload, upload, owner)
+    run_jobs()
     return {
+        "upload": upload.pk,
+        "export": "jsonl",
         "slug": slug,
         "secret": invite(course, "ta", owner),
         "invitation": course.invitations.get().pk,

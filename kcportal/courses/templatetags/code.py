@@ -16,12 +16,15 @@ def code_view(
     activity: Activity,
     rails: Sequence[tuple[str, dict[int, float]]] = (),
     only: range | None = None,
+    notes: bool = False,
 ) -> Any:
     """`rails` pairs a KC's letter with its attention by line."""
     lines = [
         {
             "number": number,
             "html": html,
+            "is_blank": number in activity.blanks,
+            "note": notes and activity.notes.get(str(number)),
             "rails": [
                 {
                     "letter": letter,

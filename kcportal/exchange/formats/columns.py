@@ -1,13 +1,68 @@
-"""Which column of a table holds which field."""
+"""Which column of a table, or which key of a JSON object, holds which field."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
-from kcportal.common.sheets import words_of
+from kcportal.common.errors import Refused
+from kcportal.common.sheets import find_columns
 
-FIELDS = ("id", "title", "kind", "topic", "bundle", "language", "statement", "code", "url")
+NAMES = {
+    "id": "id, key, slug, uuid, identifier",
+    "title": "title, name",
+    "kind": "kind, type",
+    "topic": "topic, topic name, topic title, unit, module, chapter, week, category",
+    "bundle": "bundle, bundle name, bundle id, set, set name, group",
+    "language": "language, lang",
+    "statement": "statement, description, prompt, instructions, question, task",
+    "code": "code, source code, solution code, solution, program, source, answer",
+    "url": "url, link",
+    "starter": "starter, starter code, template, stub",
+    "blanks": "blanks",
+    "notes": "notes",
+}
+# `item_id` is the id, and `course_id` is not.
+_OTHER_OWNERS = "course topic set student author user file class section exit status error test"
 
 
-def match_columns(columns: Sequence[str]) -> dict[str, str]:
-    """Field -> column."""
-    named = {" ".join(words_of(column)): column for column in reversed(columns)}
-    return {field: named[field] for field in FIELDS if field in named}
+@lru_cache(maxsize=64)
+def _usual(header: tuple[str, ...]) -> dict[str, list[str]]:
+    return find_columns(header, NAMES, _OTHER_OWNERS.split())
+
+
+@dataclass
+class Columns:
+    chosen: Mapping[str, str] = field(default_factory=dict)  # by a person; "" stands for none
+    seen: dict[str, None] = field(default_factory=dict)
+    used: dict[str, str] = field(default_factory=dict)
+
+    def score(self, header: Sequence[str]) -> int:
+        return len(_usual(tuple(header))) + len(set(header) & {*filter(None, self.chosen.values())})
+
+    def match(self, header: Sequence[str]) -> dict[str, str]:
+        """Field -> column."""
+        self.seen |= dict.fromkeys(filter(None, header[:100]))
+        found = _usual(tuple(header)) | {
+            name: [column] if column else []
+            for name, column in self.chosen.items()
+            if column in ("", *header)
+        }
+        for name, columns in found.items():
+            if len(columns) > 1:
+                raise Refused(f"Its {name} could be in either column, {' or '.join(columns[:2])}.")
+        matched = {name: columns[0] for name, columns in found.items() if columns}
+        self.used |= matched
+        return matched
+
+
+def fields_of(row: Mapping[str, Any], columns: Mapping[str, str]) -> dict[str, Any]:
+    fields = {name: row.get(column, "") for name, column in columns.items()}
+    # In most tables that have one, this column holds remarks and not explanations by line.
+    if isinstance(notes := fields.get("notes"), str) and not notes.lstrip().startswith("{"):
+        del fields["notes"]
+    if str(fields.get("kind")).casefold().startswith("pcex"):
+        fields["kind"] = "challenge" if "challenge" in fields["kind"].casefold() else "example"
+        if isinstance(fields.get("statement"), str):
+            fields["statement"] = fields["statement"].replace("\\n", "\n")
+    return fields

@@ -12,7 +12,13 @@ from kcportal.accounts.actions import create_token
 from kcportal.wsgi import application
 from tests.kcportal.world import build_world
 
-THINGS = {"activities": "activity", "bundles": "bundle", "changes": "change", "jobs": "job"}
+THINGS = {
+    "activities": "activity",
+    "bundles": "bundle",
+    "changes": "change",
+    "jobs": "job",
+    "imports": "upload",
+}
 
 
 @pytest.fixture

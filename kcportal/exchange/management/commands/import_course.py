@@ -5,27 +5,46 @@ from django.core.management.base import CommandParser
 from django.db import transaction
 
 from kcportal.common.errors import Refused
+from kcportal.common.text import one_line
 from kcportal.courses.actions import create_course
 from kcportal.courses.commands import CourseCommand
 from kcportal.exchange.formats import read_course
-from kcportal.exchange.importing import import_records
+from kcportal.exchange.importing import carry_out
+from kcportal.exchange.merging import plan
+from kcportal.uploads.files import from_disk
 
 
 class Command(CourseCommand):
-    help = "Add and update a course's activities, creating the course if it is new."
+    help = (
+        "Add and update a course's activities from a file, zip or folder. A new course is created."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("path", type=Path, metavar="PATH")
+        parser.add_argument(
+            "--overwrite",
+            action="store_true",
+            help="where both have changed, take the file's value",
+        )
 
-    def handle(self, *, name: str, path: Path, **_: Any) -> None:
-        try:
-            reading = read_course(path.name, path.read_bytes())
-        except OSError as error:
-            raise Refused(f"{path} cannot be read: {error.strerror}.") from error
+    def handle(self, *, name: str, path: Path, overwrite: bool, **_: Any) -> None:
+        reading = read_course(from_disk(path))
+        if not reading.records:
+            causes = [f" {skip.source}: {skip.reason}" for skip in reading.skipped[:1]]
+            raise Refused(f"{path.name} holds no activities.{''.join(causes)}")
         for skip in reading.skipped:
             self.note(f"Skipped {skip.source}: {skip.reason}")
         with transaction.atomic():
-            course = self.find_course(name) or create_course(name)
-            summary = import_records(course, reading.records)
-        self.stdout.write(f"{course}: {summary}, {len(reading.skipped)} skipped.")
+            course = self.find_course(name) or create_course(one_line(name)[:200])
+            course.lock()
+            steps = plan(course, reading.records)
+            for step in steps:
+                if overwrite:
+                    step.let_file_win()
+                if kept := ", ".join(step.conflicts):
+                    self.note(f"Kept the portal's {kept} of {step.record.key}; see --overwrite.")
+                for warning in step.record.warnings:
+                    self.note(f"{step.record.source}: {warning}")
+            summary = carry_out(course, steps, None)
+        self.stdout.write(f"{course}: {summary}, {len(reading.skipped):,} skipped.")

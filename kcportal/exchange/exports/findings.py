@@ -1,0 +1,60 @@
+"""What the portal and its people have found out about a course, as CSV."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+
+from kcportal.common.tables import Table
+from kcportal.courses.models import Course
+from kcportal.recommendations.catalogue import complete_catalogue_of
+from kcportal.recommendations.inventory import inventory
+from kcportal.recommendations.ranking import recommend
+
+
+def recommendations(course: Course) -> Iterator[str]:
+    catalogue = complete_catalogue_of(course)
+    rows = (
+        (
+            each.key,
+            rank,
+            match.entry.key,
+            round(match.score, 6),
+            catalogue.decision_on(each.pk, match.entry.pk) or "",
+        )
+        for each in course.activities.all()
+        for rank, match in enumerate(recommend(catalogue, each, top=5), 1)
+    )
+    return Table(["activity", "rank", "recommended", "score", "decision"], rows).lines()
+
+
+def verdicts(course: Course) -> Iterator[str]:
+    columns = {
+        "activity": "activity.key",
+        "recommended": "recommended.key",
+        "judge": "judge.username",
+        "stale": "is_stale",
+        **{
+            n: n
+            for n in (
+                "rating",
+                "misleading",
+                "note",
+                "source",
+                "model_version",
+                "score",
+                "given_at",
+            )
+        },
+    }
+    given = course.verdicts.select_related("activity", "recommended", "judge", "better")
+    rows = ((*attrgetter(*columns.values())(v), v.better.key if v.better else "") for v in given)
+    return Table([*columns, "better"], rows).lines()
+
+
+def kc_matrix(course: Course) -> Iterator[str]:
+    catalogue = complete_catalogue_of(course)
+    holdings = inventory(catalogue)
+    rows = (
+        (entry.key, *(round(shares.get(holding.key, 0), 4) for holding in holdings))
+        for entry, shares in zip(catalogue.entries, catalogue.skill_matrix, strict=True)
+    )
+    return Table(["activity", *(holding.name for holding in holdings)], rows).lines()

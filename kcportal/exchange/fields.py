@@ -1,0 +1,114 @@
+"""From the values that a file holds to those that an activity can store."""
+
+import html
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from kcportal.common.errors import Refused
+from kcportal.common.sheets import words_of
+from kcportal.common.text import one_line, storable
+from kcportal.courses.activities import check_code, language_of
+from kcportal.courses.models import Activity, Kind
+from recommender.syntax import LANGUAGES
+from recommender.syntax.source import MAX_CHARACTERS, split_lines, unify_line_ends
+
+_KINDS = {
+    Kind.CHALLENGE: "challenge exercise problem practice puzzle parson solution homework "
+    "assignment",
+    Kind.EXAMPLE: "example worked demo",
+}
+_TOGGLE = re.compile(r"\$\$toggle::([^\n$]*?)(?:::[^\n$]*)?\$\$")
+_BLANK = re.compile(r"(?<!\w)_{3,}(?!\w)")
+
+
+def clean(fields: Mapping[str, Any]) -> tuple[str, dict[str, Any], int | None, list[str]]:
+    """The id, the values that the source has, the line of a syntax error, and warnings."""
+    text = {n: _text(n, value) for n, value in fields.items() if n not in ("blanks", "notes")}
+    code = unify_line_ends(text.get("code", ""))
+    language = _language(text.get("language", "").strip() or language_of(code))
+    code, error_line = _mended(code, language)
+    values: dict[str, Any] = {"code": code, "language": language}
+    warnings = [f"There is a syntax error on line {error_line}."] if error_line else []
+
+    for name, longest in (("title", 300), ("topic", 200), ("bundle", 200)):
+        if name in text:
+            values[name] = one_line(text[name])[:longest].strip()
+    if not values.get("title"):
+        values.pop("title", None)
+    if "statement" in text:
+        values["statement"] = unify_line_ends(text["statement"]).strip()
+    if "starter" in text:
+        values["starter"] = unify_line_ends(text["starter"]) if text["starter"].strip() else ""
+    if kind := kind_named(text.get("kind", "")):
+        values["kind"] = kind
+    elif text.get("kind", "").strip():
+        warnings.append(
+            f"Its kind, “{one_line(text['kind'])[:40]}”, is neither example nor challenge."
+        )
+    if "url" in text:
+        try:
+            values["url"] = Activity._meta.get_field("url").clean(text["url"].strip(), None)
+        except ValidationError:
+            warnings.append("Its link is not a web address, and is left out.")
+    values |= _by_line(fields, split_lines(code))
+    if len(key := one_line(text.get("id", ""))) > 300:
+        raise Refused("Its id is longer than 300 characters.")
+    return key, values, error_line, warnings
+
+
+def kind_named(text: str) -> str | None:
+    words = {word.rstrip("s0123456789") for word in words_of(text)}
+    return next((kind.value for kind, names in _KINDS.items() if words & set(names.split())), None)
+
+
+def _text(name: str, value: object) -> str:
+    if isinstance(value, list | dict):
+        raise Refused(f"Its {name} is not text.")
+    text = "" if value is None else storable(str(value))
+    if len(text) > MAX_CHARACTERS:
+        raise Refused(f"Its {name} is longer than {MAX_CHARACTERS:,} characters.")
+    return text
+
+
+def _mended(code: str, language: str) -> tuple[str, int | None]:
+    """Code copied from the web, if undoing what the web did to it is all that it needs."""
+    if line := check_code(code, language):
+        plain = unify_line_ends(storable(html.unescape(_TOGGLE.sub(r"\1", code))))
+        if plain != code and plain.strip() and not check_code(plain, language):
+            return plain, None
+    return code, line
+
+
+def _language(text: str) -> str:
+    name = re.split(r"[^a-z+#]", text.casefold())[0]
+    for key, language in LANGUAGES.items():
+        if name in (key, language.suffix[1:]):
+            return key
+    raise Refused(f"Its language, {one_line(text)[:40]}, is not supported.")
+
+
+def _by_line(fields: Mapping[str, Any], lines: list[str]) -> dict[str, Any]:
+    def parsed(name: str) -> Any:
+        value = fields[name]
+        return json.loads(value.strip() or "null") if isinstance(value, str) else value
+
+    found: dict[str, Any] = {}
+    try:
+        if "blanks" in fields:
+            found["blanks"] = sorted(
+                {int(n) for n in parsed("blanks") or [] if 0 < int(n) <= len(lines)}
+            )
+        elif blanks := [n for n, line in enumerate(lines, 1) if _BLANK.search(line)]:
+            found["blanks"] = blanks
+        if "notes" in fields:
+            notes = {int(n): _text("note", note) for n, note in (parsed("notes") or {}).items()}
+            found["notes"] = {str(n): note for n, note in notes.items() if 0 < n <= len(lines)}
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise Refused(
+            'Its blanks are not like [2, 3], or its notes not like {"2": "Why"}.'
+        ) from error
+    return found

@@ -1,0 +1,55 @@
+"""JSON and JSONL: a list of objects, an object that holds such a list, or one on each line."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from kcportal.common.errors import Refused
+from kcportal.exchange.formats import pcex
+from kcportal.exchange.formats.columns import Columns, fields_of
+from kcportal.exchange.formats.markup import NotJson, from_json
+from kcportal.exchange.records import Item, Skip
+from kcportal.uploads.files import File
+from recommender.syntax.source import split_lines
+
+
+def read(file: File, columns: Columns) -> Iterator[Item | Skip]:
+    text = file.text()
+    try:
+        whole = from_json(text)
+    except NotJson:
+        lines = [(n, line) for n, line in enumerate(split_lines(text), 1) if line.strip()]
+        if file.suffix == ".json" and not (lines and lines[0][1].rstrip().endswith("}")):
+            raise
+        for number, line in lines:
+            yield from _row(f"line {number}", line, columns)
+    else:
+        for number, row in enumerate(_rows_in(whole, columns), 1):
+            yield from _row(f"item {number}", row, columns)
+
+
+def _rows_in(whole: Any, columns: Columns) -> list[Any]:
+    if (
+        isinstance(whole, dict)
+        and not pcex.recognises(whole)
+        and "code" not in columns.match([*whole])
+    ):
+        lists = (value for value in whole.values() if isinstance(value, list) and value)
+        whole = next((value for value in lists if isinstance(value[0], dict)), whole)
+    rows = whole if isinstance(whole, list) else [whole]
+    objects = (row for row in rows if isinstance(row, dict))
+    if not any(pcex.recognises(row) or "code" in columns.match([*row]) for row in objects):
+        raise Refused("Nothing in it has a field called code, solution or program.")
+    return rows
+
+
+def _row(where: str, row: Any, columns: Columns) -> Iterator[Item | Skip]:
+    try:
+        row = from_json(row) if isinstance(row, str) else row
+        if not isinstance(row, dict):
+            raise Refused("It is not a JSON object.")
+        if pcex.recognises(row):
+            yield from pcex.read(row, where)
+        else:
+            yield Item(where, fields_of(row, columns.match([*row])))
+    except Refused as reason:
+        yield Skip(where, str(reason))

@@ -1,0 +1,49 @@
+"""JSON and HTML, as several formats hold them."""
+
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from bs4 import BeautifulSoup, Tag
+
+from kcportal.common.errors import Refused
+from recommender.syntax.source import MAX_CHARACTERS
+
+
+class NotJson(Refused):
+    pass
+
+
+def from_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except RecursionError as error:
+        raise Refused("It nests too deeply.") from error
+    except ValueError as error:
+        raise NotJson(f"It is not valid JSON ({error}).") from error
+
+
+@contextmanager
+def laid_out_as(name: str) -> Iterator[None]:
+    """Lets a reader take a format's fields for granted."""
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
+        raise Refused(f"It is not laid out as {name} is.") from error
+
+
+def from_html(html: str, within: str | None = None) -> str:
+    """The text, with a line for each block. Pictures embedded in it are dropped."""
+    with warnings.catch_warnings(action="ignore"):
+        soup = BeautifulSoup(re.sub(r"data:[^\"'\s]*", "", html)[:MAX_CHARACTERS], "html.parser")
+    lines = []
+    for part in soup.find_all(within, limit=5) if within else [soup]:
+        for node in part.descendants:
+            if isinstance(node, Tag):
+                lines.append("\n" * (node.name in ("p", "br", "div", "li", "pre", "tr")))
+            elif node.parent and node.parent.name not in ("script", "style"):
+                lines.append(node.get_text())
+    return re.sub(r"\n\s*\n", "\n", "".join(lines)).strip()

@@ -1,0 +1,89 @@
+"""An upload is read into a preview by one job, and imported from that preview by another."""
+
+from dataclasses import asdict
+
+from django.db import transaction
+
+from kcportal.common.text import storable
+from kcportal.courses.models import Activity
+from kcportal.exchange.formats import read_course
+from kcportal.exchange.formats.columns import Columns
+from kcportal.exchange.importing import carry_out
+from kcportal.exchange.merging import Step, plan, value_of
+from kcportal.exchange.models import PreviewRow, Status
+from kcportal.exchange.records import Record
+from kcportal.jobs.registry import Queue, job_kind
+from kcportal.jobs.runs import Run
+from kcportal.recommendations.versions import active_version
+from kcportal.training.actions import request_training
+from kcportal.uploads.actions import files_of, upload_of
+
+
+@job_kind("preview", Queue.QUICK)
+def preview_upload(run: Run) -> None:
+    upload = upload_of(run)
+    columns = Columns(upload.options.get("columns", {}))
+    reading = read_course(files_of(upload), columns, upload.options.get("back", []), run.progress)
+    rows = [_row(step) for step in plan(upload.course, reading.records)]
+    rows += [
+        PreviewRow(status=Status.SKIPPED, source=source, remark=reason, can_return=can_return)
+        for source, reason, can_return in reading.skipped
+    ]
+    with transaction.atomic():
+        upload.course.lock()
+        run.finish(f"Read {len(reading.records):,} activities.")
+        earlier = {row.source: row for row in upload.rows.exclude(fixes={}, file_wins=False)}
+        for row in rows:
+            row.upload = upload
+            if (old := earlier.get(row.source)) and row.record:
+                row.fixes, row.file_wins = (
+                    old.fixes,
+                    old.file_wins and old.conflicts == row.conflicts,
+                )
+        upload.rows.all().delete()
+        PreviewRow.objects.bulk_create(rows, 500)
+        upload.findings = {
+            "columns": [storable(column) for column in columns.seen][:100],
+            "mapping": {name: storable(column) for name, column in columns.used.items()},
+        }
+        upload.save(update_fields=["findings"])
+
+
+def _row(step: Step) -> PreviewRow:
+    def outcome(name: str) -> str:
+        return str(step.taken.get(name, value_of(step.activity or Activity(), name)))
+
+    changes = [f"New {', '.join(step.taken)}."] if step.activity and step.taken else []
+    return PreviewRow(
+        status=step.status,
+        source=step.record.source,
+        title=outcome("title") or step.record.key,
+        kind=outcome("kind"),
+        topic=outcome("topic"),
+        remark=" ".join(changes + step.record.warnings),
+        record=asdict(step.record),
+        conflicts=step.conflicts,
+    )
+
+
+@job_kind("import", Queue.QUICK)
+def import_upload(run: Run) -> None:
+    upload, course = upload_of(run), run.job.course
+    run.progress("Saving the activities", 0.2)
+    rows = list(upload.rows.exclude(status=Status.SKIPPED))
+    with transaction.atomic():
+        course.lock()
+        run.confirm()
+        steps = plan(course, [Record(**row.record) for row in rows if row.record])
+        for row, step in zip(rows, steps, strict=True):
+            # An answer holds only for the conflict that was shown.
+            if step.conflicts == row.conflicts:
+                if row.file_wins:
+                    step.let_file_win()
+                step.conflicts = {}
+            step.taken |= row.fixes
+        summary = carry_out(course, steps, run.job.started_by)
+        upload.delete()
+        if not active_version(course) and course.activities.count() > 1:
+            request_training(course)
+        run.finish(f"Imported: {summary}.")

@@ -1,0 +1,96 @@
+"""What an import would do to each activity: a three-way merge, field by field."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any
+
+from kcportal.courses.models import Activity, Course
+from kcportal.exchange.models import Status
+from kcportal.exchange.records import Record
+
+_BY_LINE = ("blanks", "notes")
+
+
+def digest(name: str, value: Any) -> str:
+    plain = value.casefold() if name in ("topic", "bundle") else value
+    return sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def value_of(activity: Activity, name: str) -> Any:
+    if name == "bundle":
+        return activity.placement.bundle.name if hasattr(activity, "placement") else ""
+    return str(activity.topic or "") if name == "topic" else getattr(activity, name)
+
+
+@dataclass
+class Step:
+    record: Record
+    activity: Activity | None
+    taken: dict[str, Any]  # the file's values that replace the portal's
+    conflicts: dict[str, list[Any]] = field(default_factory=dict)  # the portal's, then the file's
+
+    @property
+    def status(self) -> Status:
+        if not self.activity:
+            return Status.NEW
+        return (
+            Status.CONFLICT
+            if self.conflicts
+            else Status.CHANGED
+            if self.taken
+            else Status.UNCHANGED
+        )
+
+    def let_file_win(self) -> None:
+        names = [*self.conflicts, *(_BY_LINE if "code" in self.conflicts else ())]
+        self.taken |= {
+            name: self.record.values[name] for name in names if name in self.record.values
+        }
+        self.conflicts = {}
+
+
+def plan(course: Course, records: Sequence[Record]) -> list[Step]:
+    activities = course.activities.select_related("topic", "origin", "placement__bundle")
+    known, keys = {each.key: each for each in activities}, {record.key for record in records}
+    # A row without an id is known by its code or, once that changes, by its file and title.
+    unclaimed = defaultdict(list)
+    for activity in known.values():
+        if activity.key not in keys and hasattr(activity, "origin"):
+            said = activity.origin.digests
+            unclaimed[activity.origin.file, said.get("title")].append(activity)
+    steps = []
+    for record in records:
+        match = known.get(record.key)
+        if not match and not record.has_own_key and "title" in record.values:
+            namesakes = unclaimed[record.file, digest("title", record.values["title"])]
+            match = namesakes.pop() if len(namesakes) == 1 else None
+        steps.append(_merge(record, match) if match else Step(record, None, dict(record.values)))
+    return steps
+
+
+def _merge(record: Record, activity: Activity) -> Step:
+    step = Step(record, activity, {})
+    said = activity.origin.digests if hasattr(activity, "origin") else {}
+    for name, theirs in record.values.items():
+        ours = value_of(activity, name)
+        if digest(name, theirs) in (digest(name, ours), said.get(name)):
+            continue
+        if digest(name, ours) == said.get(name, digest(name, _unset(activity, name))):
+            step.taken[name] = theirs
+        else:
+            step.conflicts[name] = [ours, theirs]
+    if activity.code != record.values["code"]:
+        # Line numbers mean something only beside the code that they came with.
+        for name in _BY_LINE:
+            step.conflicts.pop(name, None)
+            step.taken.pop(name, None)
+            if "code" in step.taken and name in record.values:
+                step.taken[name] = record.values[name]
+    return step
+
+
+def _unset(activity: Activity, name: str) -> Any:
+    return value_of(Activity(title=activity.key), name)

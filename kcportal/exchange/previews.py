@@ -1,0 +1,49 @@
+"""What a person may do with an upload between reading it and importing it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Count, QuerySet
+
+from kcportal.accounts.models import User
+from kcportal.common.errors import Conflict, Refused
+from kcportal.exchange.jobs import import_upload, preview_upload
+from kcportal.exchange.models import PreviewRow, Status
+from kcportal.jobs.models import Job
+from kcportal.uploads.actions import start
+from kcportal.uploads.models import Upload
+
+
+def counts_of(upload: Upload) -> dict[str, int]:
+    found = dict(upload.rows.order_by().values_list("status").annotate(Count("pk")))
+    return {status: found.get(status, 0) for status in Status.values}
+
+
+def read_again(
+    upload: Upload, user: User, columns: dict[str, str] | None, back: Sequence[str]
+) -> None:
+    upload.options["back"] = sorted({*upload.options.get("back", []), *back})
+    if columns is not None:
+        upload.options["columns"] = columns
+    start(preview_upload, upload, user)
+
+
+@transaction.atomic
+def fix(
+    upload: Upload, rows: QuerySet[PreviewRow], file_wins: bool | None = None, **fixes: Any
+) -> None:
+    """Set the topic or the kind of some rows, or answer their conflicts."""
+    if upload.is_busy:
+        raise Conflict("This upload is being worked on. Try again in a moment.")
+    chosen = list(rows.exclude(status=Status.SKIPPED).only("fixes", "file_wins", "upload"))
+    for row in chosen:
+        row.fixes |= fixes
+        row.file_wins = row.file_wins if file_wins is None else file_wins
+    PreviewRow.objects.bulk_update(chosen, ["fixes", "file_wins"], 200)
+
+
+def confirm(upload: Upload, user: User) -> Job:
+    if not upload.is_busy and not upload.rows.exclude(status=Status.SKIPPED).exists():
+        raise Refused("This upload holds no activities.")
+    return start(import_upload, upload, user)

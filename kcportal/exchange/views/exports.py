@@ -1,0 +1,29 @@
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from kcportal.common.http import download, page_of
+from kcportal.courses.access import for_instructors
+from kcportal.courses.actions import slug_for
+from kcportal.courses.models import Course
+from kcportal.exchange.exports import EXPORTS
+from kcportal.exchange.exports.handout import handout
+
+
+@for_instructors
+def downloads(request: HttpRequest, course: Course) -> HttpResponse:
+    context = {"exports": EXPORTS, "page": page_of(request, course.bundles.all(), size=100)}
+    return render(request, "exchange/downloads.html", context)
+
+
+@for_instructors
+def export(request: HttpRequest, course: Course, name: str) -> StreamingHttpResponse:
+    if name not in EXPORTS:
+        raise Http404
+    return download(course.slug + EXPORTS[name].ending, EXPORTS[name].write(course))
+
+
+@for_instructors
+def bundle_page(request: HttpRequest, course: Course, pk: int) -> StreamingHttpResponse:
+    bundle, solutions = get_object_or_404(course.bundles, pk=pk), "solutions" in request.GET
+    name = f"{slug_for(bundle.name)}{'-solutions' * solutions}.html"
+    return download(name, [handout(bundle, solutions=solutions)])

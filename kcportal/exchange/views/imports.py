@@ -1,0 +1,91 @@
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from kcportal.accounts.access import user_of
+from kcportal.common.errors import Refused
+from kcportal.common.forms import NameForm, valid
+from kcportal.common.http import back, page_of
+from kcportal.courses.access import for_instructors
+from kcportal.courses.models import Course
+from kcportal.exchange import previews
+from kcportal.exchange.copying import copy_course
+from kcportal.exchange.forms import FixForm, MappingForm
+from kcportal.exchange.jobs import import_upload, preview_upload
+from kcportal.exchange.models import Status
+from kcportal.jobs.actions import jobs_of
+from kcportal.jobs.models import State
+from kcportal.uploads.actions import discard, start
+from kcportal.uploads.forms import LIMITS, receive
+from kcportal.uploads.models import Purpose
+
+
+@for_instructors
+def upload(request: HttpRequest, course: Course) -> HttpResponse:
+    if request.method == "POST":
+        with transaction.atomic():
+            received = receive(request, course, Purpose.ACTIVITIES)
+            start(preview_upload, received, user_of(request))
+        return redirect("exchange:preview", course.slug, received.pk)
+    waiting = course.uploads.filter(purpose=Purpose.ACTIVITIES)
+    return render(request, "exchange/upload.html", {"waiting": waiting, "limits": LIMITS})
+
+
+@for_instructors
+def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    if (
+        done := jobs_of(import_upload, course)
+        .filter(state=State.DONE, arguments={"upload": pk})
+        .first()
+    ):
+        messages.success(request, done.outcome)
+        return redirect(course)
+    shown = get_object_or_404(course.uploads, pk=pk, purpose=Purpose.ACTIVITIES)
+    counts = previews.counts_of(shown)
+    status = request.GET.get("status", "")
+    status = status if counts.get(status) else next((s for s in counts if counts[s]), "")
+    context = {
+        "upload": shown,
+        "tabs": [(each, Status(each).label, count) for each, count in counts.items() if count],
+        "status": status,
+        "importable": sum(counts.values()) - counts[Status.SKIPPED],
+        "conflicts": counts[Status.CONFLICT],
+        "page": page_of(request, shown.rows.filter(status=status).defer("record"), size=200),
+        "mapping": MappingForm(None, shown),
+    }
+    return render(request, "exchange/preview.html", context)
+
+
+@for_instructors
+@require_POST
+def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    shown = get_object_or_404(course.uploads, pk=pk, purpose=Purpose.ACTIVITIES)
+    user, data = user_of(request), valid(FixForm(request.POST, shown))
+    rows = (
+        shown.rows.filter(status=request.POST.get("status")) if data["everything"] else data["rows"]
+    )
+    match request.POST.get("do"):
+        case "discard":
+            discard(shown)
+            return redirect("exchange:upload", course.slug)
+        case "confirm":
+            previews.confirm(shown, user)
+        case "map":
+            previews.read_again(shown, user, valid(MappingForm(request.POST, shown)), [])
+        case _ if not rows.exists():
+            raise Refused("Tick some rows first.")
+        case "back":
+            previews.read_again(shown, user, None, [row.source for row in rows if row.can_return])
+        case "topic" | "kind" as name if name == "topic" or data["kind"]:
+            previews.fix(shown, rows, **{name: data[name]})
+        case side:
+            previews.fix(shown, rows, file_wins=side == "file")
+    return back(request)
+
+
+@for_instructors
+@require_POST
+def copy(request: HttpRequest, course: Course) -> HttpResponse:
+    return redirect(copy_course(course, valid(NameForm(request.POST))["name"], user_of(request)))

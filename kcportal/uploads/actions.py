@@ -1,0 +1,78 @@
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile as Received
+from django.db import transaction
+
+from kcportal.accounts.models import User
+from kcportal.common.errors import Conflict, Refused
+from kcportal.common.text import one_line
+from kcportal.courses.models import Course
+from kcportal.jobs.actions import cancel, enqueue
+from kcportal.jobs.models import Job
+from kcportal.jobs.registry import JobKind
+from kcportal.jobs.runs import Run
+from kcportal.uploads.files import File, from_bytes
+from kcportal.uploads.models import Purpose, Upload, UploadedFile
+
+MAX_UPLOADS_PER_USER = 5
+UPLOAD_LIFE = timedelta(days=1)
+
+
+@transaction.atomic
+def store_upload(
+    course: Course,
+    user: User,
+    purpose: Purpose,
+    files: Sequence["Received[bytes]"],
+    paths: Sequence[str] = (),
+) -> Upload:
+    """`paths` places each file in its folder, which a browser does not say by itself."""
+    size = sum(file.size or 0 for file in files)
+    names = [one_line(name) for name in paths or [file.name or "" for file in files]]
+    if not files or len(names) != len(files):
+        raise Refused("Choose a file or a folder first.")
+    if size > settings.MAX_UPLOAD_BYTES:
+        raise Refused(f"An upload may be {settings.MAX_UPLOAD_BYTES >> 20} MB at most.")
+    User.objects.select_for_update().get(pk=user.pk)
+    if user.uploads.count() >= MAX_UPLOADS_PER_USER:
+        raise Refused(
+            f"You have {MAX_UPLOADS_PER_USER} uploads waiting. Confirm or discard one first."
+        )
+    name = names[0].split("/")[0][:150] + ("" if paths or len(names) == 1 else " and others")
+    upload = course.uploads.create(user=user, purpose=purpose, name=name, size=size)
+    UploadedFile.objects.bulk_create(
+        UploadedFile(upload=upload, path=path, data=file.read())
+        for path, file in zip(names, files, strict=True)
+    )
+    return upload
+
+
+@transaction.atomic
+def start(kind: JobKind, upload: Upload, user: User) -> Job:
+    """One job at a time works on an upload."""
+    upload.course.lock()
+    current = Upload.objects.filter(pk=upload.pk).first()
+    if not current or current.is_busy:
+        raise Conflict("This upload is being worked on already.")
+    upload.job = enqueue(kind, upload.course, user, upload=upload.pk)
+    upload.save(update_fields=["job", "options"])
+    return upload.job
+
+
+def upload_of(run: Run) -> Upload:
+    if not (upload := Upload.objects.filter(pk=run.job.arguments["upload"]).first()):
+        raise Refused("The upload was discarded.")
+    return upload
+
+
+def files_of(upload: Upload) -> list[File]:
+    return from_bytes((file.path, bytes(file.data)) for file in upload.files.order_by("pk"))
+
+
+@transaction.atomic
+def discard(upload: Upload) -> None:
+    upload.course.lock()
+    cancel(Job.objects.filter(pk=upload.job_id or 0), "The upload was discarded.")
+    upload.delete()
