@@ -15,6 +15,7 @@ _CONTROL = LOOPS | BRANCHES | {"try", "catch", "class"}
 
 
 class Family(StrEnum):
+    NODE = "node"  # `%`
     SUBTREE = "subtree"  # `==[ % 0 ]`, one or two levels deep
     CONTROL = "control"  # an assignment inside an `if` inside a `for`
     ROLE = "role"  # a running total as an operand of `/`
@@ -40,6 +41,7 @@ def fine_kcs(program: Node) -> Iterator[Occurrence]:
         controls[place] = (node.label, *around)[:3] if node.label in _CONTROL else around
         name, lines = token(node), node.own_lines
 
+        yield Occurrence(Family.NODE, name, skill, lines)
         if node.children:
             yield Occurrence(Family.SUBTREE, f"1 {blurred.of(node, 1)}", skill, lines)
             yield Occurrence(Family.SUBTREE, f"2 {exact.of(node, 2)}", skill, lines)

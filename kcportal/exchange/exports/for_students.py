@@ -7,7 +7,7 @@ from recommender.syntax.source import split_lines
 
 
 def without_solution(activity: Activity) -> Activity:
-    """A challenge keeps its starter code, else its program with the blanks emptied, else nothing."""
+    """A challenge shows its starter code, else its program with empty blanks, else nothing."""
     if activity.kind != Kind.CHALLENGE:
         return activity
     shown = copy(activity)

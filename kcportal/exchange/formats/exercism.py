@@ -33,10 +33,11 @@ def read(files: Mapping[PurePosixPath, File]) -> Iterator[Item | Skip]:
         listed = from_json(files[config].text())["exercises"]
         for section in ("concept", "practice"):
             for entry in listed.get(section, []):
+                slug = entry["slug"].strip()
                 try:
-                    yield _exercise(entry, exercises[section, entry["slug"]])
+                    yield _exercise(entry, exercises[section, slug])
                 except Refused as reason:
-                    yield Skip(entry["slug"], str(reason))
+                    yield Skip(slug, str(reason))
 
 
 def _exercise(entry: dict[str, Any], own: dict[str, File]) -> Item:

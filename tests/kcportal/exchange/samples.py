@@ -75,7 +75,7 @@ LECTURE = notebook(
 )
 PRAIRIELEARN = {
     "pl/questions/loops/bill/info.json": '{"uuid": "u-1", "title": "Bill", "topic": "Loops"}',
-    "pl/questions/loops/bill/question.html": "<pl-question-panel><p>Add them.</p></pl-question-panel>"
+    "pl/questions/loops/bill/question.html": "<pl-question-panel>Add them.</pl-question-panel>"
     "<pl-answer-panel>Secret</pl-answer-panel>",
     "pl/questions/loops/bill/tests/ans.py": TOTAL,
     "pl/questions/loops/bill/server.py": "def generate(data): ...",

@@ -114,7 +114,8 @@ def test_uploads_are_capped_and_abandoned_ones_purged(instructor, course):
 
 def test_an_import_through_the_api(instructor, course):
     file = SimpleUploadedFile("a.py", b"x = 1")
-    address = f"/api/v1/courses/cs1/imports/{instructor.post('/api/v1/courses/cs1/imports/', {'files': file}).json()['id']}/"
+    made = instructor.post("/api/v1/courses/cs1/imports/", {"files": file}).json()
+    address = f"/api/v1/courses/cs1/imports/{made['id']}/"
     run_jobs()
     assert instructor.get(address).json()["counts"]["new"] == 1
     instructor.post(f"{address}confirm/", {}, "application/json")
