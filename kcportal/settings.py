@@ -2,23 +2,40 @@
 
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
+from platformdirs import user_data_dir
 
 from kcportal.common.secret_key import stored_secret_key
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 
-BASE_DIR = Path(__file__).resolve().parent.parent
-DATA_DIR = Path(env.str("KCPORTAL_DATA_DIR", str(BASE_DIR / "data"))).expanduser().resolve()
+# A wheel carries templates/ and static/ inside the package, and a checkout beside it.
+_PACKAGE = Path(__file__).resolve().parent
+_IS_INSTALLED = (_PACKAGE / "templates").is_dir()
+BASE_DIR = _PACKAGE if _IS_INSTALLED else _PACKAGE.parent
+_DEFAULT_DATA_DIR = user_data_dir("kcportal") if _IS_INSTALLED else str(BASE_DIR / "data")
+DATA_DIR = Path(env.str("KCPORTAL_DATA_DIR", "") or _DEFAULT_DATA_DIR).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 DEBUG = env.bool("KCPORTAL_DEBUG", False)
 SECRET_KEY = env.str("KCPORTAL_SECRET_KEY", "") or stored_secret_key(DATA_DIR / "secret-key")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+PUBLIC_URL = urlsplit(env.str("KCPORTAL_PUBLIC_URL", ""))
+TRUSTED_PROXY = env.str("KCPORTAL_TRUSTED_PROXY", "127.0.0.1")
+if PUBLIC_URL.hostname:
+    ALLOWED_HOSTS.append(PUBLIC_URL.hostname)
+    CSRF_TRUSTED_ORIGINS = [f"{PUBLIC_URL.scheme}://{PUBLIC_URL.netloc}"]
+if PUBLIC_URL.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -90,7 +107,7 @@ WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 TIME_ZONE = env.str("KCPORTAL_TIME_ZONE", "UTC")
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES = {
+DATABASES: dict[str, dict[str, Any]] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "portal.sqlite3",
@@ -102,6 +119,10 @@ DATABASES = {
         },
     }
 }
+if env.str("DATABASE_URL", ""):
+    DATABASES["default"] = env.db_url("DATABASE_URL")
+# An open connection also keeps SQLite's log in place, so that a full disk can still be read.
+DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -164,7 +185,11 @@ SPECTACULAR_SETTINGS = {
 MAX_UPLOAD_BYTES = 200 * 1024**2
 DATA_UPLOAD_MAX_NUMBER_FILES = 800  # each holds a file descriptor; a zip may hold far more
 
-CELERY_BROKER_URL = f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
+REDIS_URL = env.str("REDIS_URL", "")
+EMBEDDED_BROKER = DATA_DIR / "broker.sqlite3"
+CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{EMBEDDED_BROKER}"
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits for the broker however long it takes
+CELERY_TASK_TIME_LIMIT = 4 * 3600
 # A job's row is the truth and the sweeper sends it again, so a request never waits for the broker.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True

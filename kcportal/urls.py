@@ -1,8 +1,11 @@
 from django.urls import include, path
 
+from kcportal.server.health import health
+
 COURSE = "courses/<slug:slug>/"
 
 urlpatterns = [
+    path("health/", health, name="health"),
     path("", include("kcportal.accounts.urls")),
     path("", include("kcportal.courses.urls")),
     path(COURSE, include("kcportal.recommendations.urls")),

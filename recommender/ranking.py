@@ -17,6 +17,7 @@ NEIGHBOURS = 30
 # Candidates come from the strongest holders of each dimension, which keeps the work linear.
 _HOLDERS_PER_DIMENSION = 300
 _BLOCK_ROWS = 200
+_BLOCK_PAIRS = 10_000
 
 
 class Index:
@@ -54,8 +55,9 @@ class Index:
         return self.scores(self.vector(row))
 
     def pair_scores(self, left: Indices, right: Indices) -> Floats:
-        scores: Floats = self.rows[left].multiply(self.rows[right]).sum(axis=1)
-        return scores
+        blocks = (slice(at, at + _BLOCK_PAIRS) for at in range(0, len(left), _BLOCK_PAIRS))
+        parts = (self.rows[left[b]].multiply(self.rows[right[b]]).sum(axis=1) for b in blocks)
+        return np.concatenate([np.zeros(0), *parts])
 
     @cached_property
     def graph(self) -> sparse.csr_array:

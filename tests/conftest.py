@@ -11,6 +11,7 @@ from kcportal.training.actions import train_now
 from tests.helpers import command
 from tests.portal import Portal
 from tests.programs import jsonl
+from tests.stack import same_stack_as_the_suite
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -94,5 +95,8 @@ def admin(sign_in):
 @pytest.fixture(scope="session")
 def portal(tmp_path_factory):
     """`serve --demo`, with its real web server and workers."""
-    with Portal(tmp_path_factory.mktemp("portal")).serving("--demo") as running:
+    with (
+        same_stack_as_the_suite() as stack,
+        Portal(tmp_path_factory.mktemp("portal"), **stack).serving("--demo") as running,
+    ):
         yield running

@@ -22,6 +22,8 @@ def eventually(check, seconds=90):
 
 
 class Portal:
+    program, home = (sys.executable, "manage.py"), ROOT
+
     def __init__(self, folder, **environment):
         self.folder = folder
         self.environment = {
@@ -34,8 +36,8 @@ class Portal:
 
     def manage(self, *arguments):
         done = subprocess.run(
-            [sys.executable, "manage.py", *map(str, arguments)],
-            cwd=ROOT,
+            [*self.program, *map(str, arguments)],
+            cwd=self.home,
             env=self.environment,
             capture_output=True,
             text=True,
@@ -43,13 +45,16 @@ class Portal:
         assert done.returncode == 0, done.stderr
         return done.stdout
 
+    def python(self, code):
+        return self.manage("shell", "--verbosity", 0, "--command", code).strip()
+
     @contextmanager
     def serving(self, *options):
         log = self.folder / "serve.log"
         with log.open("w") as out:
             self.process = subprocess.Popen(
-                [sys.executable, "manage.py", "serve", "--port", "0", *options],
-                cwd=ROOT,
+                [*self.program, "serve", "--port", "0", *options],
+                cwd=self.home,
                 env=self.environment,
                 stdout=out,
                 stderr=subprocess.STDOUT,

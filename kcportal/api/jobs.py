@@ -10,7 +10,7 @@ from kcportal.api.base import InCourse, ModelSerializer, Serializer
 from kcportal.jobs.actions import cancel
 from kcportal.jobs.models import Job
 from kcportal.training.actions import request_training
-from recommender.methods import DEFAULT_METHOD, METHODS
+from recommender.methods import METHODS
 
 
 class JobSerializer(ModelSerializer):
@@ -19,14 +19,14 @@ class JobSerializer(ModelSerializer):
     class Meta:
         model = Job
         fields = [
-            "id", "kind", "state", "stage", "progress", "outcome", "started_by", "created_at",
-            "started_at", "finished_at",
+            "id", "kind", "state", "stage", "progress", "outcome", "log", "started_by",
+            "created_at", "started_at", "finished_at",
         ]  # fmt: skip
 
 
 class TrainingSerializer(Serializer):
-    method = serializers.ChoiceField(list(METHODS), default=DEFAULT_METHOD)
-    seed = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=0)
+    method = serializers.ChoiceField(list(METHODS), required=False)
+    seed = serializers.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
 
 
 class Jobs(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCourse):

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import OperationalError
 from tabulate import tabulate
 
 from kcportal.common.errors import Refused
+from kcportal.common.schema import is_up_to_date
 from kcportal.common.tables import Table
 from kcportal.common.text import one_line
 
@@ -20,7 +20,7 @@ class PortalCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            if self.needs_current_database and _pending_migrations():
+            if not is_up_to_date() and self.needs_current_database:
                 raise Refused("The database is not up to date; run the `migrate` command first.")
             return super().execute(*args, **options)
         except Refused as error:
@@ -46,11 +46,6 @@ class PortalCommand(BaseCommand):
             self.stdout.write(json.dumps([dict(zip(columns, row, strict=True)) for row in rows]))
         else:
             self.stdout.write(tabulate(list(rows), columns, disable_numparse=True))
-
-
-def _pending_migrations() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def positive(text: str) -> int:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -27,7 +28,8 @@ class Sheet(NamedTuple):
 
 def words_of(column: str) -> list[str]:
     """`Item code`, `item_code` and `ItemCode` all give the same words."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).casefold())
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", column))
+    return re.findall(r"[^\W_]+", spaced.casefold())
 
 
 def find_columns(
@@ -74,7 +76,10 @@ def read_delimited(text: str, score: HeaderScore) -> Sheet:
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=separator, strict=strict)
+    # A space after a separator is padding if the first line has one after each.
+    top = text[:2000].lstrip().partition("\n")[0]
+    padded = top.count(separator) == top.count(f"{separator} ") > 1
+    reader = csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=padded)
     number = 0
     try:
         for number, row in enumerate(reader, 1):  # noqa: B007

@@ -1,6 +1,5 @@
 """Starting and stopping jobs."""
 
-import logging
 from functools import partial
 from typing import Any
 
@@ -8,16 +7,15 @@ from django.db import transaction
 from django.utils import timezone
 
 from kcportal.accounts.models import User
-from kcportal.celery import app
 from kcportal.common.errors import Refused
 from kcportal.courses.models import Course
+from kcportal.jobs.broker import publish
 from kcportal.jobs.models import Job, JobQuerySet, State
 from kcportal.jobs.registry import KINDS, JobKind
 from kcportal.jobs.runs import logged
 
-logger = logging.getLogger(__name__)
-
 MAX_QUEUED_PER_USER = 20
+MAX_QUEUED_PER_ADMIN = 1_000  # who may retrain every course at once
 
 
 @transaction.atomic
@@ -27,10 +25,9 @@ def enqueue(kind: JobKind, course: Course, user: User | None = None, **arguments
     waiting = course.jobs.filter(kind=kind.name, state=State.QUEUED)
     if twin := next((job for job in waiting if job.arguments == arguments), None):
         return twin
-    if user and user.jobs.filter(state=State.QUEUED).count() >= MAX_QUEUED_PER_USER:
-        raise Refused(
-            f"You have {MAX_QUEUED_PER_USER} jobs waiting. Let some of them finish first."
-        )
+    most = MAX_QUEUED_PER_ADMIN if user and user.is_superuser else MAX_QUEUED_PER_USER
+    if user and user.jobs.filter(state=State.QUEUED).count() >= most:
+        raise Refused(f"You have {most:,} jobs waiting. Let some of them finish first.")
     job = course.jobs.create(kind=kind.name, arguments=arguments, started_by=user)
     transaction.on_commit(partial(publish, job))
     return job
@@ -49,15 +46,14 @@ def jobs_of(kind: JobKind, course: Course) -> JobQuerySet:
     return Job.objects.filter(course=course, kind=kind.name)
 
 
-def publish(job: Job) -> None:
-    try:
-        app.send_task("run_job", [job.pk], queue=KINDS[job.kind].queue.value)
-    except Exception as error:  # each transport fails in its own way
-        logger.warning("The broker did not take %s, so it will be sent again: %s", job, error)
-
-
 def cancel(jobs: JobQuerySet, reason: str) -> None:
     """A running job stops at its next report, and saves nothing."""
     jobs.unfinished().update(
         state=State.CANCELLED, outcome=reason, finished_at=timezone.now(), log=logged(reason)
     )
+
+
+def retry(job: Job, user: User) -> Job:
+    if not job.can_be_retried:
+        raise Refused("Only a job that failed or was cancelled can be tried again.")
+    return enqueue_once(KINDS[job.kind], job.course, user, **job.arguments)

@@ -52,5 +52,20 @@ class Job(models.Model):
         return self.state in (State.QUEUED, State.RUNNING)
 
     @property
+    def can_be_retried(self) -> bool:
+        """What came of an upload is retried from its preview."""
+        return self.state in (State.FAILED, State.CANCELLED) and "upload" not in self.arguments
+
+    @property
     def duration(self) -> timedelta | None:
         return (self.finished_at or timezone.now()) - self.started_at if self.started_at else None
+
+
+class QueueHeartbeat(models.Model):
+    """When a worker on this queue last showed a sign of life."""
+
+    queue = models.CharField(max_length=20, primary_key=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.queue

@@ -1,8 +1,9 @@
 """The worker's side: the one Celery task, and the sweeper beside it."""
 
 from contextlib import ExitStack
+from typing import Any
 
-from celery.signals import worker_init, worker_shutdown
+from celery.signals import celeryd_after_setup, worker_shutdown
 
 from kcportal.celery import app
 from kcportal.jobs.execution import execute, repeating
@@ -16,9 +17,10 @@ def run_job(job_id: int) -> None:
     execute(job_id)
 
 
-@worker_init.connect
-def start_sweeping(**_: object) -> None:
-    _background.enter_context(repeating(sweep))
+@celeryd_after_setup.connect
+def start_sweeping(instance: Any, **_: object) -> None:
+    queues = list(instance.app.amqp.queues.consume_from)
+    _background.enter_context(repeating(lambda: sweep(queues)))
     _background.enter_context(repeating(lambda: tidying.send_robust(None), heartbeats=12))
 
 

@@ -4,6 +4,8 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from kcportal.courses.access import for_members
 from kcportal.courses.models import Course
+from kcportal.jobs.registry import KINDS
+from kcportal.jobs.sweeper import unattended_queues
 
 
 @for_members
@@ -12,4 +14,8 @@ def progress(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     job = get_object_or_404(course.jobs, pk=pk)
     if not job.is_unfinished:
         return HttpResponseClientRefresh()
-    return render(request, "jobs/progress.html", {"job": job})
+    return render(
+        request,
+        "jobs/progress.html",
+        {"job": job, "unattended": KINDS[job.kind].queue in unattended_queues()},
+    )

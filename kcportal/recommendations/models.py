@@ -6,7 +6,7 @@ from kcportal.jobs.models import Job
 
 
 class ModelVersion(models.Model):
-    """The result of one training. Only whether it is the active one ever changes."""
+    """The result of one training. Its model never changes."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
@@ -17,7 +17,9 @@ class ModelVersion(models.Model):
     activity_count = models.PositiveIntegerField()
     data_read_at = models.DateTimeField()
     created_at = models.DateTimeField(auto_now_add=True)
+    quality = models.JSONField(default=dict)  # on the bundles and verdicts of its day
     is_active = models.BooleanField(default=False)
+    is_held = models.BooleanField(default=False)  # it scored worse, and waits for a decision
 
     class Meta:
         ordering = ["-number"]
@@ -41,6 +43,16 @@ class ModelFile(models.Model):
 
     def __str__(self) -> str:
         return f"file of {self.version}"
+
+
+class StoredNeighbours(models.Model):
+    """The neighbour graph as of training, which is too slow for a page to build."""
+
+    version = models.OneToOneField(ModelVersion, models.CASCADE, related_name="neighbours")
+    tensors = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"neighbours of {self.version}"
 
 
 class ActivityVector(models.Model):

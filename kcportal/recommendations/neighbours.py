@@ -1,9 +1,18 @@
 """Each activity's nearest activities in its own language, as a sparse graph over a catalogue."""
 
+from collections.abc import Sequence
+
+import numpy as np
+import safetensors.numpy
 from scipy import sparse
 
+from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
-from recommender.ranking import Index
+from kcportal.recommendations.models import StoredNeighbours
+from recommender.ranking import NEIGHBOURS, Index, best
+
+# With more activities than this changed since training, building the graph anew is quicker.
+_MAX_PATCHED = 1_000
 
 
 def graph_of(catalogue: Catalogue) -> sparse.csr_array:
@@ -18,7 +27,42 @@ def nearest(catalogue: Catalogue, row: int) -> list[tuple[int, float]]:
     return sorted(pairs, key=lambda pair: -pair[1])
 
 
+def dump_graph(activities: Sequence[Activity], index: Index) -> bytes:
+    edges = sparse.triu(index.graph).tocoo()
+    revisions = np.array([(activity.pk, activity.revision) for activity in activities])
+    arrays = {"revisions": revisions, "left": edges.row, "right": edges.col, "scores": edges.data}
+    return safetensors.numpy.save(arrays)
+
+
 def _graph(catalogue: Catalogue) -> sparse.csr_array:
-    edges = Index(catalogue.vectors).graph.tocoo()
+    patched = _patched(catalogue)
+    edges = (Index(catalogue.vectors).graph if patched is None else patched).tocoo()
     kept = catalogue.languages[edges.row] == catalogue.languages[edges.col]
     return sparse.csr_array((edges.data[kept], (edges.row[kept], edges.col[kept])), edges.shape)
+
+
+def _patched(catalogue: Catalogue) -> sparse.csr_array | None:
+    """The stored edges between unchanged activities, and fresh ones for the others."""
+    stored = safetensors.numpy.load(
+        bytes(StoredNeighbours.objects.get(version=catalogue.version).tensors)
+    )
+    size, row_of = len(catalogue.entries), {e[:2]: row for row, e in enumerate(catalogue.entries)}
+    rows = np.array(
+        [row_of.get((pk, revision), -1) for pk, revision in stored["revisions"].tolist()]
+    )
+    changed = np.setdiff1d(np.arange(size), rows).tolist()
+    if len(changed) > _MAX_PATCHED:
+        return None
+    left, right = rows[stored["left"]], rows[stored["right"]]
+    kept = (left >= 0) & (right >= 0)
+    left, right, scores = left[kept], right[kept], stored["scores"][kept]
+    if catalogue.skills.ignored:
+        scores = Index(catalogue.vectors).pair_scores(left, right)
+    edges = [np.array([left, right, scores])]
+    for row in changed:
+        fresh = catalogue.scores(catalogue.vectors[row])
+        near = best(fresh, np.arange(size) != row, NEIGHBOURS)
+        edges.append(np.array([[row] * len(near), near, fresh[near]]))
+    left, right, scores = np.hstack(edges)
+    graph = sparse.csr_array((scores, (left.astype(int), right.astype(int))), (size, size))
+    return graph.maximum(graph.T)

@@ -34,6 +34,15 @@ def model_of(version: ModelVersion) -> Model:
         raise NoModel(f"Model {version} cannot be used: {error}. Retrain the course.") from error
 
 
+def is_usable(version: ModelVersion) -> bool:
+    """Asks the database, and not what this process has loaded before."""
+    try:
+        _load.__wrapped__(version.pk, version.created_at)
+    except storage.UnusableModel:
+        return False
+    return True
+
+
 @lru_cache(maxsize=16)
 def _load(pk: int, created_at: object) -> Model:
     """The time is part of the key because a restored database hands out the same numbers."""
@@ -54,6 +63,6 @@ def store_version(course: Course, model: Model, **facts: Any) -> ModelVersion:
 @transaction.atomic
 def activate(version: ModelVersion) -> None:
     version.course.touch()
-    version.course.versions.update(is_active=False)
+    version.course.versions.update(is_active=False, is_held=False)
     version.is_active = True
     version.save(update_fields=["is_active"])

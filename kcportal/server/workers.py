@@ -1,41 +1,61 @@
-"""Celery workers as child processes of `serve`."""
+"""Celery workers as child processes."""
 
+import logging
 import os
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from kcportal.jobs.registry import Queue
+from kcportal.jobs.broker import prepare_embedded_broker
+
+logger = logging.getLogger(__name__)
 
 _SECONDS_TO_STOP = 3
 
 
-def worker_command(queue: str) -> list[str]:
-    return [
+def stop_on_signals() -> None:
+    """Each of them then acts as Ctrl-C does."""
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.default_int_handler)
+
+
+@contextmanager
+def running_workers(queues: Iterable[str]) -> Iterator[None]:
+    """One for each queue, which is started again if it dies."""
+    prepare_embedded_broker()
+    stop = threading.Event()
+    keepers = [threading.Thread(target=_keep_running, args=(queue, stop)) for queue in queues]
+    try:
+        for keeper in keepers:
+            keeper.start()
+        yield
+    finally:
+        stop.set()
+        for keeper in keepers:
+            keeper.join()
+
+
+def _keep_running(queue: str, stop: threading.Event) -> None:
+    command = [
         *(sys.executable, "-m", "celery", "--quiet", "--app", "kcportal.celery", "worker"),
         *("--queues", queue, "--hostname", f"{queue}@%h", "--concurrency", "1"),
         *("--loglevel", "warning", "--without-gossip", "--without-mingle", "--without-heartbeat"),
     ]
-
-
-@contextmanager
-def running_workers() -> Iterator[None]:
-    """One for each queue, each in a process group of its own so that it can be stopped whole."""
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-    workers = [
-        subprocess.Popen(worker_command(queue), env=environment, start_new_session=True)
-        for queue in Queue
-    ]
-    try:
-        yield
-    finally:
-        for worker in workers:
-            worker.terminate()
-        for worker in workers:
-            with suppress(subprocess.TimeoutExpired):
-                worker.wait(_SECONDS_TO_STOP)
-            # A job that this cuts short has saved nothing, and runs again after the next start.
-            with suppress(ProcessLookupError):
-                os.killpg(worker.pid, signal.SIGKILL)
+    while not stop.is_set():
+        # In a process group of its own, so that it can be stopped whole.
+        worker = subprocess.Popen(command, env=environment, start_new_session=True)
+        while not stop.wait(1) and worker.poll() is None:
+            pass
+        if not stop.is_set():
+            logger.warning("The %s worker died, and is started again.", queue)
+        worker.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            worker.wait(_SECONDS_TO_STOP)
+        # A job that this cuts short has saved nothing, and runs again.
+        with suppress(ProcessLookupError):
+            os.killpg(worker.pid, signal.SIGKILL)
+        worker.wait()

@@ -1,21 +1,40 @@
+from django.db import transaction
+
 from kcportal.accounts.models import User
 from kcportal.courses.models import Course
 from kcportal.jobs.actions import cancel, enqueue_once, jobs_of
 from kcportal.jobs.execution import execute_here
 from kcportal.jobs.models import Job
+from kcportal.recommendations.jobs import request_vectors
+from kcportal.recommendations.models import ModelVersion
+from kcportal.recommendations.versions import activate, active_version, model_of
 from kcportal.training.jobs import train_course
-from recommender.methods import DEFAULT_METHOD
+from recommender.methods import DEFAULT_METHOD, METHODS
 from recommender.model import Progress, no_progress
 
 
-def request_training(
-    course: Course, user: User | None = None, method: str = DEFAULT_METHOD, seed: int = 0
-) -> Job:
-    return enqueue_once(train_course, course, user, method=method, seed=seed)
+def request_training(course: Course, user: User | None = None, **settings: object) -> Job:
+    """With the active version's method and seed, unless `settings` name others."""
+    usual: dict[str, object] = {"method": DEFAULT_METHOD, "seed": 0}
+    if (version := active_version(course)) and version.method in METHODS:
+        usual = {"method": version.method, "seed": version.seed}
+    return enqueue_once(train_course, course, user, **(usual | settings))
 
 
 def train_now(
     course: Course, method: str = DEFAULT_METHOD, seed: int = 0, watch: Progress = no_progress
 ) -> Job:
     cancel(jobs_of(train_course, course), "Superseded by a training from the command line.")
-    return execute_here(train_course, course, watch, method=method, seed=seed)
+    return execute_here(train_course, course, watch, method=method, seed=seed, insist=True)
+
+
+@transaction.atomic
+def switch_to(version: ModelVersion) -> None:
+    """Roll back, or let a held version through."""
+    model_of(version)
+    activate(version)
+    request_vectors(version.course)
+
+
+def dismiss(version: ModelVersion) -> None:
+    ModelVersion.objects.filter(pk=version.pk).update(is_held=False)

@@ -1,51 +1,103 @@
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import sha256
 
 from django.db import transaction
 from django.utils import timezone
 
 from kcportal.common.errors import Refused
+from kcportal.courses.models import Activity, Course
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
+from kcportal.recommendations.catalogue import complete_catalogue_of
 from kcportal.recommendations.jobs import request_vectors
+from kcportal.recommendations.models import ModelVersion, StoredNeighbours
+from kcportal.recommendations.neighbours import dump_graph
+from kcportal.recommendations.skills import SkillBook
 from kcportal.recommendations.vectors import document_of, store_vectors
-from kcportal.recommendations.versions import activate, store_version
+from kcportal.recommendations.versions import NoModel, activate, is_usable, store_version
+from kcportal.training.quality import Quality, Yardstick
 from recommender import methods
 from recommender.model import Document, within
+from recommender.ranking import Index
+
+VERSIONS_KEPT = 5
 
 
 @job_kind("train", Queue.SLOW)
 def train_course(run: Run) -> None:
-    """All the slow work happens outside any transaction; one short one then publishes it."""
-    course, method, seed = run.job.course, run.job.arguments["method"], run.job.arguments["seed"]
-    read_at = timezone.now()
+    """All the slow work happens outside any transaction; one short one then publishes it.
+
+    With `insist`, neither an unchanged course nor a worse result holds it back.
+    """
+    course, arguments, read_at = run.job.course, run.job.arguments, timezone.now()
     activities = list(course.activities.all())
     if len(activities) < 2:
         raise Refused("A course needs at least two activities to be trained.")
     documents = [document_of(activity) for activity in activities]
-    model = methods.train(documents, method, seed, within(run.progress, 0, 0.8))
+    method, seed, insist = arguments["method"], arguments["seed"], arguments.get("insist")
+    facts = {"seed": seed, "data_hash": data_hash(documents)}
+    same = course.versions.filter(method=method, **facts).exclude(is_active=False, is_held=False)
+    if not insist and (twin := next(filter(is_usable, same), None)):
+        same.filter(pk=twin.pk).update(data_read_at=read_at)
+        run.finish(f"Skipped: nothing has changed since {twin}.")
+        return
+
+    model = methods.train(documents, method, seed, within(run.progress, 0, 0.55))
     vectors = []
     for done, document in enumerate(documents):
-        run.progress("Matching the activities", 0.8 + 0.2 * done / len(documents))
+        run.progress("Matching the activities", 0.55 + 0.3 * done / len(documents))
         vectors.append(model.encode(document).vector)
+    del documents
+    run.progress("Checking the result", 0.85)
+    neighbours, yardstick = dump_graph(activities, Index(vectors)), Yardstick(course, activities)
+    ignored = SkillBook(course).ignored
+    quality = yardstick.measure(Index([model.ignoring(ignored, vector) for vector in vectors]))
+    is_held = not insist and _is_a_step_back(course, activities, yardstick, quality)
 
     with transaction.atomic():
         course.lock()
         run.confirm()
+        course.versions.update(is_held=False)
         version = store_version(
             course,
             model,
             job=run.job,
-            seed=seed,
-            data_hash=data_hash(documents),
             activity_count=len(activities),
             data_read_at=read_at,
+            quality=quality.summary,
+            is_held=is_held,
+            **facts,
         )
+        StoredNeighbours.objects.create(version=version, tensors=neighbours)
         store_vectors(version, zip(activities, vectors, strict=True))
-        activate(version)
-        request_vectors(course)
-        run.finish(f"Trained {version} on {len(activities):,} activities.")
+        if not is_held:
+            activate(version)
+            request_vectors(course)
+        verdict = " It scores worse, and waits for a decision." if is_held else ""
+        run.finish(f"Trained {version} on {len(activities):,} activities.{verdict}")
+    prune_versions(course)
+
+
+def _is_a_step_back(
+    course: Course, activities: Sequence[Activity], yardstick: Yardstick, quality: Quality
+) -> bool:
+    with suppress(NoModel):
+        if quality.summary:
+            active = complete_catalogue_of(course)
+            vectors = [active.vector_of(activity) for activity in activities]
+            return quality.is_clearly_worse_than(yardstick.measure(Index(vectors)))
+    return False
+
+
+def prune_versions(course: Course) -> None:
+    """A version that cannot be read stays, for whoever wants to find out why."""
+    old: list[ModelVersion] = list(course.versions.all()[VERSIONS_KEPT:])
+    for version in filter(is_usable, old):
+        with transaction.atomic():
+            course.lock()
+            course.versions.filter(pk=version.pk, is_active=False).delete()
 
 
 def data_hash(documents: Sequence[Document]) -> str:

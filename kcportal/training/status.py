@@ -6,22 +6,46 @@ from kcportal.courses.models import Course
 from kcportal.jobs.actions import jobs_of
 from kcportal.jobs.models import Job
 from kcportal.recommendations.models import ModelVersion
-from kcportal.recommendations.versions import active_version
+from kcportal.recommendations.versions import NoModel, active_version, model_of
 from kcportal.training.jobs import train_course
 
 
 @dataclass(frozen=True)
 class Status:
+    course: Course
     version: ModelVersion | None
+    held: ModelVersion | None
     job: Job | None  # the latest training
     activities: int
     changes: int  # since the active version read the course
+    fault: str  # why the active version cannot be used
+
+    @property
+    def is_stale(self) -> bool:
+        return self.activities > 1 and bool(self.changes or self.fault)
 
 
 def status_of(course: Course) -> Status:
-    version, activities = active_version(course), course.activities.count()
-    changes = activities
-    if version:
-        untouched = course.activities.filter(updated_at__lte=version.data_read_at).count()
-        changes = max(activities, version.activity_count) - untouched
-    return Status(version, jobs_of(train_course, course).first(), activities, changes)
+    version, fault = active_version(course), ""
+    try:
+        if version:
+            model_of(version)
+    except NoModel as reason:
+        fault = str(reason)
+    return Status(
+        course,
+        version,
+        course.versions.filter(is_held=True).first(),
+        jobs_of(train_course, course).first(),
+        course.activities.count(),
+        changes_since(course, version),
+        fault,
+    )
+
+
+def changes_since(course: Course, version: ModelVersion | None) -> int:
+    """Activities that were added, edited or deleted."""
+    if not version:
+        return course.activities.count()
+    untouched = course.activities.filter(updated_at__lte=version.data_read_at).count()
+    return max(course.activities.count(), version.activity_count) - untouched

@@ -51,6 +51,11 @@ RULES = {
     "evaluation:report": ("ta", None),
     "evaluation:measure": (None, "instructor"),
     "training:retrain": (None, "instructor"),
+    "training:overview": ("admin", "admin"),
+    "training:change-job": (None, "admin", "job"),
+    "training:change-version": (None, "admin", "version"),
+    "training:compare": ("admin", None, "version", "version"),
+    "health": ("anonymous", None),
     "exchange:upload": ("instructor", "instructor"),
     "exchange:preview": ("instructor", None, "upload"),
     "exchange:change": (None, "instructor", "upload"),
@@ -101,7 +106,7 @@ def routes(resolver=None, namespace="", prefix=""):
         if isinstance(entry, URLResolver):
             yield from routes(entry, entry.namespace or namespace, route)
         else:
-            yield f"{namespace}:{entry.name}", (route, entry.callback)
+            yield f"{namespace}:{entry.name}".lstrip(":"), (route, entry.callback)
 
 
 ROUTES = dict(routes())

@@ -59,5 +59,6 @@ def build_world(load, slug, mark, judge):
         "decision": decide(one, loose, "pin", owner).pk,
         "handout": course.handouts.create(judge=judge, activity=one, recommended=other).pk,
         "job": job.pk,
+        "version": job.version.pk,
         "kc": "TOTAL",
     }

@@ -31,7 +31,7 @@ def laid_out_as(name: str) -> Iterator[None]:
     """Lets a reader take a format's fields for granted."""
     try:
         yield
-    except (LookupError, TypeError, AttributeError, ValueError) as error:
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
         raise Refused(f"It is not laid out as {name} is.") from error
 
 

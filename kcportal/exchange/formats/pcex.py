@@ -21,12 +21,12 @@ def read(thing: dict[str, Any], where: str) -> Iterator[Item]:
 
 
 def _fields(program: dict[str, Any]) -> dict[str, Any]:
-    lines = sorted(program["lineList"], key=lambda line: line["number"])
+    lines = sorted(program["lineList"], key=lambda line: int(line["number"]))
     place = {line["number"]: at for at, line in enumerate(lines, 1)}
     # Some files indent their lines, and others only give the level.
     is_indented = any(line["content"][:1].isspace() for line in lines)
     indents = [
-        "" if is_indented else "    " * min(line.get("indentLevel", 0), 50) for line in lines
+        "" if is_indented else "    " * min(int(line.get("indentLevel") or 0), 50) for line in lines
     ]
     blanks = [blank.get("line", blank)["number"] for blank in program.get("blankLineList", [])]
     is_example = program.get("fullyWorkedOut", not blanks)

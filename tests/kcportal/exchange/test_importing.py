@@ -108,7 +108,7 @@ def test_uploads_are_capped_and_abandoned_ones_purged(instructor, course):
         upload(instructor, jsonl())
     assert course.uploads.count() == MAX_UPLOADS_PER_USER
     course.uploads.update(created_at=timezone.now() - UPLOAD_LIFE)
-    tidying.send(None)
+    tidying.send_robust(None)
     assert not course.uploads.exists()
 
 

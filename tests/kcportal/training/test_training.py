@@ -9,6 +9,7 @@ from tests.programs import ROWS
 
 
 def test_the_old_model_serves_until_the_new_one_is_ready(instructor, trained, activities):
+    activities["echo"].delete()
     instructor.post("/courses/cs1/retrain/")
     instructor.post("/courses/cs1/retrain/")
     assert trained.jobs.filter(state=State.QUEUED).count() == 1

@@ -32,7 +32,9 @@ class Command(CourseCommand):
         reading = read_course(from_disk(path))
         if not reading.records:
             causes = [f" {skip.source}: {skip.reason}" for skip in reading.skipped[:1]]
-            raise Refused(f"{path.name} holds no activities.{''.join(causes)}")
+            raise Refused(
+                f"{path.name} holds no activities.{''.join(causes) or ' It has no rows.'}"
+            )
         for skip in reading.skipped:
             self.note(f"Skipped {skip.source}: {skip.reason}")
         with transaction.atomic():

@@ -1,4 +1,4 @@
-import signal
+import socket
 from contextlib import suppress
 from typing import Any
 
@@ -11,8 +11,9 @@ from waitress.server import create_server
 from kcportal.common.commands import PortalCommand
 from kcportal.common.errors import Refused
 from kcportal.jobs.progress_bar import progress_bar
+from kcportal.jobs.registry import Queue
 from kcportal.server.first_start import SignIns, ensure_admin, ensure_demo
-from kcportal.server.workers import running_workers
+from kcportal.server.workers import running_workers, stop_on_signals
 from kcportal.training.actions import train_now
 
 
@@ -23,35 +24,44 @@ class Command(PortalCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add a course and its sign-ins")
         parser.add_argument("--port", type=int, default=8000, metavar="N", help="0 for any free")
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        parser.add_argument("--no-workers", action="store_true", help="leave the jobs to `work`")
 
-    def handle(self, *, demo: bool, port: int, **_: Any) -> None:
-        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(stop, signal.default_int_handler)
-        server = self._listen(port)
+    def handle(self, *, demo: bool, host: str, port: int, no_workers: bool, **_: Any) -> None:
+        stop_on_signals()
+        server = self._listen(host, port)
         with suppress(KeyboardInterrupt):
             call_command("migrate", verbosity=0)
             self._announce(ensure_admin())
             if demo:
                 self._prepare_demo()
-            with running_workers():
-                self.stdout.write(f"KC Portal is at http://127.0.0.1:{server.effective_port}/")
+            with running_workers([] if no_workers else Queue):
+                self.stdout.write(f"KC Portal is at http://{host}:{server.effective_port}/")
                 self.stdout.flush()
                 self.note("Ctrl-C stops it. `reset_password NAME` replaces a lost password.")
                 server.run()
 
-    def _listen(self, port: int) -> Any:
+    def _listen(self, host: str, port: int) -> Any:
+        proxy = {
+            "trusted_proxy": settings.TRUSTED_PROXY,
+            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+        }
         if not 0 <= port <= 65535:
             raise Refused(f"{port} is not a port number.")
         try:
             return create_server(
                 get_wsgi_application(),
-                host="127.0.0.1",
+                host=socket.gethostbyname(host),
                 port=port,
                 threads=8,
-                max_request_body_size=2 * settings.MAX_UPLOAD_BYTES,
+                # With room for the form, and for a file just past the limit to get a page.
+                max_request_body_size=settings.MAX_UPLOAD_BYTES * 5 // 4,
+                **(proxy if settings.PUBLIC_URL.hostname else {}),
             )
         except OSError as error:
-            raise Refused(f"Port {port} is not free ({error.strerror}); try --port.") from error
+            raise Refused(
+                f"Cannot listen on {host}:{port} ({error.strerror}); try --port."
+            ) from error
 
     def _prepare_demo(self) -> None:
         course, sign_ins = ensure_demo()

@@ -21,7 +21,8 @@ class Command(CourseCommand):
     def handle(self, *, name: str, method: str, seed: int, background: bool, **_: Any) -> None:
         course = self.course(name)
         if background:
-            self.stdout.write(f"Queued {request_training(course, None, method, seed)}.")
+            queued = request_training(course, method=method, seed=seed, insist=True)
+            self.stdout.write(f"Queued {queued}.")
             return
         with progress_bar() as show:
             job = train_now(course, method, seed, show)

@@ -1,0 +1,68 @@
+import zipfile
+
+import pytest
+import requests
+
+from tests.portal import Portal
+from tests.stack import new_database, postgres_server
+
+DEMO = "demo-programming-in-python"
+PUBLIC = {"KCPORTAL_PUBLIC_URL": "https://kc.example.edu"}
+
+
+def tables_in(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name).count(b"\n") for name in archive.namelist()}
+
+
+def test_a_backup_carries_the_portal_to_postgresql_and_back(portal, tmp_path):
+    portal.manage("backup", tmp_path / "first.zip")
+    expected = portal.manage("recommend", DEMO)
+    with postgres_server() as server, new_database(server) as database:
+        moved = Portal(tmp_path / "moved", DATABASE_URL=database)
+        moved.manage("restore", tmp_path / "first.zip")
+        moved.manage("backup", tmp_path / "second.zip")
+        assert moved.manage("recommend", DEMO) == expected
+        assert "version 2" in moved.manage("train", DEMO)
+    assert tables_in(tmp_path / "second.zip") == tables_in(tmp_path / "first.zip")
+
+    back = Portal(tmp_path / "back")
+    back.manage("restore", tmp_path / "second.zip")
+    check = (
+        "print(User.objects.get(username='ta').date_joined, Course.objects.get(pk=1).created_at)"
+    )
+    assert back.python(check) == portal.python(check)
+    with pytest.raises(AssertionError, match="This portal has data"):
+        back.manage("restore", tmp_path / "second.zip")
+
+
+def test_a_damaged_model_is_reported_kept_and_replaced_by_retraining(portal, tmp_path):
+    portal.manage("backup", tmp_path / "portal.zip")
+    copy = Portal(tmp_path)
+    copy.manage("restore", tmp_path / "portal.zip")
+    for damage, message in [("tensors=b'cut'", "truncated"), ("manifest={'format': 9}", "unknown")]:
+        copy.python(f"ModelFile.objects.update({damage})")
+        with pytest.raises(AssertionError, match=message):
+            copy.manage("recommend", DEMO)
+    assert "version 2" in copy.manage("train", DEMO)
+
+    copy.python(
+        "from django.db import connection, migrations; import django.db.migrations.recorder;"
+        "migrations.recorder.MigrationRecorder(connection).record_applied('courses', 'later')"
+    )
+    with pytest.raises(AssertionError, match="from a later release"):
+        copy.manage("recommend", DEMO)
+
+
+def test_the_production_set_up_is_clean_and_works_behind_a_proxy(tmp_path):
+    portal = Portal(tmp_path, **PUBLIC)
+    portal.manage("check", "--deploy", "--fail-level", "WARNING")
+    with portal.serving("--no-workers"):
+
+        def get(path, **headers):
+            headers |= {"Host": "kc.example.edu"}
+            return requests.get(portal.url + path, headers=headers, allow_redirects=False)
+
+        assert get("/sign-in/").headers["Location"] == "https://kc.example.edu/sign-in/"
+        assert "Secure" in get("/sign-in/", **{"X-Forwarded-Proto": "https"}).headers["Set-Cookie"]
+        assert get("/health/").json() == {"database": True, "workers": False}

@@ -1,0 +1,78 @@
+"""The services under the portal fail or fill up."""
+
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+import requests
+
+from tests.portal import Portal, eventually
+from tests.programs import TOTAL
+from tests.services.client import QUICK_HEARTBEAT, Api, many_rows
+from tests.stack import free_port, redis_server
+
+
+def test_jobs_wait_out_a_redis_that_is_silent_then_gone_then_empty(tmp_path):
+    port = free_port()
+    portal = Portal(tmp_path, REDIS_URL=f"redis://127.0.0.1:{port}/0", **QUICK_HEARTBEAT)
+    with portal.serving():
+        api = Api(portal)
+        with redis_server(port) as redis:
+            course = api.trained_course("Outage")
+            redis.send_signal(signal.SIGSTOP)
+            jobs = [api.train(course, 1)]
+        jobs.append(api.train(course, 2))
+        assert api.recommends(course)
+        with redis_server(port):
+            assert [api.finished(course, job)["state"] for job in jobs] == ["done", "done"]
+
+
+@pytest.fixture(scope="module")
+def api(tmp_path_factory):
+    with Portal(tmp_path_factory.mktemp("sqlite"), **QUICK_HEARTBEAT).serving() as portal:
+        yield Api(portal)
+
+
+@pytest.fixture(scope="module")
+def course(api):
+    return api.trained_course("Busy", many_rows(400))
+
+
+def test_eight_people_write_to_sqlite_while_it_trains(api, course):
+    def write(person):
+        for number in range(4):
+            made = api("post", f"{course}/activities/", json={"title": "New", "code": TOTAL})
+            api(
+                "post",
+                f"{course}/bundles/",
+                json={"name": f"{person}{number}", "activities": [made["id"]]},
+            )
+
+    api.running(course, job := api.train(course, 1))
+    with ThreadPoolExecutor(8) as people:
+        list(people.map(write, range(8)))
+    assert api.finished(course, job)["state"] == "done"
+    assert api("get", f"{course}/bundles/")["count"] == 32
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux's limit on file size")
+def test_a_full_disk_refuses_writes_and_loses_nothing(api, course):
+    def limit_files_to(size):
+        server = psutil.Process(api.portal.process.pid)
+        for process in (server, *server.children(recursive=True)):
+            process.rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
+
+    before = api("get", f"{course}/activities/")["count"]
+    api.running(course, job := api.train(course, 2))
+    limit_files_to(0)
+    refused = api.send("post", f"{course}/activities/", json={"title": "New", "code": TOTAL})
+    assert (refused.status_code, api.recommends(course)) == (503, True)
+    limit_files_to(psutil.RLIM_INFINITY)
+
+    assert api.finished(course, job)["state"] == "done"
+    assert api("get", f"{course}/activities/")["count"] == before
+
+
+def test_health_reports_the_workers(api):
+    eventually(lambda: requests.get(f"{api.portal.url}/health/").json()["workers"])
