@@ -26,7 +26,7 @@ def functions() -> Iterator[tuple[str, ast.FunctionDef, str]]:
 
 
 def course_rows() -> list[dict[str, str]]:
-    """In a fixed random order, so that any first part is a fair sample. Neighbours share a topic."""
+    """In a fixed random order, so that any first part is a fair sample."""
     found = list(functions())
     rows = [
         {

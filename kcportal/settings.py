@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "kcportal.evaluation",
     "kcportal.training",
     "kcportal.exchange",
+    "kcportal.curriculum",
     "kcportal.server",
 ]
 MIDDLEWARE = [

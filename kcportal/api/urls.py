@@ -2,7 +2,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from kcportal.api import audits, bundles, courses, imports, jobs, recommendations
+from kcportal.api import audits, bundles, courses, curriculum, imports, jobs, recommendations
 
 top = SimpleRouter(use_regex_path=False)
 top.register("courses", courses.Courses, "course")
@@ -20,6 +20,7 @@ for prefix, endpoint in [
     ("bundles", bundles.Bundles),
     ("changes", bundles.Changes),
     ("verdicts", audits.Verdicts),
+    ("map", curriculum.Map),
     ("jobs", jobs.Jobs),
 ]:
     in_course.register(prefix, endpoint, endpoint.__name__.lower())

@@ -1,6 +1,6 @@
 """Writes to courses and topics."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 
 from django.core.exceptions import PermissionDenied
@@ -68,9 +68,18 @@ def rename_topic(topic: Topic, name: str) -> None:
 @transaction.atomic
 def move_topic(topic: Topic, steps: int) -> None:
     topic.course.lock()
-    topics = list(topic.course.topics.all())
-    at = topics.index(topic)
-    topics.insert(max(at + steps, 0), topics.pop(at))
+    order = list(topic.course.topics.values_list("pk", flat=True))
+    at = order.index(topic.pk)
+    order.insert(max(at + steps, 0), order.pop(at))
+    order_topics(topic.course, order)
+
+
+@transaction.atomic
+def order_topics(course: Course, order: Sequence[int]) -> None:
+    """Those that `order` leaves out follow the rest."""
+    course.lock()
+    place = {pk: at for at, pk in enumerate(order)}
+    topics = sorted(course.topics.all(), key=lambda topic: place.get(topic.pk, len(order)))
     for position, each in enumerate(topics, 1):
         each.position = position
     Topic.objects.bulk_update(topics, ["position"])

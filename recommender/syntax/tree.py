@@ -62,6 +62,10 @@ class Node:
         return any(node.label in labels for node in self.walk())
 
     @property
+    def depth(self) -> int:
+        return 1 + max((child.depth for child in self.children), default=0)
+
+    @property
     def body(self) -> list[Node]:
         """The statements of a compound statement's own block."""
         return next((child.children for child in self.children if child.label == "block"), [])

@@ -8,7 +8,9 @@ from kcportal.audits.actions import give_verdict
 from kcportal.bundles.actions import Offer, accept
 from kcportal.courses.actions import create_course
 from kcportal.courses.members import invite
+from kcportal.curriculum.jobs import draw_map
 from kcportal.exchange.jobs import preview_upload
+from kcportal.jobs.actions import enqueue
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.skills import edit_skill
 from kcportal.training.actions import train_now
@@ -24,7 +26,7 @@ def build_world(load, slug, mark, judge):
         row
         | {name: f"{row.get(name, '')}{mark}" for name in ("id", "title", "topic", "statement")}
         | {"code": f"{row['code']}# {mark}\n"}
-        for row in ROWS
+        for row in [*ROWS, *({**row, "id": f"{row['id']}2"} for row in ROWS[:4])]
     ]
     load(marked, slug)
     course.title = f"{slug}{mark}"
@@ -40,6 +42,7 @@ def build_world(load, slug, mark, judge):
     changed = jsonl([row | {"title": f"{mark}!"} for row in marked]).encode()
     upload = store_upload(course, owner, "activities", [SimpleUploadedFile("a.jsonl", changed)])
     start(preview_upload, upload, owner)
+    enqueue(draw_map, course)
     run_jobs()
     return {
         "upload": upload.pk,

@@ -10,11 +10,14 @@ from waitress.server import create_server
 
 from kcportal.common.commands import PortalCommand
 from kcportal.common.errors import Refused
+from kcportal.curriculum.jobs import draw_map
+from kcportal.jobs.execution import execute_here
 from kcportal.jobs.progress_bar import progress_bar
 from kcportal.jobs.registry import Queue
 from kcportal.server.first_start import SignIns, ensure_admin, ensure_demo
 from kcportal.server.workers import running_workers, stop_on_signals
 from kcportal.training.actions import train_now
+from recommender.model import no_progress
 
 
 class Command(PortalCommand):
@@ -69,6 +72,7 @@ class Command(PortalCommand):
         if not course.versions.exists():
             with progress_bar() as show:
                 train_now(course, watch=show)
+            execute_here(draw_map, course, no_progress)
 
     def _announce(self, sign_ins: SignIns) -> None:
         """At once, since a password that was never shown is lost."""

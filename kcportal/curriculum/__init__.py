@@ -1,0 +1,1 @@
+"""The curriculum map, and what an instructor can do about it."""

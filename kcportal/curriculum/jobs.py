@@ -1,0 +1,58 @@
+from django.db import transaction
+from django.dispatch import receiver
+from django.utils import timezone
+
+from kcportal.common.errors import Refused
+from kcportal.courses.models import Course
+from kcportal.curriculum.profiles import profiles_of
+from kcportal.jobs.actions import enqueue_once, jobs_of
+from kcportal.jobs.registry import Queue, job_kind
+from kcportal.jobs.runs import Run
+from kcportal.jobs.sweeper import tidying
+from recommender.curriculum.som import as_vectors
+from recommender.curriculum.training import default_map, paper_map
+from recommender.model import within
+from recommender.patterns.concepts import CONCEPTS
+
+FEWEST_ACTIVITIES = 12
+TOO_SMALL = f"A map needs at least {FEWEST_ACTIVITIES} activities."
+_MAPS_KEPT = 3
+_REDRAW_SHARE = 0.2
+
+
+@job_kind("map", Queue.SLOW)
+def draw_map(run: Run) -> None:
+    course, read_at = run.job.course, timezone.now()
+    seed, as_in_paper = run.job.arguments.get("seed", 0), run.job.arguments.get("paper", False)
+    profiles = profiles_of(course, None, within(run.progress, 0, 0.5))
+    if len(profiles) < FEWEST_ACTIVITIES:
+        raise Refused(TOO_SMALL)
+    vectors = as_vectors((profile.concepts for profile in profiles), CONCEPTS)
+    if as_in_paper:
+        som = paper_map(vectors, seed)
+    else:
+        som = default_map(vectors, seed, progress=within(run.progress, 0.5, 1))
+    with transaction.atomic():
+        course.lock()
+        run.finish("Drew a map of {} by {} cells.".format(*som.shape))
+        number = latest.number + 1 if (latest := course.maps.first()) else 1
+        course.maps.create(
+            number=number,
+            created_at=read_at,
+            as_in_paper=as_in_paper,
+            seed=seed,
+            concepts=CONCEPTS,
+            weights=som.weights.tolist(),
+        )
+        course.maps.filter(number__lte=number - _MAPS_KEPT).delete()
+
+
+@receiver(tidying)
+def draw_what_is_due(**_: object) -> None:
+    """A course gets its first map unasked, and a new one once a fifth of it has changed."""
+    for course in Course.objects.all():
+        job, size = jobs_of(draw_map, course).first(), course.activities.count()
+        since = job.created_at if job else course.maps.values_list("created_at", flat=True).first()
+        changed = course.activities.filter(updated_at__gt=since).count() if since else size
+        if size >= FEWEST_ACTIVITIES and changed >= _REDRAW_SHARE * size:
+            enqueue_once(draw_map, course)

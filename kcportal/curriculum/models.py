@@ -1,0 +1,43 @@
+from functools import cached_property
+
+import numpy as np
+from django.db import models
+
+from kcportal.courses.models import Activity, Course
+from recommender.curriculum.som import Som
+
+
+class MapVersion(models.Model):
+    """The latest one of a course is the one that is shown."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="maps")
+    number = models.PositiveIntegerField()
+    created_at = models.DateTimeField()  # when it read the course
+    as_in_paper = models.BooleanField()
+    seed = models.PositiveIntegerField()
+    concepts = models.JSONField()  # the name of each weight, so that the list may change later
+    weights = models.JSONField()  # rows x columns x concepts
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["course", "number"], name="unique_map")]
+
+    def __str__(self) -> str:
+        return f"map {self.number}"
+
+    @cached_property
+    def som(self) -> Som:
+        return Som(np.array(self.weights, float))
+
+
+class Profile(models.Model):
+    """What the map needs of an activity, so that a page need not parse the whole course."""
+
+    activity = models.OneToOneField(Activity, models.CASCADE, related_name="profile")
+    revision = models.PositiveIntegerField()
+    concepts = models.JSONField()
+    depth = models.PositiveIntegerField()
+    size = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"profile of {self.activity}"

@@ -1,0 +1,64 @@
+"""A trained self-organizing map over binary concept vectors."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from recommender.vectors import Floats, Indices
+
+# A cell holds a concept if most of what it has learned from does.
+PRESENT_FROM = 0.5
+
+
+class Errors(NamedTuple):
+    quantization: float  # the mean distance from a program to its cell
+    topographic: float  # the share of programs whose two best cells do not touch
+
+
+def as_vectors(programs: Iterable[Collection[str]], concepts: list[str]) -> Floats:
+    rows = [[concept in program for concept in concepts] for program in programs]
+    return np.array(rows, float).reshape(-1, len(concepts))
+
+
+@dataclass(frozen=True, eq=False)
+class Som:
+    weights: Floats  # rows x columns x concepts
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.weights.shape[0], self.weights.shape[1]
+
+    @property
+    def cells(self) -> Floats:
+        """The weights with a row for each cell, numbered row by row."""
+        return self.weights.reshape(-1, self.weights.shape[2])
+
+    @property
+    def positions(self) -> Indices:
+        return np.argwhere(np.ones(self.shape))
+
+    def place(self, vectors: Floats) -> Indices:
+        cells: Indices = cdist(vectors, self.cells).argmin(axis=1)
+        return cells
+
+    def errors(self, vectors: Floats) -> Errors:
+        distances = cdist(vectors, self.cells)
+        first, second = self.positions[distances.argsort(axis=1, kind="stable")[:, :2].T]
+        apart = np.abs(first - second).max(axis=1) > 1
+        return Errors(float(distances.min(axis=1).mean()), float(apart.mean()))
+
+    def abundance(self) -> Floats:
+        """For each concept, the share of cells that hold it."""
+        shares: Floats = (self.cells >= PRESENT_FROM).mean(axis=0)
+        return shares
+
+    def roughness(self) -> Floats:
+        """Each cell's mean distance to the cells around it: the U-matrix."""
+        touching = cdist(self.positions, self.positions, "chebyshev") == 1
+        means: Floats = (cdist(self.cells, self.cells) * touching).sum(axis=1) / touching.sum(
+            axis=1
+        )
+        return means
