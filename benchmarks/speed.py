@@ -3,6 +3,7 @@
 The parts are embedding, pages, edits, crowd, outage, map and submissions; the default is all.
 """
 
+import csv
 import json
 import os
 import random
@@ -117,10 +118,8 @@ def pages(portal: Portal) -> None:
                 found.append(1000 * seconds(lambda: visit(size, number)))  # noqa: B023
         small, large = (median(found[1:]) for found in times.values())
         p95, cold = quantiles(times[10_000][1:], n=20)[-1], times[10_000][0]
-        print(
-            f"{name}: {small:.0f} and {large:.0f} ms, {large / small:.2f}x; p95 {p95:.0f} ms; first {cold:.0f} ms",
-            flush=True,
-        )
+        medians = f"{small:.0f} and {large:.0f} ms, {large / small:.2f}x"
+        print(f"{name}: {medians}; p95 {p95:.0f} ms; first {cold:.0f} ms", flush=True)
 
 
 def edits(portal: Portal, rows: list[dict[str, str]]) -> None:
@@ -136,9 +135,7 @@ def edits(portal: Portal, rows: list[dict[str, str]]) -> None:
     saved = [seconds(lambda: save(code)) for code in codes]  # noqa: B023
     pasted = [seconds(lambda: api("post", "c10000/match/", json={"code": c})) for c in codes]  # noqa: B023
     api("post", f"c10000/jobs/{job['id']}/cancel/")
-    print(
-        f"during a training, at worst: saved and matched {max(saved):.2f} s, pasted {max(pasted):.2f} s"
-    )
+    print(f"while training, at worst: saved {max(saved):.2f} s, pasted {max(pasted):.2f} s")
 
 
 def crowd(portal: Portal) -> None:
@@ -172,6 +169,18 @@ def outage(portal: Portal) -> None:
             print(f"a request with Redis silent: {seconds(lambda: api.train('c100', 2)):.2f} s")
 
 
+def submissions(portal: Portal, rows: list[dict[str, str]]) -> None:
+    for size in (20_000, 200_000):
+        with (source := portal.folder / "log.csv").open("w", newline="") as out:
+            writer = csv.writer(out)
+            writer.writerow(["student", "problem", "time", "score", "code"])
+            for n in range(size):
+                code = f"{rows[n % 10_000]['code'][:500]}\n# {n}"
+                writer.writerow([n // 200, n % 50, 1_700_000_000 + n, n % 3 // 2, code])
+        took, peak = timed(portal, "import_submissions", f"s{size}", source)
+        print(f"{size:,} events: {took:.1f} s in {peak:.0f} MB")
+
+
 def main(parts: list[str]) -> None:
     def wanted(part: str) -> bool:
         return part in parts or not parts
@@ -181,6 +190,14 @@ def main(parts: list[str]) -> None:
     with TemporaryDirectory() as folder:
         portal = Portal(Path(folder))
         training = commands(portal, rows)
+        if wanted("map"):
+            print(
+                "map of 10,000: {:.1f} s in {:.0f} MB".format(
+                    *timed(portal, "curriculum_map", "c10000")
+                )
+            )
+        if wanted("submissions"):
+            submissions(portal, rows)
         if wanted("embedding"):
             embedding(rows, training)
         with portal.serving():

@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "kcportal.training",
     "kcportal.exchange",
     "kcportal.curriculum",
+    "kcportal.learning",
     "kcportal.server",
 ]
 MIDDLEWARE = [

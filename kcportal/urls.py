@@ -14,6 +14,7 @@ urlpatterns = [
     path(COURSE, include("kcportal.audits.urls")),
     path(COURSE, include("kcportal.evaluation.urls")),
     path(COURSE, include("kcportal.curriculum.urls")),
+    path(COURSE, include("kcportal.learning.urls")),
     path("api/v1/", include("kcportal.api.urls")),
     path("", include("kcportal.training.urls")),
     path(COURSE, include("kcportal.exchange.urls")),

@@ -2,7 +2,16 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from kcportal.api import audits, bundles, courses, curriculum, imports, jobs, recommendations
+from kcportal.api import (
+    audits,
+    bundles,
+    courses,
+    curriculum,
+    imports,
+    jobs,
+    learning,
+    recommendations,
+)
 
 top = SimpleRouter(use_regex_path=False)
 top.register("courses", courses.Courses, "course")
@@ -21,6 +30,8 @@ for prefix, endpoint in [
     ("changes", bundles.Changes),
     ("verdicts", audits.Verdicts),
     ("map", curriculum.Map),
+    ("submission-imports", learning.SubmissionImports),
+    ("data-sets", learning.DataSets),
     ("jobs", jobs.Jobs),
 ]:
     in_course.register(prefix, endpoint, endpoint.__name__.lower())

@@ -1,7 +1,6 @@
 """Reading a table as people save it: any usual separator, and titles or gaps around the header."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -13,6 +12,7 @@ from kcportal.common.errors import Refused
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
 _MAX_COLUMNS = 200
+_LINE = re.compile(r"[^\r\n]+(?:\r\n|\r|\n)?|\r\n|\r|\n")
 
 # The default of 128 kB would sink a whole table for one long cell; the upload limit bounds it.
 csv.field_size_limit(2**31 - 1)
@@ -75,7 +75,7 @@ def read_delimited(text: str, score: HeaderScore) -> Sheet:
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="")
+    lines = (line[0] for line in _LINE.finditer(text))  # StringIO would copy it at 4 bytes a letter
     # A space after a separator is padding if the first line has one after each.
     top = text[:2000].lstrip().partition("\n")[0]
     padded = top.count(separator) == top.count(f"{separator} ") > 1

@@ -2,6 +2,8 @@ from django.core.management.base import CommandParser
 
 from kcportal.common.commands import PortalCommand
 from kcportal.common.errors import Refused
+from kcportal.common.text import one_line
+from kcportal.courses.actions import create_course
 from kcportal.courses.models import Course
 
 
@@ -17,6 +19,9 @@ class CourseCommand(PortalCommand):
             slugs = ", ".join(course.slug for course in titled)
             raise Refused(f"Several courses are called {name}; name one of {slugs}.")
         return titled[0] if titled else None
+
+    def find_or_create(self, name: str) -> Course:
+        return self.find_course(name) or create_course(one_line(name)[:200])
 
     def course(self, name: str) -> Course:
         if not (course := self.find_course(name)):

@@ -27,10 +27,16 @@ class Atlas:
     @cached_property
     def coverage(self) -> Coverage:
         place: dict[int | None, int] = {topic.pk: at for at, topic in enumerate(self.topics)}
-        return Coverage([
-            Program(place.get(p.activity.topic_id), p.activity.kind == Kind.EXAMPLE, frozenset(p.concepts))
-            for p in self.profiles
-        ])
+        return Coverage(
+            [
+                Program(
+                    place.get(p.activity.topic_id),
+                    p.activity.kind == Kind.EXAMPLE,
+                    frozenset(p.concepts),
+                )
+                for p in self.profiles
+            ]
+        )
 
     @cached_property
     def errors(self) -> Errors:

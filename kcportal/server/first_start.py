@@ -6,6 +6,7 @@ from kcportal.accounts.actions import give_new_password
 from kcportal.accounts.models import User
 from kcportal.courses.models import Course, Role
 from kcportal.server import demo
+from kcportal.server.demo.simulated_class import add_simulated_class
 
 SignIns = dict[str, str]
 
@@ -21,6 +22,7 @@ def ensure_demo() -> tuple[Course, SignIns]:
     if course := Course.objects.filter(title=demo.TITLE).order_by("pk").first():
         return course, {}
     course, sign_ins = demo.create_demo_course(), {}
+    add_simulated_class(course)
     for role in Role:
         if not _is_taken(role.value):
             user = User(username=role.value, is_instructor=role == Role.INSTRUCTOR)

@@ -12,7 +12,6 @@ from recommender.syntax.tree import LITERALS, Node
 from recommender.vectors import Indices
 
 BUCKETS = 8192
-_MAX_CONTEXTS = 200
 _MAX_LEAVES = 400
 _LEAF_WINDOW = 8
 
@@ -22,15 +21,15 @@ class PathContexts(NamedTuple):
     lines: Indices  # the lines of its two leaves
 
 
-def path_contexts(program: Node, *, names: bool) -> PathContexts:
+def path_contexts(program: Node, *, names: bool, most: int = 200) -> PathContexts:
     """Without `names`, a variable is only a variable. There is always at least one context."""
     leaves = list(islice((p for p in places(program) if not p.node.children), _MAX_LEAVES))
     pairs = [(a, b) for a, b in combinations(range(len(leaves)), 2) if b - a <= _LEAF_WINDOW]
-    if len(pairs) > _MAX_CONTEXTS:
-        pairs = sorted(random.Random(0).sample(pairs, _MAX_CONTEXTS))
+    if len(pairs) > most:
+        pairs = sorted(random.Random(0).sample(pairs, most))
     words = [_word(leaf.node, names) for leaf in leaves]
     rows = [(words[a], _path(leaves[a], leaves[b]), words[b]) for a, b in pairs]
-    ids = [[_bucket(part) for part in row] for row in rows or [("", " ".join(words), "")]]
+    ids = [[bucket(part) for part in row] for row in rows or [("", " ".join(words), "")]]
     lines = [(leaves[a].node.first_line, leaves[b].node.first_line) for a, b in pairs]
     return PathContexts(np.array(ids, np.int32), np.array(lines or [(1, 1)], np.int32))
 
@@ -48,5 +47,5 @@ def _path(start: Place, end: Place) -> str:
     return f"{len(up)} {' '.join(steps)}"
 
 
-def _bucket(text: str) -> int:
+def bucket(text: str) -> int:
     return 1 + crc32(text.encode(errors="replace")) % (BUCKETS - 1)

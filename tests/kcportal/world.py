@@ -11,6 +11,10 @@ from kcportal.courses.members import invite
 from kcportal.curriculum.jobs import draw_map
 from kcportal.exchange.jobs import preview_upload
 from kcportal.jobs.actions import enqueue
+from kcportal.learning.actions import save_submissions
+from kcportal.learning.jobs import preview_submissions, request_analysis
+from kcportal.learning.reading import Submissions
+from kcportal.learning.reading.events import Event
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.skills import edit_skill
 from kcportal.training.actions import train_now
@@ -43,10 +47,20 @@ def build_world(load, slug, mark, judge):
     upload = store_upload(course, owner, "activities", [SimpleUploadedFile("a.jsonl", changed)])
     start(preview_upload, upload, owner)
     enqueue(draw_map, course)
+    log = store_upload(
+        course, owner, "submissions", [SimpleUploadedFile("log.csv", b"problem,user")]
+    )
+    start(preview_submissions, log, owner)
+    events = [Event(str(n), one.key, None, 0, n < 2, one.code) for n in range(5)]
+    data_set, _ = save_submissions(course, f"Class{mark}", Submissions(events, {one.key: [mark]}))
+    request_analysis(data_set, owner)
     run_jobs()
     return {
         "upload": upload.pk,
         "export": "jsonl",
+        "log": log.pk,
+        "data_set": data_set.pk,
+        "table": "values",
         "slug": slug,
         "secret": invite(course, "ta", owner),
         "invitation": course.invitations.get().pk,

@@ -18,6 +18,8 @@ THINGS = {
     "changes": "change",
     "jobs": "job",
     "imports": "upload",
+    "submission-imports": "log",
+    "data-sets": "data_set",
 }
 
 

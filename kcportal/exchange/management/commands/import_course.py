@@ -5,8 +5,6 @@ from django.core.management.base import CommandParser
 from django.db import transaction
 
 from kcportal.common.errors import Refused
-from kcportal.common.text import one_line
-from kcportal.courses.actions import create_course
 from kcportal.courses.commands import CourseCommand
 from kcportal.exchange.formats import read_course
 from kcportal.exchange.importing import carry_out
@@ -38,7 +36,7 @@ class Command(CourseCommand):
         for skip in reading.skipped:
             self.note(f"Skipped {skip.source}: {skip.reason}")
         with transaction.atomic():
-            course = self.find_course(name) or create_course(one_line(name)[:200])
+            course = self.find_or_create(name)
             course.lock()
             steps = plan(course, reading.records)
             for step in steps:

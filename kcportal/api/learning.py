@@ -1,0 +1,100 @@
+from typing import Any
+
+from django.db import transaction
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from kcportal.api.base import InCourse, ModelSerializer, Serializer
+from kcportal.api.imports import FilesSerializer
+from kcportal.api.jobs import JobSerializer
+from kcportal.common.errors import Conflict
+from kcportal.courses.models import Role
+from kcportal.learning.actions import DEFAULT_NAME, delete_data_set
+from kcportal.learning.forms import DATE_ORDERS
+from kcportal.learning.jobs import import_submissions, preview_submissions, request_analysis
+from kcportal.learning.models import Analysis, DataSet
+from kcportal.uploads.actions import discard, start, store_upload
+from kcportal.uploads.models import Purpose, Upload
+
+
+class SubmissionFilesSerializer(FilesSerializer):
+    name = serializers.CharField(max_length=200, default=DEFAULT_NAME, help_text="Of the data set.")
+    dates = serializers.ChoiceField(list(DATE_ORDERS), required=False)
+
+
+class SubmissionImportSerializer(ModelSerializer):
+    job = JobSerializer(allow_null=True)
+
+    class Meta:
+        model = Upload
+        fields = ["id", "name", "created_at", "job", "findings"]
+
+
+class SubmissionImports(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, InCourse):
+    """Upload, wait for the job, look at the findings, and confirm."""
+
+    reading = Role.INSTRUCTOR
+    queryset = Upload.objects.filter(purpose=Purpose.SUBMISSIONS)
+    serializer_class = SubmissionImportSerializer
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=SubmissionFilesSerializer, responses={202: SubmissionImportSerializer})
+    def create(self, request: Request, **_: Any) -> Response:
+        given = self.given(SubmissionFilesSerializer)
+        with transaction.atomic():
+            upload = store_upload(self.course, self.user, Purpose.SUBMISSIONS, given.pop("files"))
+            upload.options = given
+            start(preview_submissions, upload, self.user)
+        return self.shown(upload, 202)
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    @action(detail=True, methods=["post"], parser_classes=[JSONParser])
+    def confirm(self, request: Request, **_: Any) -> Response:
+        return Response(
+            JobSerializer(start(import_submissions, self.get_object(), self.user)).data, 202
+        )
+
+    def perform_destroy(self, instance: Upload) -> None:
+        discard(instance)
+
+
+class DataSetSerializer(ModelSerializer):
+    class Meta:
+        model = DataSet
+        fields = ["id", "name", "is_simulated", "order_is_assumed", "changed_at"]
+
+
+class AnalysisSettingsSerializer(Serializer):
+    seed = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=0)
+    drop_short = serializers.BooleanField(default=False)
+    drop_sudden = serializers.BooleanField(default=False)
+
+
+class DataSets(mixins.ListModelMixin, mixins.DestroyModelMixin, InCourse):
+    reading = Role.INSTRUCTOR
+    queryset = DataSet.objects.all()
+    serializer_class = DataSetSerializer
+
+    @extend_schema(request=AnalysisSettingsSerializer, responses={202: JobSerializer})
+    @action(detail=True, methods=["post"])
+    def analyse(self, request: Request, **_: Any) -> Response:
+        job = request_analysis(
+            self.get_object(), self.user, **self.given(AnalysisSettingsSerializer)
+        )
+        return Response(JobSerializer(job).data, 202)
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def report(self, request: Request, **_: Any) -> Response:
+        """What the `find_kcs` command prints."""
+        if not (analysis := Analysis.objects.filter(data_set=self.get_object()).first()):
+            raise Conflict("This data set has not been analysed yet.")
+        return Response(analysis.report)
+
+    def perform_destroy(self, instance: DataSet) -> None:
+        delete_data_set(instance)

@@ -1,0 +1,1 @@
+"""Students' submissions: which skills stay hard, and which examples would help."""

@@ -1,0 +1,103 @@
+"""Writes to data sets."""
+
+import hmac
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cache
+from itertools import islice
+
+from django.db import transaction
+
+from kcportal.common.errors import Refused
+from kcportal.courses.models import Course
+from kcportal.jobs.actions import cancel
+from kcportal.jobs.models import Job
+from kcportal.learning.models import Attempt, DataSet, Problem, PseudonymKey
+from kcportal.learning.reading import Submissions
+
+DEFAULT_NAME = "Submissions"
+
+
+@transaction.atomic
+def save_submissions(course: Course, name: str, found: Submissions) -> tuple[DataSet, str]:
+    """Rows that the data set has already add nothing."""
+    if not (found.events or found.expert_tags):
+        causes = [f" {each['file']}: {each['reason']}" for each in found.left_out[:1]]
+        raise Refused(
+            f"No attempts were found.{''.join(causes) or ' There is no table with rows.'}"
+        )
+    course.lock()
+    data_set, _ = course.data_sets.get_or_create(name=name)
+    if data_set.is_simulated:
+        raise Refused(f"“{name}” is simulated. Give real submissions another name.")
+    problems, keyed = _problems(data_set, found), _keyed_hash(course)
+    pseudonym, before, repeats = cache(keyed), data_set.attempts.count(), Counter[str]()
+
+    def fingerprint(facts: str) -> str:
+        """Two rows may be alike in everything, as a student can submit twice in a minute."""
+        repeats[digest := keyed(facts)] += 1
+        return keyed(f"{digest} {repeats[digest]}")[:32]
+
+    attempts = (
+        Attempt(
+            data_set=data_set,
+            problem_id=problems[event.problem],
+            student=pseudonym(event.student)[:20],
+            made_at=event.made_at,
+            order=event.order,
+            is_correct=event.is_correct,
+            code=event.code,
+            fingerprint=fingerprint(
+                repr(
+                    (
+                        event.student,
+                        event.problem,
+                        str(event.made_at or event.order),
+                        event.is_correct,
+                        event.code,
+                    )
+                )
+            ),
+        )
+        for event in found.events
+    )
+    while batch := list(islice(attempts, 2_000)):
+        Attempt.objects.bulk_create(batch, ignore_conflicts=True)
+    added, tags = data_set.attempts.count() - before, data_set.expert_tags | found.expert_tags
+    if added or tags != data_set.expert_tags:
+        data_set.expert_tags = tags
+        data_set.order_is_assumed |= found.order_is_assumed
+        data_set.save()
+    return data_set, f"{added:,} new attempts, {len(found.events) - added:,} known already"
+
+
+def _keyed_hash(course: Course) -> Callable[[str], str]:
+    key = PseudonymKey.objects.get_or_create(course=course)[0].secret.encode()
+    return lambda text: hmac.digest(key, text.encode(), "sha256").hex()
+
+
+def _problems(data_set: DataSet, found: Submissions) -> dict[str, int]:
+    activities = dict(data_set.course.activities.values_list("key", "pk"))
+    keys = dict.fromkeys(event.problem for event in found.events)
+    fresh = [Problem(data_set=data_set, key=key, activity_id=activities.get(key)) for key in keys]
+    Problem.objects.bulk_create(fresh, 500, ignore_conflicts=True)
+    return dict(data_set.problems.values_list("key", "pk"))
+
+
+@transaction.atomic
+def link_problems(data_set: DataSet, links: Mapping[int, str]) -> None:
+    """Each problem's number maps to the id of an activity, or to nothing."""
+    activities = dict(data_set.course.activities.values_list("key", "pk"))
+    if unknown := [key for key in links.values() if key and key not in activities]:
+        raise Refused(f"This course has no activity with the id “{unknown[0]}”.")
+    for pk, key in links.items():
+        data_set.problems.filter(pk=pk).update(activity=activities.get(key))
+    data_set.save(update_fields=["changed_at"])
+
+
+@transaction.atomic
+def delete_data_set(data_set: DataSet) -> None:
+    """With its attempts and all that was derived from them."""
+    data_set.course.lock()
+    cancel(Job.objects.filter(arguments__data_set=data_set.pk), "The data set was deleted.")
+    data_set.delete()

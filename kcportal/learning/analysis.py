@@ -1,0 +1,104 @@
+"""Everything that is computed from a data set, as one report."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from kcportal.learning.candidates import discover
+from kcportal.learning.first_attempts import FirstAttempts
+from kcportal.learning.kc_models import TRIVIAL
+from kcportal.learning.models import DataSet
+from kcportal.recommendations.skills import SkillBook
+from recommender.learning.contest import compare_models
+from recommender.learning.curves import late_error
+from recommender.learning.log import FEWEST_STUDENTS
+from recommender.learning.q_matrices import QMatrix, nodes_in, random_tags, shown_by, skills_in
+from recommender.model import Progress, within
+from recommender.patterns.fine import fine_kcs
+
+_FAILURES_READ = 40
+
+
+def analyse(
+    data_set: DataSet, firsts: FirstAttempts, seed: int, progress: Progress
+) -> tuple[dict[str, Any], dict[int, list[float]]]:
+    log = firsts.log
+    report, values = discover(firsts, seed, within(progress, 0, 0.7))
+    tags = _rival_tags(data_set, firsts, report, seed)
+    models = {key: QMatrix.of(each) for key, each in tags.items() if any(each)}
+    patterns = models.get("patterns", QMatrix([], np.zeros((0, 0), bool)))
+    return report | {
+        "students": len(log.stretches),
+        "problems": len(firsts.problems),
+        "first_attempts": len(log),
+        "seed": seed,
+        "filters": firsts.filters,
+        "problem_details": [_problem(firsts, at) for at in range(len(firsts.problems))],
+        "models": compare_models(log, models, TRIVIAL, seed, within(progress, 0.7, 1)),
+        "late_errors": {
+            kc: late_error(log, needs)
+            for kc, needs in zip(patterns.kcs, patterns.needs.T, strict=True)
+        },
+    }, values
+
+
+def _rival_tags(
+    data_set: DataSet, firsts: FirstAttempts, report: dict[str, Any], seed: int
+) -> dict[str, list[list[str]]]:
+    book, problems = SkillBook(data_set.course), firsts.problems
+
+    def skills(solution: Any) -> set[str]:
+        return {book.head(key) for key in skills_in(solution) - book.ignored}
+
+    topics = [problem.activity and problem.activity.topic for problem in problems]
+    return {
+        "finder": [
+            [c["name"] for c in report["candidates"] if at in c["problems"]]
+            for at in range(len(problems))
+        ],
+        "patterns": [shown_by(each, skills, more_than=0.4) for each in firsts.solutions],
+        "nodes": [shown_by(each, nodes_in, more_than=0.2) for each in firsts.solutions],
+        "topics": [[str(topic)] if topic else [] for topic in topics],
+        "expert": [data_set.expert_tags.get(problem.key, []) for problem in problems],
+        "single": [["Programming"] for _ in problems],
+        "each": [[problem.key] for problem in problems],
+        "random": random_tags(len(problems), seed),
+    }
+
+
+def _problem(firsts: FirstAttempts, at: int) -> dict[str, Any]:
+    problem, rows = firsts.problems[at], np.flatnonzero(firsts.log.problems == at)
+    details: dict[str, Any] = {
+        "id": problem.key,
+        "title": str(problem),
+        "language": firsts.languages[at],
+    }
+    if len(rows) < FEWEST_STUDENTS:
+        return details
+    failed = rows[~firsts.log.correct[rows]].tolist()
+    solved = [
+        code
+        for row in rows[firsts.log.correct[rows]].tolist()
+        if (code := firsts.submissions[row].code)
+    ]
+    solution = max(
+        solved,
+        key=Counter(solved).__getitem__,
+        default=problem.activity.code if problem.activity else "",
+    )
+    return details | {
+        "students": len(rows),
+        "failed": len(failed),
+        "failure": _typical(firsts, failed[:_FAILURES_READ]),
+        "solution": solution,
+    }
+
+
+def _typical(firsts: FirstAttempts, rows: list[int]) -> str:
+    """The failing code that is most like the others. One that parses says more of a skill."""
+    written = [firsts.submissions[row] for row in rows if firsts.submissions[row].code]
+    chosen = [each for each in written if not each.error_line] or written
+    kcs = [{kc.pattern for kc in fine_kcs(each.tree)} for each in chosen]
+    likeness = [sum(len(a & b) / (len(a | b) or 1) for b in kcs) for a in kcs]
+    return chosen[int(np.argmax(likeness))].code if chosen else ""

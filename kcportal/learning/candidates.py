@@ -1,0 +1,88 @@
+"""KC-Finder on a data set, and what lets a person make sense of each candidate."""
+
+from collections import Counter
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from kcportal.learning.first_attempts import FirstAttempts
+from recommender.learning.baselines import baseline_aucs
+from recommender.learning.curves import modelled_curve
+from recommender.learning.kc_finder import Discovery, find_kcs
+from recommender.learning.log import FEWEST_STUDENTS, Log
+from recommender.learning.submissions import Submission
+from recommender.model import Progress
+from recommender.patterns.fine import fine_kcs
+from recommender.patterns.skills import NAMED_SKILLS
+
+FEWEST_TO_LEARN_FROM = 10
+
+
+def discover(
+    firsts: FirstAttempts, seed: int, progress: Progress
+) -> tuple[dict[str, Any], dict[int, list[float]]]:
+    """Its part of the report and each attempt's values; nothing where there is too little code."""
+    rows = np.flatnonzero([bool(each.code) for each in firsts.submissions])
+    log, submissions = firsts.log[rows], [firsts.submissions[at] for at in rows.tolist()]
+    if len(set(log.students.tolist())) < FEWEST_TO_LEARN_FROM:
+        return {"auc": None, "q_matrix": [], "candidates": []}, {}
+    progress("Reading the code", 0)
+    found = find_kcs(
+        log, [each.contexts for each in submissions], len(firsts.problems), seed, progress
+    )
+    seen = np.bincount(log.problems, minlength=len(firsts.problems))
+    q_matrix = found.q_matrix & (seen > 0)[:, None]
+    candidates = [
+        {
+            "name": f"Candidate {kc + 1}",
+            "problems": np.flatnonzero(needs).tolist(),
+            **modelled_curve(log, needs, found.values[:, kc]),
+            **_contrast(
+                found,
+                kc,
+                np.flatnonzero(needs & (seen >= FEWEST_STUDENTS)).tolist(),
+                log,
+                submissions,
+            ),
+        }
+        for kc, needs in enumerate(q_matrix.T)
+    ]
+    report = {
+        "auc": fmean(found.aucs) if found.aucs else None,
+        "auc_by_split": found.aucs,
+        "baselines": baseline_aucs(log, submissions, seed),
+        "q_matrix": q_matrix.astype(int).tolist(),
+        "candidates": candidates,
+    }
+    values = found.values.astype(float).round(3).tolist()
+    return report, dict(zip((firsts.numbers[at] for at in rows.tolist()), values, strict=True))
+
+
+def _contrast(
+    found: Discovery, kc: int, problems: list[int], log: Log, submissions: list[Submission]
+) -> dict[str, Any]:
+    """The lowest and the highest submission to the problem where it stands out from the others."""
+    if not problems:
+        return {"contrast": None, "nearest": []}
+    own = found.values[:, kc]
+    apart = own - found.values.mean(axis=1)
+    problem = max(
+        problems,
+        key=lambda each: float(
+            np.abs(apart[log.problems == each]).mean() * own[log.problems == each].std()
+        ),
+    )
+    rows = np.flatnonzero(log.problems == problem)
+    sides, skills = [], Counter[str]()
+    for row in (int(rows[own[rows].argmin()]), int(rows[own[rows].argmax()])):
+        submission = submissions[row]
+        lines = found.network.attended_lines(submission.contexts)
+        facts = {"value": float(own[row]), "is_correct": bool(log.correct[row])}
+        sides.append({"code": submission.code, "lines": list(lines.items()), **facts})
+        attended = (each.skill.name for each in fine_kcs(submission.tree) if each.lines[0] in lines)
+        skills.update(name for name in attended if name in NAMED_SKILLS)
+    return {
+        "contrast": {"problem": problem, "sides": sides},
+        "nearest": [k for k, _ in skills.most_common(3)],
+    }

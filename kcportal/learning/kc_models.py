@@ -1,0 +1,33 @@
+"""The KC models that compete, and how a stored report of them reads."""
+
+from typing import Any
+
+from kcportal.recommendations.skills import SkillBook
+
+# Each one's name, and what it takes to have it.
+KC_MODELS = {
+    "finder": ("KC-Finder's candidates", "code from ten students or more"),
+    "patterns": ("The portal's KCs", "correct solutions, or problems linked to activities"),
+    "nodes": ("Syntax nodes", "correct solutions, or problems linked to activities"),
+    "topics": ("Topics", "problems linked to activities that have topics"),
+    "expert": ("The expert's Q-matrix", "an uploaded Q-matrix for these problems"),
+    "single": ("One KC for everything", ""),
+    "each": ("One KC for each problem", ""),
+    "random": ("A random matrix", ""),
+}
+TRIVIAL = ("single", "each", "random")
+
+
+def named_models(report: dict[str, Any], book: SkillBook) -> dict[str, dict[str, Any]]:
+    """The best first, with the names that the KCs have today."""
+    return {
+        model["key"]: model
+        | {
+            "name": KC_MODELS[model["key"]][0],
+            "kcs": [
+                kc | {"name": book.name(kc["key"]) if model["key"] == "patterns" else kc["key"]}
+                for kc in model["kcs"]
+            ],
+        }
+        for model in report["models"]
+    }

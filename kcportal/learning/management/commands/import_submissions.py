@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db import transaction
+from django.utils.text import Truncator
+
+from kcportal.courses.commands import CourseCommand
+from kcportal.learning.actions import DEFAULT_NAME, save_submissions
+from kcportal.learning.forms import DATE_ORDERS
+from kcportal.learning.reading import read_submissions
+from kcportal.uploads.files import from_disk
+
+
+class Command(CourseCommand):
+    help = "Import ProgSnap2, flat tables of attempts, or an expert's Q-matrix."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("paths", type=Path, nargs="+", metavar="PATH")
+        parser.add_argument("--data-set", default=DEFAULT_NAME, metavar="NAME")
+        parser.add_argument("--dates", choices=list(DATE_ORDERS), help="where they are ambiguous")
+
+    def handle(
+        self, *, name: str, paths: list[Path], data_set: str, dates: str | None, **_: Any
+    ) -> None:
+        found = read_submissions(from_disk(*paths), dates or "")
+        with transaction.atomic():
+            stored, outcome = save_submissions(self.find_or_create(name), data_set[:200], found)
+        for each in found.left_out:
+            rows = f", {each['count']:,} rows ({Truncator(each['rows']).chars(60)})" * bool(
+                each["count"]
+            )
+            self.note(f"Left out {each['file']}{rows}: {each['reason']}")
+        if found.order_is_assumed:
+            self.note("Some rows have neither time nor order, so their order is assumed.")
+        counts = "{students:,} students, {problems:,} problems".format(**found.summary())
+        tagged = f"; KCs for {len(found.expert_tags):,} problems" * bool(found.expert_tags)
+        self.stdout.write(f"{stored}: {counts}, {outcome}{tagged}.")

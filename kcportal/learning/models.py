@@ -1,0 +1,85 @@
+import secrets
+
+from django.db import models
+from django.urls import reverse
+
+from kcportal.courses.models import Activity, Course
+
+
+def new_key() -> str:
+    return secrets.token_hex(32)
+
+
+class PseudonymKey(models.Model):
+    """In the database, so that a backup carries it and a later import finds the same students."""
+
+    course = models.OneToOneField(Course, models.CASCADE, related_name="pseudonym_key")
+    secret = models.CharField(max_length=64, default=new_key)
+
+    def __str__(self) -> str:
+        return f"pseudonym key of {self.course}"
+
+
+class DataSet(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="data_sets")
+    name = models.CharField(max_length=200)
+    is_simulated = models.BooleanField(default=False)
+    order_is_assumed = models.BooleanField(default=False)
+    expert_tags = models.JSONField(default=dict)  # a problem's key -> the names of its KCs
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["is_simulated", "-pk"]
+        constraints = [models.UniqueConstraint(fields=["course", "name"], name="unique_data_set")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("learning:reteach", args=[self.course.slug, self.pk])
+
+
+class Problem(models.Model):
+    data_set = models.ForeignKey(DataSet, models.CASCADE, related_name="problems")
+    key = models.CharField(max_length=300)
+    activity = models.ForeignKey(Activity, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["data_set", "key"], name="unique_problem")]
+
+    def __str__(self) -> str:
+        return self.activity.title if self.activity else self.key
+
+
+class Attempt(models.Model):
+    data_set = models.ForeignKey(DataSet, models.CASCADE, related_name="attempts")
+    problem = models.ForeignKey(Problem, models.CASCADE, related_name="attempts")
+    student = models.CharField(max_length=20)  # a keyed pseudonym
+    made_at = models.DateTimeField(null=True)
+    order = models.FloatField()  # decides where the time does not
+    is_correct = models.BooleanField()
+    code = models.TextField(blank=True)
+    fingerprint = models.CharField(max_length=32)  # of the row, so that it is imported only once
+
+    class Meta:
+        ordering = ["student", models.F("made_at").asc(nulls_last=True), "order", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["data_set", "fingerprint"], name="unique_attempt")
+        ]
+
+    def __str__(self) -> str:
+        return f"attempt at {self.problem}"
+
+
+class Analysis(models.Model):
+    data_set = models.OneToOneField(DataSet, models.CASCADE, related_name="analysis")
+    read_at = models.DateTimeField()
+    report = models.JSONField()
+    values = models.JSONField()  # a first attempt's number -> its value for each candidate KC
+
+    class Meta:
+        verbose_name_plural = "analyses"
+
+    def __str__(self) -> str:
+        return f"analysis of {self.data_set}"

@@ -1,0 +1,78 @@
+"""Ids, scores and times, as logs spell them."""
+
+import math
+import re
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from dateutil import parser
+
+from kcportal.common.errors import Refused
+from kcportal.common.text import one_line
+
+_TRUTH = {
+    **dict.fromkeys("true t yes y correct right pass passed wahr vrai".split(), 1.0),
+    **dict.fromkeys("false f no n incorrect wrong fail failed falsch faux".split(), 0.0),
+}
+_MISSING = frozenset({"", "na", "n/a", "nan", "null", "none", "-"})
+_SHORT_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})([./-])(\d{1,2})\2\d{2,4}")
+_NO_DATE = datetime(1, 1, 1)
+
+
+def identifier(cell: str) -> str:
+    """`439.0` is what a spreadsheet made of 439."""
+    text = one_line(cell)[:300]
+    return "" if text.casefold() in _MISSING else re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+
+
+def number(cell: str) -> float | None:
+    text = cell.strip().casefold().replace(",", ".")
+    with suppress(ValueError):
+        value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        return value if math.isfinite(value) else None
+    return _TRUTH.get(text)
+
+
+def is_day_first(cells: Iterable[str], told: str = "") -> bool:
+    """One answer for a whole column. Refuses to guess where the guess would change the order."""
+    dates = {found.groups(): found[0] for cell in cells if (found := _SHORT_DATE.search(cell))}
+    day_first = any(int(a) > 12 or mark == "." for a, mark, _ in dates)
+    month_first = any(int(b) > 12 for _, _, b in dates)
+    if day_first and month_first:
+        raise Refused("Some of its dates put the day first, and others the month.")
+    if day_first or month_first or told:
+        return day_first or (not month_first and told == "day-first")
+    pairs = sorted((int(a), int(b)) for a, _, b in dates)
+    if pairs != sorted(pairs, key=lambda pair: pair[::-1]):
+        example = next(text for (a, _, b), text in dates.items() if int(a) != int(b))
+        raise Refused(f"A date such as {example} may have the day or the month first; say which.")
+    return False
+
+
+def moment(cell: str, day_first: bool) -> datetime | None:
+    """A time without a zone counts as UTC. Only the order of times matters."""
+    text = cell.strip()[:60]
+    try:
+        if (count := number(text)) is not None:
+            return _from_count(count)
+        try:
+            found = datetime.fromisoformat(text)
+        except ValueError:
+            with warnings.catch_warnings(action="ignore"):
+                found = parser.parse(
+                    text, default=_NO_DATE, dayfirst=day_first and bool(_SHORT_DATE.search(text))
+                )
+        return (
+            None if found.year == 1 else found.replace(tzinfo=found.tzinfo or UTC).astimezone(UTC)
+        )
+    except (ValueError, ArithmeticError, OSError):
+        return None
+
+
+def _from_count(count: float) -> datetime:
+    """A spreadsheet's days since 1900, or seconds or milliseconds since 1970."""
+    if 30_000 < count < 70_000:
+        count = round((count - 25_569) * 86_400)
+    return datetime.fromtimestamp(count / 1000 if count > 1e11 else count, UTC)

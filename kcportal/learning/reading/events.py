@@ -1,0 +1,194 @@
+"""A table with an attempt on each row: ProgSnap2's main table, or any flat log."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from kcportal.common.errors import PastLimit, Refused
+from kcportal.common.sheets import Sheet, find_columns
+from kcportal.common.text import storable
+from kcportal.learning.reading.cells import identifier, is_day_first, moment, number
+from recommender.syntax.source import MAX_CHARACTERS, unify_line_ends
+
+MAX_ROWS = 1_000_000
+
+NAMES = {
+    "student": "subject id, student id, student, user id, username, user, learner, subject",
+    "problem": "problem id, problem, problem name, question id, question, exercise id, exercise, "
+    "activity id, activity, task id, task",
+    "time": "server timestamp, timestamp, time stamp, submitted at, date time, time, date",
+    "order": "order, sequence, attempt, attempt number",
+    "correct": "correct, correctness, passed, outcome",
+    "score": "score, grade, points",
+    "most": "max score, max points, points possible, out of",
+    "code": "code, source code, source, submission, answer",
+    "state": "code state id",
+    "event": "event type",
+    "run": "execution id, parent event id",
+    "assignment": "assignment id, assignment",
+    "tries": "attempts",
+    "eventually": "correct eventually",
+}
+_OTHER_OWNERS = "exit status error course due elapsed run response start".split()
+# The first of these that has any score stands for an attempt; the others repeat it.
+_GRADED_EVENTS = ("submit", "run.program", "run.test")
+
+
+class Row(NamedTuple):
+    number: int
+    student: str
+    problem: str
+    assignment: str
+    time: str
+    order: float | None
+    score: float | None
+    event: str
+    run: str
+    code: str  # or the id of its code state
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    student: str
+    problem: str
+    made_at: datetime | None
+    order: float
+    is_correct: bool
+    code: str
+
+
+@dataclass
+class Events:
+    events: list[Event] = field(default_factory=list)
+    left_out: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    order_is_assumed: bool = False
+
+
+def columns_in(header: Sequence[str]) -> dict[str, list[str]]:
+    return find_columns(header, NAMES, _OTHER_OWNERS)
+
+
+def read_events(sheet: Sheet, dates: str, code_of: Callable[[str], str] | None = None) -> Events:
+    """`code_of` looks a code state up, for ProgSnap2."""
+    found = Events()
+    rows = _graded(list(_rows(sheet, found, by_state=bool(code_of))), found)
+    full_marks = _full_marks(rows)
+    has_time, has_order = any(row.time for row in rows), any(r.order is not None for r in rows)
+    found.order_is_assumed = not (has_time or has_order)
+    day_first = is_day_first({row.time for row in rows}, dates)
+    when = lru_cache(None)(lambda text: moment(text, day_first))
+    for row in rows:
+        if has_time and not when(row.time):
+            found.left_out["Its time is missing or unreadable."].append(row.number)
+        elif has_order and not has_time and row.order is None:
+            found.left_out["Its order is missing or unreadable."].append(row.number)
+        else:
+            code = code_of(row.code) if code_of else row.code
+            code = unify_line_ends(storable(code[:MAX_CHARACTERS]))
+            is_correct = (row.score or 0) >= full_marks - 1e-6
+            made_at = when(row.time) if has_time else None
+            found.events.append(
+                Event(row.student, row.problem, made_at, row.order or 0, is_correct, code)
+            )
+    if found.order_is_assumed:
+        _assume_order(found.events, rows)
+    return found
+
+
+def _rows(sheet: Sheet, found: Events, by_state: bool) -> Iterator[Row]:
+    columns = columns_in(sheet.header)
+    for name in ("student", "problem", "score", "correct", "code"):
+        if len(columns.get(name, [])) > 1:
+            raise Refused(
+                f"The {name} could be in either column, {' or '.join(columns[name][:2])}."
+            )
+    is_summary = {"tries", "eventually"} <= columns.keys()
+    if not (is_summary or {"score", "correct"} & columns.keys()):
+        raise Refused("It has no column called score or correct.")
+    place = {name: sheet.header.index(each[0]) for name, each in columns.items()}
+    for count, (line, cells) in enumerate(sheet.rows):
+        if count >= MAX_ROWS:
+            raise PastLimit(f"It has more than {MAX_ROWS:,} rows.")
+        cell = defaultdict(str, {name: cells[at] for name, at in place.items() if at < len(cells)})
+        student, problem = identifier(cell["student"]), identifier(cell["problem"])
+        if any(map(str.strip, cells[len(sheet.header) :])):
+            found.left_out["It has more cells than the header has columns."].append(line)
+        elif not (student and problem):
+            found.left_out["It names no student, or no problem."].append(line)
+        else:
+            yield Row(
+                line,
+                student,
+                problem,
+                identifier(cell["assignment"]),
+                identifier(cell["time"]),
+                number(cell["order"]),
+                _score(cell, is_summary),
+                cell["event"].strip().casefold(),
+                cell["run"],
+                identifier(cell["state"]) if by_state else cell["code"],
+            )
+
+
+def _score(cell: dict[str, str], is_summary: bool) -> float | None:
+    """A row that sums up a student's tries stands for the first of them."""
+    if is_summary:
+        tries, eventually = number(cell["tries"]), number(cell["eventually"])
+        return None if not tries or eventually is None else float(tries == 1 and eventually == 1)
+    if (correct := number(cell["correct"])) is not None:
+        return correct
+    score, most = number(cell["score"]), number(cell["most"])
+    return score if score is None or not most else min(score / most, 1)
+
+
+def _graded(rows: list[Row], found: Events) -> list[Row]:
+    scored = Counter(row.event for row in rows if row.score is not None)
+    chosen = next((event for event in _GRADED_EVENTS if scored[event]), None)
+    kept: dict[object, Row] = {}
+    for row in rows:
+        # The tests of one run make one attempt, which is as good as the worst of them.
+        key = (
+            (row.student, row.problem, row.run or row.code) if chosen == "run.test" else row.number
+        )
+        if chosen and row.event != chosen:
+            found.left_out[f"Its event type is not {chosen.title()}."].append(row.number)
+        elif row.score is None:
+            found.left_out["It has no score, or an unreadable one."].append(row.number)
+        elif first := kept.get(key):
+            kept[key] = first._replace(score=min(first.score or 0, row.score))
+            found.left_out["It is a further test of the same run."].append(row.number)
+        else:
+            kept[key] = row
+    return list(kept.values())
+
+
+def _full_marks(rows: list[Row]) -> float:
+    highest = max((row.score or 0 for row in rows), default=0)
+    if highest > 1 and highest != 100:
+        raise Refused(
+            f"Its scores go up to {highest:g}; add a column MaxScore to say what full marks are."
+        )
+    return max(highest, 1)
+
+
+def _assume_order(events: list[Event], rows: list[Row]) -> None:
+    """By assignment and then by problem where there are assignments, and else as in the file.
+
+    The number must not depend on the file, since one class may come in several.
+    """
+    seen = Counter[str]()
+    for at, (event, row) in enumerate(zip(events, rows, strict=True)):
+        seen[row.student] += 1
+        order = float(seen[row.student])
+        if row.assignment:
+            order = (
+                _digits(row.assignment) * 1e7 + _digits(row.problem) * 100 + min(order, 999) / 1000
+            )
+        events[at] = replace(event, order=order)
+
+
+def _digits(name: str) -> int:
+    return int("".join(filter(str.isdecimal, name))[:7] or 0)

@@ -1,0 +1,17 @@
+from django.urls import path
+
+from kcportal.learning.views import data_sets, results
+
+app_name = "learning"
+urlpatterns = [
+    path("students/", data_sets.data_sets, name="data-sets"),
+    path("students/import/<int:pk>/", data_sets.preview, name="preview"),
+    path("students/<int:pk>/", results.reteach, name="reteach"),
+    path("students/<int:pk>/models/", results.contest, name="contest"),
+    path("students/<int:pk>/curves/", results.curves, name="curves"),
+    path("students/<int:pk>/candidates/", results.candidates, name="candidates"),
+    path("students/<int:pk>/export/<slug:name>/", results.export, name="export"),
+    path("students/<int:pk>/manage/", data_sets.manage, name="manage"),
+    path("students/<int:pk>/analyse/", data_sets.analyse, name="analyse"),
+    path("students/<int:pk>/delete/", data_sets.delete, name="delete"),
+]

@@ -1,0 +1,102 @@
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from kcportal.accounts.access import user_of
+from kcportal.common.forms import valid
+from kcportal.common.http import back, page_of
+from kcportal.common.text import one_line
+from kcportal.courses.access import for_instructors
+from kcportal.courses.models import Course
+from kcportal.jobs.actions import jobs_of
+from kcportal.jobs.models import State
+from kcportal.learning.actions import DEFAULT_NAME, delete_data_set, link_problems
+from kcportal.learning.forms import Filters, ImportOptions
+from kcportal.learning.jobs import import_submissions, preview_submissions, request_analysis
+from kcportal.learning.views.results import frame
+from kcportal.uploads.actions import discard, start
+from kcportal.uploads.forms import LIMITS, receive
+from kcportal.uploads.models import Purpose
+
+
+@for_instructors
+def data_sets(request: HttpRequest, course: Course) -> HttpResponse:
+    if request.method == "POST":
+        with transaction.atomic():
+            received = receive(request, course, Purpose.SUBMISSIONS)
+            start(preview_submissions, received, user_of(request))
+        return redirect("learning:preview", course.slug, received.pk)
+    counts = {"students": Count("attempts__student", distinct=True), "size": Count("attempts")}
+    context = {
+        "data_sets": course.data_sets.annotate(**counts).order_by("is_simulated", "-changed_at"),
+        "waiting": course.uploads.filter(purpose=Purpose.SUBMISSIONS),
+        "limits": LIMITS,
+    }
+    return render(request, "learning/data_sets.html", context)
+
+
+@for_instructors
+def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    if (
+        done := jobs_of(import_submissions, course)
+        .filter(state=State.DONE, arguments={"upload": pk})
+        .first()
+    ):
+        messages.success(request, f"{done.outcome} The uploaded files are deleted.")
+        return redirect("learning:data-sets", course.slug)
+    upload = get_object_or_404(course.uploads, pk=pk, purpose=Purpose.SUBMISSIONS)
+    if request.method != "POST":
+        form = ImportOptions(initial={"name": DEFAULT_NAME, **upload.options})
+        return render(request, "learning/preview.html", {"upload": upload, "form": form})
+    if request.POST.get("do") == "discard":
+        discard(upload)
+        return redirect("learning:data-sets", course.slug)
+    upload.options = valid(ImportOptions(request.POST))
+    is_confirmed = request.POST.get("do") == "confirm"
+    start(import_submissions if is_confirmed else preview_submissions, upload, user_of(request))
+    return redirect("learning:preview", course.slug, pk)
+
+
+@for_instructors
+def manage(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    context = frame(course, pk)
+    data_set = context["data_set"]
+    page = page_of(request, data_set.problems.select_related("activity"), size=100)
+    if request.method == "POST":
+        link_problems(
+            data_set,
+            {p.pk: one_line(request.POST[str(p.pk)]) for p in page if str(p.pk) in request.POST},
+        )
+        messages.success(request, "Saved the links. Analyse again to use them.")
+        return back(request)
+    dropped = context.get("report", {}).get("filters", {})
+    form = Filters(initial={f"drop_{name}": each["on"] for name, each in dropped.items()})
+    for name, each in dropped.items():
+        form.fields[
+            f"drop_{name}"
+        ].help_text = f"That is {each['first_attempts']:,} first attempts."
+    activities = course.activities.values_list("key", "title")[:2_000]
+    return render(
+        request,
+        "learning/manage.html",
+        context | {"page": page, "form": form, "activities": activities},
+    )
+
+
+@for_instructors
+@require_POST
+def analyse(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    data_set = get_object_or_404(course.data_sets, pk=pk)
+    request_analysis(data_set, user_of(request), **valid(Filters(request.POST)))
+    return redirect(data_set)
+
+
+@for_instructors
+@require_POST
+def delete(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    delete_data_set(get_object_or_404(course.data_sets, pk=pk))
+    messages.success(request, "Deleted the data set and all that was derived from it.")
+    return redirect("learning:data-sets", course.slug)

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from kcportal.common.http import download, page_of
+from kcportal.courses.access import for_instructors
+from kcportal.courses.models import Activity, Course
+from kcportal.jobs.actions import jobs_of
+from kcportal.learning import exports
+from kcportal.learning.charts import chart
+from kcportal.learning.jobs import analyse_data_set
+from kcportal.learning.kc_models import KC_MODELS, named_models
+from kcportal.learning.models import Analysis
+from kcportal.learning.reteach import HARD_FROM, hard_skills
+from kcportal.recommendations.inventory import Snippet
+from kcportal.recommendations.skills import SkillBook
+
+
+def frame(course: Course, pk: int, wanted_model: str = "") -> dict[str, Any]:
+    """What every page of a data set shows."""
+    data_set = get_object_or_404(course.data_sets, pk=pk)
+    job = jobs_of(analyse_data_set, course).filter(arguments__data_set=pk).first()
+    context: dict[str, Any] = {"data_set": data_set, "job": job}
+    if analysis := Analysis.objects.filter(data_set=data_set).defer("values").first():
+        models = named_models(analysis.report, SkillBook(course))
+        key = next(key for key in (wanted_model, "patterns", "expert", "single") if key in models)
+        context |= {
+            "analysis": analysis,
+            "report": analysis.report,
+            "models": models,
+            "model": models[key],
+        }
+    return context
+
+
+@for_instructors
+def reteach(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    context = frame(course, pk)
+    if "report" in context:
+        context |= {"skills": hard_skills(course, context["report"]), "hard_from": HARD_FROM}
+    return render(request, "learning/reteach.html", context)
+
+
+@for_instructors
+def contest(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    context = frame(course, pk, request.GET.get("model", ""))
+    if models := context.get("models"):
+        context["best"] = next(iter(models.values()))
+        context["winners"] = [model for model in models.values() if model["beats_trivial"]]
+        context["absent"] = [each for key, each in KC_MODELS.items() if key not in models]
+        context["matrix"] = exports.q_matrix(context["report"], context["model"])
+    return render(request, "learning/contest.html", context)
+
+
+@for_instructors
+def curves(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    context = frame(course, pk, request.GET.get("model", ""))
+    if "model" in context:
+        kcs = sorted(context["model"]["kcs"], key=lambda kc: kc["label"] == "too little data")
+        context["page"] = page_of(request, [kc | chart(kc["points"]) for kc in kcs], size=24)
+    return render(request, "learning/curves.html", context)
+
+
+@for_instructors
+def candidates(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    context, book = frame(course, pk), SkillBook(course)
+    if report := context.get("report"):
+        page = page_of(request, [each for each in report["candidates"] if each["contrast"]], size=6)
+        for each in page:
+            problem = report["problem_details"][each["contrast"]["problem"]]
+            for side in each["contrast"]["sides"]:
+                program = Activity(
+                    title=problem["title"], code=side["code"], language=problem["language"]
+                )
+                side["snippet"] = Snippet(program, dict(side["lines"]))
+            each |= chart(each["points"]) | {"near": [book.name(key) for key in each["nearest"]]}
+        context["page"] = page
+    return render(request, "learning/candidates.html", context)
+
+
+@for_instructors
+def export(request: HttpRequest, course: Course, pk: int, name: str) -> StreamingHttpResponse:
+    context = frame(course, pk, request.GET.get("model", ""))
+    match name if "report" in context else None:
+        case "q-matrix":
+            return download(
+                "q-matrix.csv", exports.q_matrix(context["report"], context["model"]).lines()
+            )
+        case "values":
+            return download("kc-values.csv", exports.values(context["analysis"]).lines())
+        case "datashop":
+            table = exports.datashop(context["data_set"], context["report"], context["model"])
+            return download("transactions.txt", table.lines())
+    raise Http404

@@ -1,0 +1,53 @@
+"""A made-up class for the demo course. Most skills come with practice, and two stay hard."""
+
+import random
+
+import numpy as np
+from django.db import transaction
+
+from kcportal.courses.models import Course, Kind
+from kcportal.learning.actions import save_submissions
+from kcportal.learning.jobs import request_analysis
+from kcportal.learning.reading import Submissions
+from kcportal.learning.reading.events import Event
+from recommender.learning.q_matrices import QMatrix, skills_in
+from recommender.learning.simulation import simulate
+from recommender.patterns.skills import Skill
+from recommender.syntax import parse
+
+STUDENTS = 30
+HARD = (Skill.BEST.name, Skill.NESTED_LOOP.name)
+_SLIPS = {
+    " > ": " < ",
+    " < ": " <= ",
+    " += ": " = ",
+    " + ": " - ",
+    " == ": " != ",
+    "= 0": "= 1",
+    "range(": "range(1 + ",
+    "print(": "print((",
+}
+
+
+@transaction.atomic
+def add_simulated_class(course: Course) -> None:
+    challenges = list(course.activities.filter(kind=Kind.CHALLENGE))
+    kcs, needs = QMatrix.of([sorted(skills_in(parse(each.code, "python"))) for each in challenges])
+    is_hard = np.isin(kcs, HARD)
+    ease, rates = (
+        np.where(is_hard, -2.4, 0.05),
+        np.where(is_hard, 0, 0.3 / needs.sum(axis=0) ** 0.7),
+    )
+    log, rng = simulate(needs, ease, rates, STUDENTS, seed=0), random.Random(0)
+    rows = zip(log.students.tolist(), log.problems.tolist(), log.correct.tolist(), strict=True)
+    events = []
+    for order, (student, problem, is_correct) in enumerate(rows):
+        code = challenges[problem].code
+        if not is_correct:
+            slip = rng.choice([each for each in _SLIPS if each in code][:3])
+            code = code.replace(slip, _SLIPS[slip], 1)
+        events.append(Event(str(student), challenges[problem].key, None, order, is_correct, code))
+    data_set, _ = save_submissions(course, "A simulated class", Submissions(events))
+    data_set.is_simulated = True
+    data_set.save()
+    request_analysis(data_set, None)

@@ -1,0 +1,42 @@
+"""Which KC model describes a class best."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from recommender.learning.afm import clearly_lower, fit_afm, held_out_errors
+from recommender.learning.curves import observed_curves
+from recommender.learning.log import Log
+from recommender.learning.q_matrices import QMatrix
+from recommender.model import Progress, no_progress
+
+
+def compare_models(
+    log: Log,
+    models: Mapping[str, QMatrix],
+    trivial: Collection[str],
+    seed: int,
+    progress: Progress = no_progress,
+) -> list[dict[str, Any]]:
+    """The one with the least error on held-out students first."""
+    errors, results = {}, []
+    for done, (key, (kcs, needs)) in enumerate(models.items()):
+        progress("Fitting the KC models", done / len(models))
+        afm, errors[key] = fit_afm(log, needs), held_out_errors(log, needs, seed)
+        curves = observed_curves(log, needs, afm)
+        results.append(
+            {
+                "key": key,
+                "aic": afm.aic,
+                "bic": afm.bic,
+                "rmse": float(errors[key].mean() ** 0.5),
+                "is_trivial": key in trivial,
+                "kcs": [
+                    {"key": kc, "problems": column.nonzero()[0].tolist(), **curve}
+                    for kc, column, curve in zip(kcs, needs.T, curves, strict=True)
+                ],
+            }
+        )
+    for result in results:
+        own = errors[str(result["key"])]
+        result["beats_trivial"] = all(clearly_lower(own, errors[key], log) for key in trivial)
+    return sorted(results, key=lambda result: errors[str(result["key"])].mean())

@@ -1,0 +1,74 @@
+"""Error rates by opportunity: as observed, and as KC-Finder's outputs have them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import optimize
+
+from recommender.learning.afm import Afm
+from recommender.learning.log import FEWEST_STUDENTS, Log, Mask
+from recommender.statistics import proportion
+from recommender.vectors import Floats, Indices
+
+# DataShop's thresholds.
+_STUDENTS_FOR_A_LABEL = 10
+_LOW, _HIGH, _FLAT = 0.2, 0.4, 0.001
+
+Curve = dict[str, Any]
+
+
+def _by_opportunity(needs: Mask, before: Floats) -> list[Indices]:
+    """The rows of the first opportunity, the second and so on, while enough students have one."""
+    steps = range(int(before.max(initial=0)) + 1)
+    groups = (np.flatnonzero(needs & (before == step)) for step in steps)
+    return [rows for rows in groups if len(rows) >= FEWEST_STUDENTS]
+
+
+def observed_curves(log: Log, q_matrix: Mask, afm: Afm) -> list[Curve]:
+    curves, before = [], log.opportunities(q_matrix)
+    for kc, rate in enumerate(afm.rates.tolist()):
+        points = []
+        for rows in _by_opportunity(q_matrix[log.problems, kc], before[:, kc]):
+            failed = proportion(int((~log.correct[rows]).sum()), len(rows))
+            points.append({**failed._asdict(), "fitted": float(1 - afm.fitted[rows].mean())})
+        steady = [point["value"] for point in points if point["total"] >= _STUDENTS_FOR_A_LABEL]
+        curves.append({"points": points, "rate": rate, "label": label(steady, rate)})
+    return curves
+
+
+def label(errors: Sequence[float], rate: float) -> str:
+    if len(errors) < 3:
+        return "too little data"
+    if max(errors) < _LOW:
+        return "low and flat"
+    if errors[-1] > _HIGH:
+        return "still high"
+    return "no learning" if rate < _FLAT else "good"
+
+
+def modelled_curve(log: Log, needs: Mask, values: Floats) -> Curve:
+    """The mean of a candidate's values, with the best power law and its mean absolute error."""
+    groups = _by_opportunity(needs[log.problems], log.opportunities(needs[:, None])[:, 0])
+    means, steps = np.array([values[rows].mean() for rows in groups]), np.arange(len(groups)) + 1.0
+    if len(groups) < 3:
+        return {"points": [], "fit_error": None}
+    a, b = optimize.least_squares(lambda p: p[0] * steps ** -p[1] - means, (0.7, 0.6)).x
+    fitted = a * steps**-b
+    return {
+        "points": [
+            {"total": len(rows), "value": float(mean), "fitted": float(fit)}
+            for rows, mean, fit in zip(groups, means, fitted, strict=True)
+        ],
+        "fit_error": float(np.abs(fitted - means).mean()),
+    }
+
+
+def late_error(log: Log, needs: Mask) -> tuple[int, int] | None:
+    """Failures and attempts in the later half of each student's opportunities."""
+    own = (rows[needs[log.problems[rows]]] for rows in log.stretches)
+    late = [rows[len(rows) // 2 :] for rows in own if len(rows)]
+    if len(late) < FEWEST_STUDENTS:
+        return None
+    rows = np.concatenate(late)
+    return int((~log.correct[rows]).sum()), len(rows)

@@ -1,0 +1,37 @@
+"""Run inside a portal: gives the demo course something for every page, and prints the numbers."""
+
+import json
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from kcportal.accounts.models import User
+from kcportal.audits.actions import give_verdict
+from kcportal.audits.queue import next_pair
+from kcportal.courses.members import invite
+from kcportal.courses.models import Course
+from kcportal.evaluation.jobs import evaluate_course
+from kcportal.exchange.jobs import preview_upload
+from kcportal.jobs.actions import enqueue
+from kcportal.learning.jobs import preview_submissions
+from kcportal.uploads.actions import start, store_upload
+from tests.programs import jsonl
+
+
+def fill():
+    course, admin = Course.objects.get(pk=1), User.objects.get(username="admin")
+    enqueue(evaluate_course, course)
+    for rating in ("good", "partly", "wrong"):
+        handout = next_pair(course, admin, True, None)
+        give_verdict(admin, handout.activity, handout.recommended, rating=rating)
+    upload, log = (
+        store_upload(course, admin, purpose, [SimpleUploadedFile(name, content.encode())])
+        for purpose, name, content in [
+            ("activities", "a.jsonl", jsonl()),
+            ("submissions", "a.csv", "student,problem,score\ns,p,1\ns,p,"),
+        ]
+    )
+    start(preview_upload, upload, admin)
+    start(preview_submissions, log, admin)
+    things = {"activity": 1, "other": 2, "version": 1, "data_set": 1, "kc": "TOTAL"}
+    things |= {"secret": invite(course, "ta", admin), "handout": handout.pk}
+    print(json.dumps(things | {"upload": upload.pk, "log": log.pk}))

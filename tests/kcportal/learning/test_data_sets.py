@@ -1,0 +1,117 @@
+import csv
+import io
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
+
+from kcportal.learning.models import Analysis, Attempt, PseudonymKey
+from kcportal.uploads.models import UploadedFile
+from tests.helpers import command, run_jobs
+from tests.programs import ROWS
+
+
+def log_of(students, code=True):
+    """Everyone fails the best-so-far problem at first, and few fail anything else."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(["student", "email", "problem", "order", "correct", "code"])
+    for student in range(students):
+        for order, row in enumerate(ROWS[1::2]):
+            fails = row["id"] == "record" or (student + order) % 6 == 0
+            for again, is_correct in enumerate([False, True] if fails else [True]):
+                text = (
+                    row["code"]
+                    if is_correct
+                    else row["code"].replace(" < ", " > ").replace("(", "((", fails and order != 1)
+                )
+                writer.writerow(
+                    [
+                        f"real-{student}",
+                        "a@example.org",
+                        row["id"],
+                        2 * order + again,
+                        is_correct,
+                        text * code,
+                    ]
+                )
+    return out.getvalue()
+
+
+@pytest.fixture
+def import_log(course, tmp_path):
+    def import_log(text):
+        (tmp_path / "log.csv").write_text(text)
+        return command("import_submissions", "cs1", tmp_path / "log.csv")
+
+    return import_log
+
+
+def test_an_upload_is_previewed_pseudonymised_and_deleted(instructor, course):
+    file = SimpleUploadedFile("log.csv", f"{log_of(3)},,total,1,1,\n".encode())
+    address = instructor.post("/courses/cs1/students/", {"files": file}).url
+    run_jobs()
+    page = instructor.get(address).text
+    assert "3 students, 4 problems and 16 attempts" in page
+    assert "names no student" in page
+    assert not Attempt.objects.exists()
+
+    instructor.post(address, {"do": "confirm", "name": "Spring"})
+    run_jobs()
+    stored = str([*Attempt.objects.values(), *course.jobs.values()])
+    assert Attempt.objects.values("student").distinct().order_by().count() == 3
+    assert "real-" not in stored
+    assert "example.org" not in stored
+    assert not UploadedFile.objects.exists()
+
+
+def test_importing_twice_adds_nothing_and_pseudonyms_need_the_key(import_log):
+    import_log(log_of(2))
+    assert "5 new attempts, 11 known already" in import_log(log_of(3))
+    PseudonymKey.objects.update(secret="another")
+    assert "0 known already" in import_log(log_of(3))
+
+
+def test_too_few_students_get_no_figures(import_log):
+    import_log(log_of(4))
+    with pytest.raises(CommandError, match="withheld"):
+        command("find_kcs", "cs1")
+
+
+def test_from_submissions_to_the_example_that_would_help(instructor, trained, import_log):
+    import_log(log_of(12))
+    report = json.loads(command("find_kcs", "cs1"))
+    assert [report[key] for key in ("students", "problems", "first_attempts")] == [12, 4, 48]
+    assert report["auc"] > report["baselines"]["problem_id"]
+    assert len(report["q_matrix"]) == 4
+
+    address = trained.data_sets.get().get_absolute_url()
+    hardest = next(s for s in instructor.get(address).context["skills"] if s.name == "Best so far")
+    assert hardest.error.value == 1
+    assert "record > jump" in hardest.failure.activity.code
+    assert [(each.activity.key, 3 in each.rail) for each in hardest.examples] == [("tallest", True)]
+
+    trained.activities.filter(key="tallest").delete()
+    trained.touch()
+    assert "has no worked example for it" in instructor.get(address).text
+    instructor.post(f"{address}delete/")
+    assert (Attempt.objects.count(), Analysis.objects.count()) == (0, 0)
+
+
+def test_outcomes_without_code_work_and_export(instructor, course, import_log):
+    import_log(log_of(6, code=False))
+    import_log("problem,Loops\ndistance,1\nrecord,1\n")
+    report = json.loads(command("find_kcs", "cs1"))
+    assert report["auc"] is None
+    assert {"expert", "topics", "patterns"} < {model["key"] for model in report["models"]}
+
+    address = f"{course.data_sets.get().get_absolute_url()}export"
+    matrix = instructor.get(f"{address}/q-matrix/?model=expert").getvalue().decode("utf-8-sig")
+    assert matrix.split("\n")[:2] == ["problem,Loops,Everything else", "distance,1,0"]
+    header, first, *rest = (
+        instructor.get(f"{address}/datashop/?model=expert").getvalue().decode().splitlines()
+    )
+    row = dict(zip(header.split("\t"), first.split("\t"), strict=True))
+    assert (row["Problem Name"], row["KC (expert)"]) == ("distance", "Loops")
+    assert len(rest) + 1 == Attempt.objects.count()
