@@ -25,6 +25,15 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests stay on one worker, and so do all that share the running demo portal."""
+    for item in items:
+        uses_portal = "portal" in item.fixturenames
+        item.add_marker(pytest.mark.xdist_group("portal" if uses_portal else item.path.stem))
+    items.sort(key=lambda item: ("portal" not in item.fixturenames, "services" not in item.nodeid))
+
+
 @pytest.fixture
 def load(db, tmp_path):
     """Import rows into a course by its name."""

@@ -5,6 +5,7 @@ from tempfile import TemporaryDirectory
 
 _scratch = TemporaryDirectory(prefix="kcportal-tests-")
 os.environ["KCPORTAL_DATA_DIR"] = _scratch.name
+os.environ["OMP_NUM_THREADS"] = "1"  # idle threads spin, and the tests already use every core
 
 from kcportal.settings import *  # noqa: E402, F403
 

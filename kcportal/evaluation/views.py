@@ -12,12 +12,13 @@ from kcportal.jobs.actions import enqueue_once, jobs_of
 
 @for_members
 def report(request: HttpRequest, course: Course) -> HttpResponse:
+    job = jobs_of(evaluate_course, course).first()  # before its result, which it may save meanwhile
     evaluation = Evaluation.objects.filter(course=course).first()
     misses = evaluation.report["misses"] if evaluation else []
     found = course.activities.in_bulk([pk for miss in misses for pk in miss["activities"]])
     context = {
         "evaluation": evaluation,
-        "job": jobs_of(evaluate_course, course).first(),
+        "job": job,
         "misses": [
             (miss["rank"], *(found[pk] for pk in miss["activities"]))
             for miss in misses

@@ -26,6 +26,7 @@ class Status:
 
 
 def status_of(course: Course) -> Status:
+    job = jobs_of(train_course, course).first()  # before its result, which it may save meanwhile
     version, fault = active_version(course), ""
     try:
         if version:
@@ -36,7 +37,7 @@ def status_of(course: Course) -> Status:
         course,
         version,
         course.versions.filter(is_held=True).first(),
-        jobs_of(train_course, course).first(),
+        job,
         course.activities.count(),
         changes_since(course, version),
         fault,

@@ -4,13 +4,14 @@ from datetime import timedelta
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile as Received
 from django.db import transaction
+from django.db.models import QuerySet
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.text import one_line
 from kcportal.courses.models import Course
-from kcportal.jobs.actions import cancel, enqueue
-from kcportal.jobs.models import Job
+from kcportal.jobs.actions import cancel, enqueue, jobs_of
+from kcportal.jobs.models import Job, State
 from kcportal.jobs.registry import JobKind
 from kcportal.jobs.runs import Run
 from kcportal.uploads.files import File, from_bytes
@@ -76,3 +77,14 @@ def discard(upload: Upload) -> None:
     upload.course.lock()
     cancel(Job.objects.filter(pk=upload.job_id or 0), "The upload was discarded.")
     upload.delete()
+
+
+def outcome_of(kind: JobKind, course: Course, upload: int) -> str | None:
+    """How an upload was imported, for a page that finds it gone."""
+    done = jobs_of(kind, course).filter(state=State.DONE, arguments={"upload": upload})
+    return done.values_list("outcome", flat=True).first()
+
+
+def waiting(course: Course, purpose: Purpose) -> QuerySet[Upload]:
+    """Each with its job as of the same moment, so that no page takes half a result for all."""
+    return course.uploads.filter(purpose=purpose).select_related("job")

@@ -26,7 +26,7 @@ SPLITS = 5
 _ALPHA, _GAMMA = 0.97, 3e-5
 _FIRST_ERROR, _LEARNING_RATE = 0.7, 0.6  # the power law that every candidate is drawn to
 _STUDENTS_PER_BATCH = 8
-_PATIENCE = 8
+_PATIENCE, _WORTH_AN_EPOCH = 6, 0.002
 
 
 class KcFinder(nn.Module):
@@ -141,7 +141,7 @@ def _fit(
             network.loss([programs[at] for at in rows.tolist()], log[rows]).backward()
             optimiser.step()
         merit = auc(log.correct[validation], network.apply_to(programs, log, validation)[0]) or 0
-        if merit > best:
+        if merit > best + _WORTH_AN_EPOCH:
             best, best_epoch, weights = merit, epoch, deepcopy(network.state_dict())
         on_epoch((epoch + 1) / epochs)
         if epoch - best_epoch >= _PATIENCE:

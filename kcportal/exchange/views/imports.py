@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -15,9 +15,7 @@ from kcportal.exchange.copying import copy_course
 from kcportal.exchange.forms import FixForm, MappingForm
 from kcportal.exchange.jobs import import_upload, preview_upload
 from kcportal.exchange.models import Status
-from kcportal.jobs.actions import jobs_of
-from kcportal.jobs.models import State
-from kcportal.uploads.actions import discard, start
+from kcportal.uploads.actions import discard, outcome_of, start, waiting
 from kcportal.uploads.forms import LIMITS, receive
 from kcportal.uploads.models import Purpose
 
@@ -29,20 +27,17 @@ def upload(request: HttpRequest, course: Course) -> HttpResponse:
             received = receive(request, course, Purpose.ACTIVITIES)
             start(preview_upload, received, user_of(request))
         return redirect("exchange:preview", course.slug, received.pk)
-    waiting = course.uploads.filter(purpose=Purpose.ACTIVITIES)
-    return render(request, "exchange/upload.html", {"waiting": waiting, "limits": LIMITS})
+    context = {"waiting": waiting(course, Purpose.ACTIVITIES), "limits": LIMITS}
+    return render(request, "exchange/upload.html", context)
 
 
 @for_instructors
 def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    if (
-        done := jobs_of(import_upload, course)
-        .filter(state=State.DONE, arguments={"upload": pk})
-        .first()
-    ):
-        messages.success(request, done.outcome)
+    if not (shown := waiting(course, Purpose.ACTIVITIES).filter(pk=pk).first()):
+        if not (outcome := outcome_of(import_upload, course, pk)):
+            raise Http404
+        messages.success(request, outcome)
         return redirect(course)
-    shown = get_object_or_404(course.uploads, pk=pk, purpose=Purpose.ACTIVITIES)
     counts = previews.counts_of(shown)
     status = request.GET.get("status", "")
     status = status if counts.get(status) else next((s for s in counts if counts[s]), "")
@@ -61,7 +56,7 @@ def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 @for_instructors
 @require_POST
 def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    shown = get_object_or_404(course.uploads, pk=pk, purpose=Purpose.ACTIVITIES)
+    shown = get_object_or_404(waiting(course, Purpose.ACTIVITIES), pk=pk)
     user, data = user_of(request), valid(FixForm(request.POST, shown))
     rows = (
         shown.rows.filter(status=request.POST.get("status")) if data["everything"] else data["rows"]

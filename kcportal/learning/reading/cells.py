@@ -46,7 +46,7 @@ def is_day_first(cells: Iterable[str], told: str = "") -> bool:
         return day_first or (not month_first and told == "day-first")
     pairs = sorted((int(a), int(b)) for a, _, b in dates)
     if pairs != sorted(pairs, key=lambda pair: pair[::-1]):
-        example = next(text for (a, _, b), text in dates.items() if int(a) != int(b))
+        example = next(text for (a, _, b), text in sorted(dates.items()) if int(a) != int(b))
         raise Refused(f"A date such as {example} may have the day or the month first; say which.")
     return False
 

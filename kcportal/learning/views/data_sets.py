@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -11,13 +11,11 @@ from kcportal.common.http import back, page_of
 from kcportal.common.text import one_line
 from kcportal.courses.access import for_instructors
 from kcportal.courses.models import Course
-from kcportal.jobs.actions import jobs_of
-from kcportal.jobs.models import State
 from kcportal.learning.actions import DEFAULT_NAME, delete_data_set, link_problems
 from kcportal.learning.forms import Filters, ImportOptions
 from kcportal.learning.jobs import import_submissions, preview_submissions, request_analysis
 from kcportal.learning.views.results import frame
-from kcportal.uploads.actions import discard, start
+from kcportal.uploads.actions import discard, outcome_of, start, waiting
 from kcportal.uploads.forms import LIMITS, receive
 from kcportal.uploads.models import Purpose
 
@@ -32,7 +30,7 @@ def data_sets(request: HttpRequest, course: Course) -> HttpResponse:
     counts = {"students": Count("attempts__student", distinct=True), "size": Count("attempts")}
     context = {
         "data_sets": course.data_sets.annotate(**counts).order_by("is_simulated", "-changed_at"),
-        "waiting": course.uploads.filter(purpose=Purpose.SUBMISSIONS),
+        "waiting": waiting(course, Purpose.SUBMISSIONS),
         "limits": LIMITS,
     }
     return render(request, "learning/data_sets.html", context)
@@ -40,14 +38,11 @@ def data_sets(request: HttpRequest, course: Course) -> HttpResponse:
 
 @for_instructors
 def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    if (
-        done := jobs_of(import_submissions, course)
-        .filter(state=State.DONE, arguments={"upload": pk})
-        .first()
-    ):
-        messages.success(request, f"{done.outcome} The uploaded files are deleted.")
+    if not (upload := waiting(course, Purpose.SUBMISSIONS).filter(pk=pk).first()):
+        if not (outcome := outcome_of(import_submissions, course, pk)):
+            raise Http404
+        messages.success(request, f"{outcome} The uploaded files are deleted.")
         return redirect("learning:data-sets", course.slug)
-    upload = get_object_or_404(course.uploads, pk=pk, purpose=Purpose.SUBMISSIONS)
     if request.method != "POST":
         form = ImportOptions(initial={"name": DEFAULT_NAME, **upload.options})
         return render(request, "learning/preview.html", {"upload": upload, "form": form})
