@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from kcportal.learning.candidates import discover
 from kcportal.learning.first_attempts import FirstAttempts
@@ -21,7 +20,6 @@ from recommender.patterns.fine import fine_kcs
 _FAILURES_READ = 40
 
 
-@threadpool_limits.wrap(limits=1)  # these fits are too small to gain from more, and lose a lot
 def analyse(
     data_set: DataSet, firsts: FirstAttempts, seed: int, progress: Progress
 ) -> tuple[dict[str, Any], dict[int, list[float]]]:

@@ -1,5 +1,6 @@
 from django.db import transaction
 from django.utils import timezone
+from threadpoolctl import threadpool_limits
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Refused
@@ -54,7 +55,8 @@ def analyse_data_set(run: Run) -> None:
     firsts = first_attempts(
         data_set, given.get("drop_short", False), given.get("drop_sudden", False)
     )
-    report, values = analyse(data_set, firsts, given.get("seed", 0), run.progress)
+    with threadpool_limits(1):  # these fits are too small to gain from more, and lose a lot
+        report, values = analyse(data_set, firsts, given.get("seed", 0), run.progress)
     with transaction.atomic():
         run.job.course.lock()
         run.finish(f"Analysed {report['first_attempts']:,} first attempts.")

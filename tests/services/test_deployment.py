@@ -4,6 +4,7 @@ import pytest
 import requests
 
 from tests.portal import Portal
+from tests.programs import jsonl
 from tests.stack import new_database, postgres_server
 
 DEMO = "demo-programming-in-python"
@@ -23,7 +24,7 @@ def test_a_backup_carries_the_portal_to_postgresql_and_back(portal, tmp_path):
         moved.manage("restore", tmp_path / "first.zip")
         moved.manage("backup", tmp_path / "second.zip")
         assert moved.manage("recommend", DEMO) == expected
-        assert "version 2" in moved.manage("train", DEMO)
+        assert moved.python("print(Course.objects.create(slug='next').pk > 1)") == "True"
     assert tables_in(tmp_path / "second.zip") == tables_in(tmp_path / "first.zip")
 
     back = Portal(tmp_path / "back")
@@ -36,22 +37,27 @@ def test_a_backup_carries_the_portal_to_postgresql_and_back(portal, tmp_path):
         back.manage("restore", tmp_path / "second.zip")
 
 
-def test_a_damaged_model_is_reported_kept_and_replaced_by_retraining(portal, tmp_path):
-    portal.manage("backup", tmp_path / "portal.zip")
-    copy = Portal(tmp_path)
-    copy.manage("restore", tmp_path / "portal.zip")
+def test_a_damaged_model_is_reported_kept_and_replaced_by_retraining(tmp_path):
+    own = Portal(tmp_path)
+    (tmp_path / "course.jsonl").write_text(jsonl())
+    for command in (
+        ["migrate"],
+        ["import_course", DEMO, tmp_path / "course.jsonl"],
+        ["train", DEMO],
+    ):
+        own.manage(*command)
     for damage, message in [("tensors=b'cut'", "truncated"), ("manifest={'format': 9}", "unknown")]:
-        copy.python(f"ModelFile.objects.update({damage})")
+        own.python(f"ModelFile.objects.update({damage})")
         with pytest.raises(AssertionError, match=message):
-            copy.manage("recommend", DEMO)
-    assert "version 2" in copy.manage("train", DEMO)
+            own.manage("recommend", DEMO)
+    assert "version 2" in own.manage("train", DEMO)
 
-    copy.python(
+    own.python(
         "from django.db import connection, migrations; import django.db.migrations.recorder;"
         "migrations.recorder.MigrationRecorder(connection).record_applied('courses', 'later')"
     )
     with pytest.raises(AssertionError, match="from a later release"):
-        copy.manage("recommend", DEMO)
+        own.manage("recommend", DEMO)
 
 
 def test_the_production_set_up_is_clean_and_works_behind_a_proxy(tmp_path):
