@@ -10,6 +10,7 @@ from kcportal.api.jobs import JobSerializer
 from kcportal.common.errors import Conflict
 from kcportal.curriculum.atlas import Atlas
 from kcportal.curriculum.jobs import draw_map
+from kcportal.curriculum.models import shown_map
 from kcportal.jobs.actions import enqueue_once
 
 
@@ -19,7 +20,7 @@ class Map(InCourse):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def list(self, request: Request, **_: Any) -> Response:
         """What the `curriculum_map` command prints."""
-        if not (version := self.course.maps.first()):
+        if not (version := shown_map(self.course)):
             raise Conflict("This course has no map yet.")
         return Response(Atlas(version).as_json())
 

@@ -1,4 +1,5 @@
 from django.urls import include, path
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
@@ -41,6 +42,7 @@ docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name=
 app_name = "api"
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("", RedirectView.as_view(pattern_name="api:docs"), name="root"),
     path("docs/", docs, name="docs"),
     path("", include(top.urls)),
     path("courses/<slug:course>/", include(in_course.urls)),

@@ -33,12 +33,9 @@ def recording(course: Course, author: User | None, summary: str = "") -> Iterato
 
 def undo(change: Change, author: User) -> None:
     course = change.course
-    summary = (
-        f"Undid: {change.summary}"
-        if not change.summary.startswith("Undid: ")
-        else f"Redid: {change.summary[7:]}"
-    )
-    with recording(course, author, summary):
+    what = change.summary.removeprefix("Undid: ").removeprefix("Redid: ")
+    with recording(course, author, f"{'Redid' if change.is_undo else 'Undid'}: {what}") as step:
+        step.is_undo = not change.is_undo
         if not course.changes.filter(pk=change.pk, is_undone=False).update(is_undone=True):
             raise Conflict("That change has been undone already.")
         now = _snapshot(course)

@@ -64,6 +64,7 @@ class Change(models.Model):
     summary = models.TextField()
     before = models.JSONField()
     after = models.JSONField()
+    is_undo = models.BooleanField(default=False)
     is_undone = models.BooleanField(default=False)
 
     class Meta:

@@ -52,12 +52,9 @@ class Proposal:
 
     @property
     def name(self) -> str:
-        """The title that its members share, or else what they share besides."""
-        if self.bundle:
-            return self.bundle.name
-        titles = [_NUMBERING.sub("", member.title) or member.title for member in self.members]
-        alike = len(set(titles)) == 1 or not self.kcs
-        return (titles[0] if alike else f"{self.kcs[0]}: {titles[0]}")[:200]
+        """Its example's title, without the numbering that tells it from the others."""
+        title = self.members[0].title
+        return self.bundle.name if self.bundle else (_NUMBERING.sub("", title) or title)[:200]
 
     @property
     def offer(self) -> Offer:

@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from kcportal.common.errors import Refused
@@ -12,6 +12,7 @@ from kcportal.common.errors import Refused
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
 _MAX_COLUMNS = 200
+_LOOKS_LIKE_CODE = re.compile(r"=|\w\(")
 _LINE = re.compile(r"[^\r\n]+(?:\r\n|\r|\n)?|\r\n|\r|\n")
 
 # The default of 128 kB would sink a whole table for one long cell; the upload limit bounds it.
@@ -37,14 +38,15 @@ def find_columns(
 ) -> dict[str, list[str]]:
     """The best columns for each field that has any. `names` gives its usual names, best first.
 
-    A column may put a prefix before a name, unless that prefix is among `other_owners`.
+    A column may put a prefix before a name, unless that prefix is among `other_owners`
+    or the name is written with `=` before it.
     """
     fits = []
-    for column in header[:_MAX_COLUMNS]:
+    for column in filterfalse(_LOOKS_LIKE_CODE.search, header[:_MAX_COLUMNS]):
         words, options = words_of(column[:100]), []
         for field, usual in names.items():
             for rank, name in enumerate(map(str.split, usual.split(", "))):
-                if "".join(words) == "".join(name):
+                if "".join(words) == "".join(name).removeprefix("="):
                     options.append((0, -len(name), rank, field))
                 elif words[-len(name) :] == name and words[-len(name) - 1] not in other_owners:
                     options.append((1, -len(name), rank, field))
@@ -60,7 +62,11 @@ def sheet_of(rows: Iterable[list[str]], score: HeaderScore) -> Sheet:
     top = list(islice(numbered, _ROWS_ABOVE_HEADER))
     if not top:
         raise Refused("The table is empty.")
-    at = max(range(len(top)), key=lambda at: score(top[at][1]))
+    # The first wide row that fits. A row of data may fit better by chance, and a title is narrow.
+    widths = [sum(map(bool, map(str.strip, row))) for _, row in top]
+    fits = [score(row) for _, row in top]
+    wide = [at for at, width in enumerate(widths) if width >= 0.6 * max(widths)]
+    at = next((at for at in wide if fits[at]), fits.index(max(fits)) if any(fits) else wide[0])
     header = [name.strip() for name in top[at][1]]
     body = (each for part in (top[at + 1 :], numbered) for each in part if each[1] != top[at][1])
     return Sheet(header, body)

@@ -7,17 +7,22 @@ from itertools import chain
 from types import SimpleNamespace
 from typing import NamedTuple
 
-# Apostrophes already there get one more, so that reading can always take exactly one off.
-_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+# Apostrophes already there get one more, so that reading can always take one off. Exactly three
+# open a Python string, and are passed over.
+_FORMULA = re.compile(r"(?!'''(?!'))'*(\s*[=+\-@]|[\t\r])")
 
 
 def as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if not (isinstance(cell, str) and _FORMULA.match(cell)):
+        return cell
+    return f"'{cell}" if _FORMULA.match(f"'{cell}") else f"''{cell}"
 
 
 def as_written(cell: str) -> str:
     """The inverse of `as_text`."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    if not (cell.startswith("'") and _FORMULA.match(cell)):
+        return cell
+    return cell[1:] if _FORMULA.match(cell[1:]) else cell[2:]
 
 
 class Table(NamedTuple):

@@ -16,6 +16,8 @@ from kcportal.courses.signals import activities_changed
 from recommender.syntax import UnreadableCode, error_line, likely_language
 from recommender.syntax.source import split_lines, unify_line_ends
 
+_MAX_LINES_DIFFED = 1_000
+
 
 def check_code(code: str, language: str) -> int | None:
     """Refuse code that cannot be taken in. A syntax error is no reason: its line is returned."""
@@ -64,20 +66,26 @@ def carry_annotations(activity: Activity, old: str, new: str) -> None:
     if not (activity.blanks or activity.notes):
         return
     moved: dict[int, range] = {}
-    for _, a, a_end, b, b_end in SequenceMatcher(
-        None, split_lines(old), split_lines(new)
-    ).get_opcodes():
+    for a, a_end, b, b_end in _stretches(split_lines(old), split_lines(new)):
         for offset in range(a_end - a):
             line_for_line = range(b + offset + 1, b + offset + 2)
             moved[a + offset + 1] = (
                 line_for_line if a_end - a == b_end - b else range(b + 1, b_end + 1)
             )
-    activity.blanks = sorted({line for blank in activity.blanks for line in moved.get(blank, ())})
+    stretches = {moved.get(blank, range(0)) for blank in activity.blanks}
+    activity.blanks = sorted({line for stretch in stretches for line in stretch})
     notes = defaultdict(list)
     for line, note in activity.notes.items():
         for place in moved.get(int(line), range(0))[:1]:
             notes[str(place)].append(note)
     activity.notes = {line: "\n".join(each) for line, each in notes.items()}
+
+
+def _stretches(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:
+    """Where each stretch of old lines went. A long program is one stretch, to save time."""
+    if max(len(old), len(new)) > _MAX_LINES_DIFFED:
+        return [(0, len(old), 0, len(new))]
+    return [step[1:] for step in SequenceMatcher(None, old, new).get_opcodes()]
 
 
 @transaction.atomic

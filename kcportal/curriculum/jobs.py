@@ -4,8 +4,10 @@ from django.utils import timezone
 
 from kcportal.common.errors import Refused
 from kcportal.courses.models import Course
+from kcportal.curriculum.models import shown_map
 from kcportal.curriculum.profiles import profiles_of
 from kcportal.jobs.actions import enqueue_once, jobs_of
+from kcportal.jobs.models import State
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
 from kcportal.jobs.sweeper import tidying
@@ -44,7 +46,8 @@ def draw_map(run: Run) -> None:
             concepts=CONCEPTS,
             weights=som.weights.tolist(),
         )
-        course.maps.filter(number__lte=number - _MAPS_KEPT).delete()
+        for old in course.maps.filter(as_in_paper=as_in_paper, seed=seed)[_MAPS_KEPT:]:
+            old.delete()
 
 
 @receiver(tidying)
@@ -52,7 +55,7 @@ def draw_what_is_due(**_: object) -> None:
     """A course gets its first map unasked, and a new one once a fifth of it has changed."""
     for course in Course.objects.all():
         job, size = jobs_of(draw_map, course).first(), course.activities.count()
-        since = job.created_at if job else course.maps.values_list("created_at", flat=True).first()
-        changed = course.activities.filter(updated_at__gt=since).count() if since else size
+        last = job if job and job.state != State.DONE else shown_map(course)
+        changed = course.activities.filter(updated_at__gt=last.created_at).count() if last else size
         if size >= FEWEST_ACTIVITIES and changed >= _REDRAW_SHARE * size:
             enqueue_once(draw_map, course)

@@ -8,7 +8,7 @@ from recommender.curriculum.som import Som
 
 
 class MapVersion(models.Model):
-    """The latest one of a course is the one that is shown."""
+    """The result of one drawing."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="maps")
     number = models.PositiveIntegerField()
@@ -41,3 +41,8 @@ class Profile(models.Model):
 
     def __str__(self) -> str:
         return f"profile of {self.activity}"
+
+
+def shown_map(course: Course) -> MapVersion | None:
+    """The latest with the default settings. Trying others by command leaves the pages alone."""
+    return course.maps.filter(as_in_paper=False, seed=0).first()

@@ -18,6 +18,7 @@ from kcportal.curriculum.atlas import Atlas
 from kcportal.curriculum.drawing import draw
 from kcportal.curriculum.forms import MapOptions, OrderForm
 from kcportal.curriculum.jobs import FEWEST_ACTIVITIES, TOO_SMALL, draw_map
+from kcportal.curriculum.models import shown_map
 from kcportal.curriculum.profiles import profile_of, profiles_of
 from kcportal.jobs.actions import enqueue_once, jobs_of
 
@@ -28,7 +29,7 @@ def map_page(request: HttpRequest, course: Course) -> HttpResponse:
     context: dict[str, Any] = {"job": jobs_of(draw_map, course).first()}
     if size < FEWEST_ACTIVITIES:
         context["too_small"] = TOO_SMALL
-    elif version := course.maps.first():
+    elif version := shown_map(course):
         atlas, paste = Atlas(version), SnippetForm(request.POST or None)
         paste.fields["code"].widget.attrs["rows"] = 5
         context |= _drawn(request, atlas) | {"advice": Advice(atlas), "paste": paste}
@@ -61,7 +62,7 @@ def _drawn(request: HttpRequest, atlas: Atlas) -> dict[str, Any]:
 
 @for_members
 def picture(request: HttpRequest, course: Course) -> StreamingHttpResponse:
-    if not (version := course.maps.first()):
+    if not (version := shown_map(course)):
         raise Http404
     context = _drawn(request, Atlas(version))
     context["height"] = max(context["drawing"].height, 20 * len(context["atlas"].topics) + 10)

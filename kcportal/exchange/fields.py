@@ -13,7 +13,7 @@ from kcportal.common.sheets import words_of
 from kcportal.common.text import one_line, storable
 from kcportal.courses.activities import check_code, language_of
 from kcportal.courses.models import Activity, Kind
-from recommender.syntax import LANGUAGES
+from recommender.syntax import LANGUAGES, parse
 from recommender.syntax.source import MAX_CHARACTERS, split_lines, unify_line_ends
 
 _KINDS = {
@@ -21,8 +21,8 @@ _KINDS = {
     "assignment",
     Kind.EXAMPLE: "example worked demo",
 }
-_TOGGLE = re.compile(r"\$\$toggle::([^\n$]*?)(?:::[^\n$]*)?\$\$")
-_BLANK = re.compile(r"(?<!\w)_{3,}(?!\w)")
+_TOGGLE = re.compile(r"\$\$toggle::([^\n$]*)\$\$")
+_BLANK = re.compile(r"_{3,}")
 
 
 def clean(fields: Mapping[str, Any]) -> tuple[str, dict[str, Any], int | None, list[str]]:
@@ -54,6 +54,10 @@ def clean(fields: Mapping[str, Any]) -> tuple[str, dict[str, Any], int | None, l
             values["url"] = Activity._meta.get_field("url").clean(text["url"].strip(), None)
         except ValidationError:
             warnings.append("Its link is not a web address, and is left out.")
+    if _BLANK.search(code):
+        # Only in place of code: a string of underscores would pass a solution off as a puzzle.
+        names = (node for node in parse(code, language).walk() if node.label == "var")
+        values["blanks"] = sorted({n.first_line for n in names if _BLANK.fullmatch(n.text)})
     values |= _by_line(fields, split_lines(code))
     if len(key := one_line(text.get("id", ""))) > 300:
         raise Refused("Its id is longer than 300 characters.")
@@ -77,7 +81,9 @@ def _text(name: str, value: object) -> str:
 def _mended(code: str, language: str) -> tuple[str, int | None]:
     """Code copied from the web, if undoing what the web did to it is all that it needs."""
     if line := check_code(code, language):
-        plain = unify_line_ends(storable(html.unescape(_TOGGLE.sub(r"\1", code))))
+        plain = unify_line_ends(
+            storable(html.unescape(_TOGGLE.sub(lambda found: found[1].split("::")[0], code)))
+        )
         if plain != code and plain.strip() and not check_code(plain, language):
             return plain, None
     return code, line
@@ -102,8 +108,6 @@ def _by_line(fields: Mapping[str, Any], lines: list[str]) -> dict[str, Any]:
             found["blanks"] = sorted(
                 {int(n) for n in parsed("blanks") or [] if 0 < int(n) <= len(lines)}
             )
-        elif blanks := [n for n, line in enumerate(lines, 1) if _BLANK.search(line)]:
-            found["blanks"] = blanks
         if "notes" in fields:
             notes = {int(n): _text("note", note) for n, note in (parsed("notes") or {}).items()}
             found["notes"] = {str(n): note for n, note in notes.items() if 0 < n <= len(lines)}

@@ -3,13 +3,13 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
 from kcportal.courses.models import Activity, Course
 from kcportal.exchange.models import Status
-from kcportal.exchange.records import Record
+from kcportal.exchange.records import KeyFrom, Record
 
 _BY_LINE = ("blanks", "notes")
 
@@ -64,11 +64,31 @@ def plan(course: Course, records: Sequence[Record]) -> list[Step]:
     steps = []
     for record in records:
         match = known.get(record.key)
-        if not match and not record.has_own_key and "title" in record.values:
+        scoped = f"{record.file[:100] or '.'}/{record.key}"[:300]
+        if record.key_from == KeyFrom.NAME and (
+            scoped in known or (match and _is_a_namesake(record, match))
+        ):
+            record, match = replace(record, key=scoped), known.get(scoped)
+        if not match and record.key_from == KeyFrom.CODE and "title" in record.values:
             namesakes = unclaimed[record.file, digest("title", record.values["title"])]
             match = namesakes.pop() if len(namesakes) == 1 else None
         steps.append(_merge(record, match) if match else Step(record, None, dict(record.values)))
     return steps
+
+
+def _is_a_namesake(record: Record, activity: Activity) -> bool:
+    """Another program of the same name from elsewhere, such as the `Q1` of another week."""
+    if hasattr(activity, "origin"):
+        said = activity.origin
+        if said.file == record.file or said.digests.get("code") == digest(
+            "code", record.values["code"]
+        ):
+            return False
+    ours, theirs = (
+        {*map(str.strip, code.split("\n"))} - {""}
+        for code in (activity.code, record.values["code"])
+    )
+    return 2 * len(ours & theirs) <= len(ours | theirs)
 
 
 def _merge(record: Record, activity: Activity) -> Step:

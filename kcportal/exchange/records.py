@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -18,12 +19,19 @@ MAX_SKIPPED = 250_000
 _LOOKS_LIKE_AN_ID = re.compile(r"(?=.*[_\d])[\w.-]+")
 
 
+class KeyFrom(StrEnum):
+    ID = "id"
+    NAME = "name"  # a path, or a title such as `ex_3`, which another source may use as well
+    CODE = "code"
+
+
 class Item(NamedTuple):
     """What a format module found: where, and the fields that the source has."""
 
     source: str
     fields: Mapping[str, Any]
-    file: str = ""
+    file: str = ""  # or the folder around them all
+    key_from: KeyFrom = KeyFrom.ID
 
 
 class Skip(NamedTuple):
@@ -40,7 +48,7 @@ class Record:
     values: dict[str, Any]
     error_line: int | None
     warnings: list[str]
-    has_own_key: bool = True
+    key_from: KeyFrom
 
 
 @dataclass
@@ -59,7 +67,7 @@ def check_items(items: Iterable[Item | Skip]) -> Reading:
             reading.skipped.append(item)
             continue
         try:
-            record = Record(item.source, item.file, *clean(item.fields))
+            record = Record(item.source, item.file, *clean(item.fields), item.key_from)
             if not record.key:
                 _give_key(record, unnamed)
             if record.key in sources:
@@ -75,7 +83,11 @@ def check_items(items: Iterable[Item | Skip]) -> Reading:
 def _give_key(record: Record, used: Counter[str]) -> None:
     """From a name such as `ex_3`, or else from the code."""
     title = record.values.get("title", "")[:250]
-    record.has_own_key = bool(_LOOKS_LIKE_AN_ID.fullmatch(title))
-    stem = title if record.has_own_key else sha256(record.values["code"].encode()).hexdigest()[:10]
+    record.key_from = KeyFrom.NAME if _LOOKS_LIKE_AN_ID.fullmatch(title) else KeyFrom.CODE
+    stem = (
+        title
+        if record.key_from == KeyFrom.NAME
+        else sha256(record.values["code"].encode()).hexdigest()[:10]
+    )
     used[stem] += 1
     record.key = stem if used[stem] == 1 else f"{stem}~{used[stem]}"

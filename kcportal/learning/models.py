@@ -49,7 +49,9 @@ class Problem(models.Model):
         constraints = [models.UniqueConstraint(fields=["data_set", "key"], name="unique_problem")]
 
     def __str__(self) -> str:
-        return self.activity.title if self.activity else self.key
+        if self.activity:
+            return self.activity.title
+        return f"Problem {self.key}" if self.key.isdecimal() else self.key
 
 
 class Attempt(models.Model):

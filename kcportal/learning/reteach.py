@@ -35,19 +35,24 @@ class HardSkill:
 
 
 def hard_skills(course: Course, report: dict[str, Any]) -> list[HardSkill]:
-    """Ranked by the low end of the interval, so that a few unlucky attempts do not lead."""
+    """Ranked by the low end of the interval, so that a few unlucky attempts do not lead.
+
+    A skill that comes up only once cannot be said to stay hard, and follows the others.
+    """
     catalogue, late = None, report["late_errors"]
     with suppress(NoModel):
         catalogue = catalogue_of(course)
     kcs = named_models(report, SkillBook(course)).get("patterns", {"kcs": []})["kcs"]
-    telling = [kc for kc in kcs if len(kc["problems"]) <= max(_NEARLY_ALL * report["problems"], 2)]
+    needed = {at for kc in kcs if kc["key"] in NAMED_SKILLS for at in kc["problems"]}
+    telling = [kc for kc in kcs if len(kc["problems"]) <= max(_NEARLY_ALL * len(needed), 2)]
     rated = [
         (proportion(*late[kc["key"]]), kc)
         for kc in telling
         if kc["key"] in NAMED_SKILLS and late[kc["key"]]
     ]
     hard = sorted(
-        (each for each in rated if each[0].value >= HARD_FROM), key=lambda each: -each[0].low
+        (each for each in rated if each[0].value >= HARD_FROM),
+        key=lambda each: (len(each[1]["problems"]) < 2, -each[0].low),
     )
     return [_describe(catalogue, report, kc, error) for error, kc in hard[:_SKILLS_SHOWN]]
 

@@ -9,7 +9,7 @@ from kcportal.recommendations.models import Decision
 from kcportal.recommendations.ranking import Match
 from recommender.explanation import NOTABLE_SHARE, Rail, explain, joined, rails
 from recommender.model import Encoding
-from recommender.patterns.skills import NAMED_SKILLS, Evidence
+from recommender.patterns.skills import NAMED_SKILLS
 from recommender.ranking import STRONG_FROM, WEAK_BELOW
 from recommender.vectors import Vector
 
@@ -52,12 +52,13 @@ class Comparison:
         return [share for share in self.shares if share.letter]
 
     @property
-    def evidence(self) -> list[Share]:
-        return [share for share in self.shares if share.key in Evidence.__members__]
+    def unnamed(self) -> list[Share]:
+        """Other evidence, and patterns that the two use for different ends."""
+        return [share for share in self.shares if share.key not in NAMED_SKILLS]
 
     @property
     def minor(self) -> list[Share]:
-        return [s for s in self.shares if not s.letter and s.key not in Evidence.__members__]
+        return [s for s in self.shares if not s.letter and s.key in NAMED_SKILLS]
 
     @property
     def minor_amount(self) -> float:
@@ -73,6 +74,7 @@ class Comparison:
 
 
 def strength_of(score: float) -> str:
+    score = round(score, 2)  # as it is shown
     return "weak" if score < WEAK_BELOW else "fair" if score < STRONG_FROM else "strong"
 
 

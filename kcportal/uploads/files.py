@@ -8,6 +8,7 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -114,7 +115,10 @@ def _entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> File:
         with archive.open(entry) as stream:
             return stream.read(entry.file_size + 1)
 
-    file = File(_inside(entry.filename), entry.file_size, load)
+    name = entry.filename
+    with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
+        name = name if entry.flag_bits & 0x800 else name.encode("cp437").decode()
+    file = File(_inside(name), entry.file_size, load)
     if not stat.S_ISLNK(entry.external_attr >> 16):
         return file
     target = posixpath.normpath(file.path.parent / file.text(4096))

@@ -31,4 +31,6 @@ def error_line(code: str, language: str) -> int | None:
 def likely_language(code: str) -> str:
     """For code that comes with no label: the language whose parser stumbles least."""
     code = tidy(code)
-    return min(LANGUAGES, key=lambda name: LANGUAGES[name]().strain(code))
+    # A line that ends in a semicolon is valid Python too, but seldom is Python.
+    in_doubt = "java" if ";\n" in f"{code}\n" else "python"
+    return min(LANGUAGES, key=lambda name: (LANGUAGES[name]().strain(code), name != in_doubt))

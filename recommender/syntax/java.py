@@ -1,5 +1,7 @@
 """Java, as whole classes, bare methods or bare statements, in the shape of the same Python."""
 
+import re
+
 import tree_sitter
 import tree_sitter_java
 
@@ -8,6 +10,7 @@ from recommender.syntax.tree import Node, chain_of_tests
 
 _OPERATORS = {"&&": "and", "||": "or", "!": "not"}
 _WHOLE = frozenset({"int", "long", "short", "byte", "Integer", "Long"})
+_MAX_DIMENSIONS = 4
 _CONSOLES = ("System.out", "System.err")
 _MODULES = frozenset({"Math", "Arrays", "Collections", "Integer", "Double", "String", "List"})
 _CREATED = {
@@ -64,7 +67,6 @@ class Java(Translator):
     def __init__(self) -> None:
         self.types: dict[str, str] = {}
         self.shells: set[str] = set()  # classes that only hold functions, because Java asks for one
-        self.functions: set[str] = set()
 
     def program(self, root: Syntax) -> Node:
         classes = [child for child in root.named_children if child.type == "class_declaration"]
@@ -72,7 +74,10 @@ class Java(Translator):
         for each in classes:
             is_shell = not (_extends(each) or spelling(each, "name") in parents or _has_state(each))
             self.shells |= {spelling(each, "name")} if is_shell else set()
-            self.functions |= {spelling(m, "name") for m in _members(each) if is_shell}
+            for member in _members(each):
+                self.types |= {
+                    spelling(d, "name"): spelling(member, "type") for d in _declarators(member)
+                }
         return super().program(root)
 
     def on_class_declaration(self, syntax: Syntax) -> Node:
@@ -115,7 +120,8 @@ class Java(Translator):
     def on_local_variable_declaration(self, syntax: Syntax) -> Node:
         kind, declared = spelling(syntax, "type"), _declarators(syntax) or [syntax]
         self.types |= {spelling(each, "name"): kind for each in declared}
-        if kind in {"Random", *self.shells} or "System.in" in spelling(syntax):
+        is_reader = kind in ("Scanner", "BufferedReader") and "System.in" in spelling(syntax)
+        if is_reader or kind in {"Random", *self.shells}:
             return self.node("block", syntax)
         assignments = [
             self.node("assign", each, self.field(each, "name"), self.field(each, "value"))
@@ -144,12 +150,18 @@ class Java(Translator):
         return self.node("if", syntax, *parts)
 
     def on_switch_expression(self, syntax: Syntax) -> Node:
-        cases: list[tuple[Node | None, Node]] = []
+        cases: list[tuple[list[Node], Node]] = []
+        labels: list[Node] = []  # a case without steps falls through to the next
         for case in _members(syntax):
             parts = self.parts(case)
-            values = [v for part in parts if part.label == "switch_label" for v in part.children]
-            steps = [part for part in parts if part.label not in ("switch_label", "break")]
-            cases += [(next(iter(values), None), self.node("block", case, *steps))] if steps else []
+            labels += [part for part in parts if part.label == "switch_label"]
+            if steps := [part for part in parts if part.label != "switch_label"]:
+                is_default = not all(label.children for label in labels)
+                values = [] if is_default else [v for label in labels for v in label.children]
+                cases.append(
+                    (values, self.node("block", case, *(s for s in steps if s.label != "break")))
+                )
+                labels = []
         return chain_of_tests(self.node("if", syntax), self.field(syntax, "condition"), cases)
 
     def on_while_statement(self, syntax: Syntax) -> Node:
@@ -200,7 +212,9 @@ class Java(Translator):
     def _is_whole(self, node: Node) -> bool:
         if node.label in ("+", "-", "*", "%"):
             return all(map(self._is_whole, node.children))
-        declared = node.label == "var" and self.types.get(node.text) in _WHOLE
+        if node.label == "index" and node.children:
+            return self._is_whole(node.children[0])
+        declared = node.label == "var" and self.types.get(node.text, "").rstrip("[] ") in _WHOLE
         return declared or node.label in ("int", "//") or (node.label, node.text) == ("call", "len")
 
     def on_unary_expression(self, syntax: Syntax) -> Node:
@@ -219,7 +233,7 @@ class Java(Translator):
         if syntax.child_by_field_name("value"):
             return self.field(syntax, "value")
         filled = self.node("int", syntax, text="0")
-        for size in reversed(self.fields(syntax, "dimensions")):
+        for size in reversed(self.fields(syntax, "dimensions")[:_MAX_DIMENSIONS]):
             filled = filled.become("*", filled.become("list", filled), *size.children)
         return filled
 
@@ -246,7 +260,8 @@ class Java(Translator):
     def on_method_invocation(self, syntax: Syntax) -> Node:
         name, receiver = spelling(syntax, "name"), spelling(syntax, "object")
         arguments, here = self.parts(syntax.child_by_field_name("arguments")), self.node("", syntax)
-        kind = self.types.get(receiver, "")
+        created = re.match(r"new (\w+)", receiver)
+        kind = created[1] if created else self.types.get(receiver, "")
         if receiver in _CONSOLES:
             return here.become("print()", *arguments)
         if kind == "Scanner" and (name == "close" or name.startswith("next")):
@@ -254,10 +269,10 @@ class Java(Translator):
             return here.become(f"{_READS[name]}()", read) if name in _READS else read
         if (receiver, name) == ("String", "format"):
             return here.become("format", *arguments)
-        if not receiver or name in self.functions:
+        if not receiver or self.shells & {receiver, kind} or (receiver == "this" and self.shells):
             return here.become("call", *arguments, text=name)
         if receiver in _MODULES or kind == "Random":
-            return here.become("call", *arguments, text=_FUNCTIONS.get(name, name))
+            return here.become(f"{_FUNCTIONS.get(name, name)}()", *arguments)
         owner = [] if receiver == "Character" else [self.field(syntax, "object")]
         if kind == "StringBuilder" and name == "append" and owner and arguments:
             return self.update(syntax, owner[0], "+", arguments[0])

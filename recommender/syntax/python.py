@@ -130,8 +130,10 @@ class Python(Translator):
         cases, body = [], syntax.child_by_field_name("body")
         for case in body.children_by_field_name("alternative") if body else []:
             pattern = case.named_children[0]
-            value = None if spelling(pattern) == "_" else self.on_parenthesized_expression(pattern)
-            cases.append((value, self.body(case, "consequence")))
+            values = [] if spelling(pattern) == "_" else self.parts(pattern)
+            if values and values[0].label == "union_pattern":
+                values = values[0].children
+            cases.append((values, self.body(case, "consequence")))
         return chain_of_tests(self.node("if", syntax), self.field(syntax, "subject"), cases)
 
     def on_for_statement(self, syntax: Syntax) -> Node:
@@ -227,6 +229,8 @@ class Python(Translator):
     def on_call(self, syntax: Syntax) -> Node:
         callee, given = self.field(syntax, "function"), self.field(syntax, "arguments")
         arguments = given.children if given.label == "argument_list" else [given]
+        if spelling(syntax.child_by_field_name("function"), "object") in self.modules:
+            return self.node(f"{callee.text}()", syntax, *arguments)
         if callee.label == "var":
             name = _PYTHON_2_NAMES.get(callee.text, callee.text)
             return self.node("call", syntax, *arguments, text=name)

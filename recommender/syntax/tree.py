@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 LOOPS = frozenset({"for", "while"})
 BRANCHES = frozenset({"if", "elif", "else"})
@@ -23,6 +24,7 @@ ARITHMETIC = frozenset({"+", "-", "*", "/", "//", "%", "**", "neg"})
 COMPARISONS = frozenset({"<", "<=", "==", "!="})
 CONNECTIVES = frozenset({"and", "or", "not", "^"})
 COMMUTATIVE = frozenset({"+", "*", "==", "!=", "and", "or", "^"})
+_LARGEST_COPY = 20
 
 
 @dataclass(slots=True, eq=False)
@@ -46,6 +48,9 @@ class Node:
         return Node(label, list(children), self.first_line, self.last_line, text)
 
     def copy(self) -> Node:
+        """A large expression comes back as a plain value, or copies of copies would multiply."""
+        if len(list(islice(self.walk(), _LARGEST_COPY + 1))) > _LARGEST_COPY:
+            return self.become("var")
         return self.become(self.label, *[child.copy() for child in self.children], text=self.text)
 
     def same_as(self, other: Node) -> bool:
@@ -89,16 +94,25 @@ class Node:
         return f"({name} {' '.join(map(repr, self.children))})" if self.children else name
 
 
-def chain_of_tests(whole: Node, subject: Node, cases: list[tuple[Node | None, Node]]) -> Node:
-    """A switch as the `if` that it replaces. A case is its value (or none) and its block."""
+def chain_of_tests(whole: Node, subject: Node, cases: list[tuple[list[Node], Node]]) -> Node:
+    """A switch as the `if` that it replaces. A case is its values, if any, and its block."""
+
+    def test(value: Node) -> Node:
+        tested = subject.copy()
+        for node in tested.walk():
+            node.first_line = node.last_line = value.first_line
+        return value.become("==", tested, value)
+
     branches = [
         block.become(
-            "elif", value.become("==", value.become("var", text=subject.text), value), block
+            "elif",
+            values[0].become("or", *map(test, values)) if values[1:] else test(values[0]),
+            block,
         )
-        if value
-        else block.become("else", block)
-        for value, block in cases
+        for values, block in cases
+        if values
     ]
+    branches += [block.become("else", block) for values, block in cases if not values][:1]
     if not branches or branches[0].label == "else":
         return whole.become("block", *[step for branch in branches for step in branch.body])
     return whole.become("if", *branches[0].children, *branches[1:])

@@ -50,3 +50,18 @@ document.addEventListener("htmx:afterSwap", (event) => {
   const next = all(ACCEPT)[place.proposal] ?? document.querySelector(`.bundle[data-drop="${place.zone}"] input`);
   (next ?? document.getElementById("undo"))?.focus({ preventScroll: true });
 });
+
+// "Accept the strong ones" takes each card as it stands, with its edits.
+document.addEventListener("htmx:configRequest", ({ detail: { parameters } }) => {
+  if (parameters.do !== "accept-all") return;
+  const cards = all(".proposal[data-strength=strong]").map((form) => new FormData(form));
+  const offers = cards.map((card) => [card.getAll("activities"), card.get("name"), card.get("bundle")]);
+  parameters.offers = JSON.stringify(offers.filter(([activities]) => activities.length));
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("[form=selection]")) return;
+  event.preventDefault();
+  event.target.checked = true;
+  document.querySelector(event.target.name === "bundles" ? ".for-bundles" : "#selection select").focus();
+});

@@ -20,8 +20,9 @@ def test_an_instructor_goes_from_proposals_to_an_edited_and_undone_bundle(visit)
     page.locator("[data-member]", has_text="Record").drag_to(bundle)
     expect(bundle.locator("li a")).to_have_text(["Total", "Distance", "Record"])
 
-    page.get_by_label("Select Distance").press("Space")
-    page.get_by_role("button", name="Move", exact=True).press("Enter")
+    page.get_by_label("Select Distance").focus()
+    for key in ("Enter", "Tab", "Enter"):
+        page.keyboard.press(key)
     expect(bundle.locator("li a")).to_have_text(["Total", "Record"])
 
     page.get_by_role("button", name="Undo").click()
@@ -31,8 +32,12 @@ def test_an_instructor_goes_from_proposals_to_an_edited_and_undone_bundle(visit)
     bundle.get_by_label("Name of the bundle").fill("Totals")
     page.keyboard.press("Enter")
     expect(bundle.locator("h4")).to_have_text("Totals")
+
+    page.locator(".proposal", has_text="Guests").get_by_role("textbox").fill("Sentinels")
+    page.locator("[value=accept-all]").click()
+    expect(page.locator(".bundle", has_text="Guests").locator("h4")).to_have_text("Sentinels")
     page.get_by_role("link", name="History").click()
-    expect(page.locator(".rows li")).to_have_count(5)
+    expect(page.locator(".rows li")).to_have_count(6)
 
 
 def invited_ta(instructor, visit, name):
@@ -78,6 +83,7 @@ def test_two_tas_lead_to_a_block_that_survives_a_retrain(visit):
     judged = instructor.locator("li", has_text="<b>3 is not a key here</b>")
     expect(judged).to_contain_text("The explanation misleads")
     judged.get_by_role("button", name="Block").click()
+    expect(judged).to_contain_text("Blocked by instructor")
     open_activity(instructor, "Echo")
     instructor.get_by_role("link", name="Edit").click()
     instructor.get_by_label("Statement").fill("Something new to learn from.")

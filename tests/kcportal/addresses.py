@@ -85,6 +85,7 @@ RULES = {
     "api:datasets-detail": (None, "instructor", "data_set"),
     "api:datasets-analyse": (None, "instructor", "data_set"),
     "api:datasets-report": ("instructor", None, "data_set"),
+    "api:root": ("outsider", None),
     "api:schema": ("outsider", None),
     "api:docs": ("outsider", None),
     "api:course-list": ("outsider", "instructor"),

@@ -32,6 +32,16 @@ def main(body):
             "if d == 1:\n x = 5\nelif d == 2:\n x = 6\nelse:\n x = 7",
         ),
         (
+            "switch (n % 2) { default: x = 7; break; case 4: case 6: x = 5; }",
+            "if n % 2 == 4 or n % 2 == 6:\n x = 5\nelse:\n x = 7",
+        ),
+        (
+            "class A { static int max(int[] a) { return Math.max(a[0] / 2, 3); } }",
+            "def top(a):\n return max(a[0] // 2, 3)",
+        ),
+        ("int n = new Scanner(System.in).nextInt();", "n = int(input())"),
+        ('System.out.println("Hi");', "print('Hi')"),
+        (
             "Map<String, Integer> m = new HashMap<>(); m.put(k, m.getOrDefault(k, 0) + 1);",
             "m = {}\nm[k] = m.get(k, 0) + 1",
         ),

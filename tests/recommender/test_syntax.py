@@ -64,3 +64,16 @@ def test_any_text_gives_a_tree_that_stays_within_its_lines(code, language):
     last = len(split_lines(code))
     for statement in parse(code, language).body:
         assert all(1 <= node.first_line <= node.last_line <= last for node in statement.walk())
+
+
+@pytest.mark.parametrize(
+    ("code", "language"),
+    [
+        ("0<(" * 40 + "x" + ")<1" * 40, "python"),
+        ("a[" * 40 + "i" + "]++" * 40 + ";", "java"),
+        ("int[] a = new int" + "[1]" * 600 + ";", "java"),
+    ],
+    ids=["comparisons", "increments", "dimensions"],
+)
+def test_rewriting_cannot_blow_a_small_program_up(code, language):
+    assert len(list(parse(code, language).walk())) < 2000

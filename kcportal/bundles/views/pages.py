@@ -21,10 +21,9 @@ from kcportal.recommendations.versions import NoModel
 @for_members
 def board(request: HttpRequest, course: Course) -> HttpResponse:
     form, proposer, proposals = BoardFilter(request.GET, course), None, []
-    context: dict[str, Any] = {
-        "form": form,
-        "latest": course.changes.defer("before", "after").first(),
-    }
+    changes = course.changes.select_related("author").defer("before", "after")
+    undoable = changes.filter(is_undo=False, is_undone=False).first()
+    context: dict[str, Any] = {"form": form, "latest": changes.first(), "undoable": undoable}
     with suppress(NoModel):
         proposer = Proposer(catalogue_of(course))
         context["cut"] = form.chosen("cut") or proposer.natural_cut

@@ -17,7 +17,7 @@ from kcportal.exchange.formats import (
     table,
 )
 from kcportal.exchange.formats.columns import Columns
-from kcportal.exchange.records import Item, Reading, Skip, check_items
+from kcportal.exchange.records import Item, KeyFrom, Reading, Skip, check_items
 from kcportal.uploads.files import File
 from recommender.model import Progress, no_progress
 from recommender.syntax import LANGUAGES
@@ -62,8 +62,8 @@ def _items(
         if found := list(repository.read({file.path: file for file in files})):
             yield from found
             return
-    files, clutter = layout.without_wrapper(files), Counter[str]()
-    hints = layout.Hints(files)
+    wrapper, files = layout.without_wrapper(files)
+    hints, clutter = layout.Hints(wrapper, files), Counter[str]()
     for done, file in enumerate(files):
         progress("Reading the files", done / len(files))
         path, reason = str(file.path), layout.left_out(file.path)
@@ -83,14 +83,17 @@ def _read(
     reader: Reader, file: File, columns: Columns, hints: layout.Hints
 ) -> Iterator[Item | Skip]:
     """One bad file never sinks the rest."""
-    suggested = hints.of(file.path) if file.suffix in layout.SOURCES else {}
     try:
         for each in reader(file, columns):
             where = ", ".join(filter(None, (str(file.path), each.source)))
             if isinstance(each, Skip):
                 yield each._replace(source=where)
+            elif file.suffix in layout.SOURCES:
+                yield Item(
+                    where, {**hints.of(file.path), **each.fields}, hints.wrapper, KeyFrom.NAME
+                )
             else:
-                yield Item(where, {**suggested, **each.fields}, file.path.name)
+                yield Item(where, each.fields, file.path.name)
     except PastLimit:
         raise
     except Refused as reason:

@@ -10,7 +10,7 @@ from kcportal.common.sheets import find_columns
 
 NAMES = {
     "id": "id, key, slug, uuid, identifier",
-    "title": "title, name",
+    "title": "title, name, =exercise, =problem",
     "kind": "kind, type",
     "topic": "topic, topic name, topic title, unit, module, chapter, week, category",
     "bundle": "bundle, bundle name, bundle id, set, set name, group",
@@ -38,7 +38,10 @@ class Columns:
     used: dict[str, str] = field(default_factory=dict)
 
     def score(self, header: Sequence[str]) -> int:
-        return len(_usual(tuple(header))) + len(set(header) & {*filter(None, self.chosen.values())})
+        usual = _usual(tuple(header))
+        return len(usual) * ("code" in usual) + (
+            self.chosen.get("code", "") in filter(None, header)
+        )
 
     def match(self, header: Sequence[str]) -> dict[str, str]:
         """Field -> column."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kcportal.common.errors import Refused
+from kcportal.exchange.fields import kind_named
 from kcportal.exchange.formats import pcex
 from kcportal.exchange.formats.columns import Columns, fields_of
 from kcportal.exchange.formats.markup import NotJson, from_json
@@ -28,16 +29,21 @@ def read(file: File, columns: Columns) -> Iterator[Item | Skip]:
 
 
 def _rows_in(whole: Any, columns: Columns) -> list[Any]:
-    if (
-        isinstance(whole, dict)
-        and not pcex.recognises(whole)
-        and "code" not in columns.match([*whole])
-    ):
-        lists = (value for value in whole.values() if isinstance(value, list) and value)
-        whole = next((value for value in lists if isinstance(value[0], dict)), whole)
-    rows = whole if isinstance(whole, list) else [whole]
-    objects = (row for row in rows if isinstance(row, dict))
-    if not any(pcex.recognises(row) or "code" in columns.match([*row]) for row in objects):
+    """Every list that holds activities counts, and one called `challenges` says their kind."""
+
+    def is_activity(row: Any) -> bool:
+        return isinstance(row, dict) and (pcex.recognises(row) or "code" in columns.match([*row]))
+
+    if is_activity(whole):
+        return [whole]
+    rows = []
+    for name, listed in whole.items() if isinstance(whole, dict) else [("", whole)]:
+        if isinstance(listed, list) and any(map(is_activity, listed)):
+            kind = kind_named(name)
+            for row in listed:
+                lacks_kind = kind and is_activity(row) and "kind" not in columns.match([*row])
+                rows.append({**row, "kind": kind} if lacks_kind else row)
+    if not rows:
         raise Refused("Nothing in it has a field called code, solution or program.")
     return rows
 

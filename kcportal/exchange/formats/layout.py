@@ -26,7 +26,7 @@ def left_out(path: PurePosixPath) -> str | None:
     return next((why for why, pattern in _CLUTTER.items() if re.search(pattern, str(path))), None)
 
 
-def without_wrapper(files: Sequence[File]) -> list[File]:
+def without_wrapper(files: Sequence[File]) -> tuple[str, list[File]]:
     """So that a course has the same ids as a folder and as a zip, whatever either is called.
 
     A folder with no topics inside it is a topic itself, and stays: another may reuse its names.
@@ -34,15 +34,16 @@ def without_wrapper(files: Sequence[File]) -> list[File]:
     paths = _sources(files)
     roots = {path.parts[0] for path in paths}
     if len(roots) != 1 or not any(_topical(path.parent.parts[1:]) for path in paths):
-        return list(files)
+        return "", list(files)
     (root,) = roots
-    return [
+    return root, [
         f._replace(path=f.path.relative_to(root)) if f.path.parts[0] == root else f for f in files
     ]
 
 
 class Hints:
-    def __init__(self, files: Sequence[File]) -> None:
+    def __init__(self, wrapper: str, files: Sequence[File]) -> None:
+        self.wrapper = wrapper
         levels = zip(*(_topical(path.parent.parts) for path in _sources(files)), strict=False)
         self._shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
 

@@ -12,6 +12,9 @@ from bs4 import BeautifulSoup, Tag
 from kcportal.common.errors import Refused
 from recommender.syntax.source import MAX_CHARACTERS
 
+_BLOCKS = "p br div li pre tr ul ol table h1 h2 h3 h4 h5 h6".split()
+_BEFORE = dict.fromkeys(_BLOCKS, "\n") | {"td": " ", "th": " ", "sup": "^", "sub": "_"}
+
 
 class NotJson(Refused):
     pass
@@ -38,12 +41,15 @@ def laid_out_as(name: str) -> Iterator[None]:
 def from_html(html: str, within: str | None = None) -> str:
     """The text, with a line for each block. Pictures embedded in it are dropped."""
     with warnings.catch_warnings(action="ignore"):
-        soup = BeautifulSoup(re.sub(r"data:[^\"'\s]*", "", html)[:MAX_CHARACTERS], "html.parser")
+        soup = BeautifulSoup(
+            re.sub(r"data:[\w/+.-]{1,50};base64,[\w+/=]*", "", html)[:MAX_CHARACTERS], "html.parser"
+        )
     lines = []
     for part in soup.find_all(within, limit=5) if within else [soup]:
         for node in part.descendants:
             if isinstance(node, Tag):
-                lines.append("\n" * (node.name in ("p", "br", "div", "li", "pre", "tr")))
+                lines.append(_BEFORE.get(node.name, ""))
             elif node.parent and node.parent.name not in ("script", "style"):
-                lines.append(node.get_text())
+                after_block = getattr(node.previous_sibling, "name", None) in _BLOCKS
+                lines.append("\n" * after_block + node.get_text())
     return re.sub(r"\n\s*\n", "\n", "".join(lines)).strip()

@@ -48,6 +48,7 @@ def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         "importable": sum(counts.values()) - counts[Status.SKIPPED],
         "conflicts": counts[Status.CONFLICT],
         "page": page_of(request, shown.rows.filter(status=status).defer("record"), size=200),
+        "any_can_return": shown.rows.filter(can_return=True).exists(),
         "mapping": MappingForm(None, shown),
     }
     return render(request, "exchange/preview.html", context)

@@ -42,6 +42,7 @@ class Submissions:
             "attempts": len(self.events),
             "without_code": sum(not event.code for event in self.events),
             "tagged_problems": len(self.expert_tags),
+            "expert_kcs": sorted({kc for kcs in self.expert_tags.values() for kc in kcs}),
             "order_is_assumed": self.order_is_assumed,
             "left_out": self.left_out,
         }

@@ -3,9 +3,10 @@
 import math
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, datetime
+from unicodedata import normalize
 
 from dateutil import parser
 
@@ -23,20 +24,26 @@ _NO_DATE = datetime(1, 1, 1)
 
 def identifier(cell: str) -> str:
     """`439.0` is what a spreadsheet made of 439."""
-    text = one_line(cell)[:300]
+    text = one_line(normalize("NFKC", cell[:300]))[:300]
     return "" if text.casefold() in _MISSING else re.sub(r"^(\d+)[.,]0+$", r"\1", text)
 
 
 def number(cell: str) -> float | None:
-    text = cell.strip().casefold().replace(",", ".")
+    text = normalize("NFKC", cell[:60]).strip().casefold().replace(",", ".")
     with suppress(ValueError):
         value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
         return value if math.isfinite(value) else None
     return _TRUTH.get(text)
 
 
-def is_day_first(cells: Iterable[str], told: str = "") -> bool:
-    """One answer for a whole column. Refuses to guess where the guess would change the order."""
+def times_in(cells: Collection[str], told: str = "") -> dict[str, datetime | None]:
+    """A whole column, since one cell cannot tell its unit or which of its numbers is the day."""
+    day_first, counts = _is_day_first(cells, told), {cell: number(cell) for cell in cells}
+    in_days = all(30_000 < count < 70_000 for count in counts.values() if count is not None)
+    return {cell: _moment(cell, count, day_first, in_days) for cell, count in counts.items()}
+
+
+def _is_day_first(cells: Collection[str], told: str) -> bool:
     dates = {found.groups(): found[0] for cell in cells if (found := _SHORT_DATE.search(cell))}
     day_first = any(int(a) > 12 or mark == "." for a, mark, _ in dates)
     month_first = any(int(b) > 12 for _, _, b in dates)
@@ -44,19 +51,17 @@ def is_day_first(cells: Iterable[str], told: str = "") -> bool:
         raise Refused("Some of its dates put the day first, and others the month.")
     if day_first or month_first or told:
         return day_first or (not month_first and told == "day-first")
-    pairs = sorted((int(a), int(b)) for a, _, b in dates)
-    if pairs != sorted(pairs, key=lambda pair: pair[::-1]):
-        example = next(text for (a, _, b), text in sorted(dates.items()) if int(a) != int(b))
+    if example := min((text for (a, _, b), text in dates.items() if int(a) != int(b)), default=""):
         raise Refused(f"A date such as {example} may have the day or the month first; say which.")
     return False
 
 
-def moment(cell: str, day_first: bool) -> datetime | None:
+def _moment(cell: str, count: float | None, day_first: bool, in_days: bool) -> datetime | None:
     """A time without a zone counts as UTC. Only the order of times matters."""
     text = cell.strip()[:60]
     try:
-        if (count := number(text)) is not None:
-            return _from_count(count)
+        if count is not None:
+            return _from_count(count, in_days)
         try:
             found = datetime.fromisoformat(text)
         except ValueError:
@@ -71,8 +76,8 @@ def moment(cell: str, day_first: bool) -> datetime | None:
         return None
 
 
-def _from_count(count: float) -> datetime:
+def _from_count(count: float, in_days: bool) -> datetime:
     """A spreadsheet's days since 1900, or seconds or milliseconds since 1970."""
-    if 30_000 < count < 70_000:
+    if in_days:
         count = round((count - 25_569) * 86_400)
     return datetime.fromtimestamp(count / 1000 if count > 1e11 else count, UTC)

@@ -1,27 +1,29 @@
 """A table with an attempt on each row: ProgSnap2's main table, or any flat log."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
 from typing import NamedTuple
 
 from kcportal.common.errors import PastLimit, Refused
 from kcportal.common.sheets import Sheet, find_columns
 from kcportal.common.text import storable
-from kcportal.learning.reading.cells import identifier, is_day_first, moment, number
+from kcportal.learning.reading.cells import identifier, number, times_in
 from recommender.syntax.source import MAX_CHARACTERS, unify_line_ends
 
 MAX_ROWS = 1_000_000
 
 NAMES = {
-    "student": "subject id, student id, student, user id, username, user, learner, subject",
+    "student": "subject id, student id, student, user id, username, user, learner, subject, email",
     "problem": "problem id, problem, problem name, question id, question, exercise id, exercise, "
     "activity id, activity, task id, task",
-    "time": "server timestamp, timestamp, time stamp, submitted at, date time, time, date",
+    "time": "server timestamp, timestamp, time stamp, submitted at, submit time, submission time, "
+    "date time, =time",
+    "date": "=date, submission date",
     "order": "order, sequence, attempt, attempt number",
-    "correct": "correct, correctness, passed, outcome",
+    "correct": "correct, correctness, passed, outcome, result",
     "score": "score, grade, points",
     "most": "max score, max points, points possible, out of",
     "code": "code, source code, source, submission, answer",
@@ -78,10 +80,9 @@ def read_events(sheet: Sheet, dates: str, code_of: Callable[[str], str] | None =
     full_marks = _full_marks(rows)
     has_time, has_order = any(row.time for row in rows), any(r.order is not None for r in rows)
     found.order_is_assumed = not (has_time or has_order)
-    day_first = is_day_first({row.time for row in rows}, dates)
-    when = lru_cache(None)(lambda text: moment(text, day_first))
+    when = times_in({row.time for row in rows}, dates)
     for row in rows:
-        if has_time and not when(row.time):
+        if has_time and not when[row.time]:
             found.left_out["Its time is missing or unreadable."].append(row.number)
         elif has_order and not has_time and row.order is None:
             found.left_out["Its order is missing or unreadable."].append(row.number)
@@ -89,12 +90,9 @@ def read_events(sheet: Sheet, dates: str, code_of: Callable[[str], str] | None =
             code = code_of(row.code) if code_of else row.code
             code = unify_line_ends(storable(code[:MAX_CHARACTERS]))
             is_correct = (row.score or 0) >= full_marks - 1e-6
-            made_at = when(row.time) if has_time else None
-            found.events.append(
-                Event(row.student, row.problem, made_at, row.order or 0, is_correct, code)
-            )
-    if found.order_is_assumed:
-        _assume_order(found.events, rows)
+            made_at = when[row.time] if has_time else None
+            order = _assumed_order(row) if found.order_is_assumed else row.order or 0
+            found.events.append(Event(row.student, row.problem, made_at, order, is_correct, code))
     return found
 
 
@@ -109,11 +107,13 @@ def _rows(sheet: Sheet, found: Events, by_state: bool) -> Iterator[Row]:
     if not (is_summary or {"score", "correct"} & columns.keys()):
         raise Refused("It has no column called score or correct.")
     place = {name: sheet.header.index(each[0]) for name, each in columns.items()}
+    spellings: dict[str, str] = {}
     for count, (line, cells) in enumerate(sheet.rows):
         if count >= MAX_ROWS:
             raise PastLimit(f"It has more than {MAX_ROWS:,} rows.")
         cell = defaultdict(str, {name: cells[at] for name, at in place.items() if at < len(cells)})
-        student, problem = identifier(cell["student"]), identifier(cell["problem"])
+        student, problem = identifier(cell["student"]).casefold(), identifier(cell["problem"])
+        problem = spellings.setdefault(problem.casefold(), problem)
         if any(map(str.strip, cells[len(sheet.header) :])):
             found.left_out["It has more cells than the header has columns."].append(line)
         elif not (student and problem):
@@ -124,13 +124,19 @@ def _rows(sheet: Sheet, found: Events, by_state: bool) -> Iterator[Row]:
                 student,
                 problem,
                 identifier(cell["assignment"]),
-                identifier(cell["time"]),
+                identifier(_time(cell)),
                 number(cell["order"]),
                 _score(cell, is_summary),
                 cell["event"].strip().casefold(),
                 cell["run"],
                 identifier(cell["state"]) if by_state else cell["code"],
             )
+
+
+def _time(cell: dict[str, str]) -> str:
+    """Where the date has a column of its own, the time may be that of the day alone."""
+    time, date = cell["time"].strip(), cell["date"].strip().removesuffix("00:00:00")
+    return f"{date} {time}" if re.match(r"\d\d?:|$", time) else time
 
 
 def _score(cell: dict[str, str], is_summary: bool) -> float | None:
@@ -174,20 +180,9 @@ def _full_marks(rows: list[Row]) -> float:
     return max(highest, 1)
 
 
-def _assume_order(events: list[Event], rows: list[Row]) -> None:
-    """By assignment and then by problem where there are assignments, and else as in the file.
-
-    The number must not depend on the file, since one class may come in several.
-    """
-    seen = Counter[str]()
-    for at, (event, row) in enumerate(zip(events, rows, strict=True)):
-        seen[row.student] += 1
-        order = float(seen[row.student])
-        if row.assignment:
-            order = (
-                _digits(row.assignment) * 1e7 + _digits(row.problem) * 100 + min(order, 999) / 1000
-            )
-        events[at] = replace(event, order=order)
+def _assumed_order(row: Row) -> float:
+    """By assignment and then by problem. Rows that tie keep the order of their import."""
+    return _digits(row.assignment) * 1e7 + _digits(row.problem) if row.assignment else 0
 
 
 def _digits(name: str) -> int:

@@ -1,5 +1,6 @@
 """An expert's Q-matrix: a row for each problem and a column of ticks for each KC, or a list."""
 
+import re
 from collections import defaultdict
 
 from kcportal.common.errors import Refused
@@ -10,6 +11,7 @@ from kcportal.learning.reading.cells import identifier, number
 from kcportal.learning.reading.events import columns_in
 
 MAX_KCS = 200
+_A_PERSON = re.compile(r"@|\d{4}")
 _TICKS = ("x", "✓")
 
 
@@ -36,6 +38,8 @@ def read_expert_tags(sheet: Sheet) -> dict[str, list[str]]:
         raise Refused(
             f"It has no column for the student, and is no Q-matrix of 1 to {MAX_KCS} KCs."
         )
+    if any(_A_PERSON.search(kc) for kc in kcs):
+        raise Refused("It seems to have a column for each student. Give it a row for each attempt.")
     return {key: list(each) for key, each in tags.items()}
 
 

@@ -1,3 +1,5 @@
+from pathlib import PurePath
+
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count
@@ -11,7 +13,7 @@ from kcportal.common.http import back, page_of
 from kcportal.common.text import one_line
 from kcportal.courses.access import for_instructors
 from kcportal.courses.models import Course
-from kcportal.learning.actions import DEFAULT_NAME, delete_data_set, link_problems
+from kcportal.learning.actions import delete_data_set, link_problems
 from kcportal.learning.forms import Filters, ImportOptions
 from kcportal.learning.jobs import import_submissions, preview_submissions, request_analysis
 from kcportal.learning.views.results import frame
@@ -44,7 +46,9 @@ def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         messages.success(request, f"{outcome} The uploaded files are deleted.")
         return redirect("learning:data-sets", course.slug)
     if request.method != "POST":
-        form = ImportOptions(initial={"name": DEFAULT_NAME, **upload.options})
+        form = ImportOptions(initial={"name": PurePath(upload.name).stem, **upload.options})
+        if names := ", ".join(f"“{each}”" for each in course.data_sets.filter(is_simulated=False)):
+            form.fields["name"].help_text += f" The course has {names}."
         return render(request, "learning/preview.html", {"upload": upload, "form": form})
     if request.POST.get("do") == "discard":
         discard(upload)

@@ -15,6 +15,7 @@ from kcportal.learning.models import Analysis
 from kcportal.learning.reteach import HARD_FROM, hard_skills
 from kcportal.recommendations.inventory import Snippet
 from kcportal.recommendations.skills import SkillBook
+from recommender.learning.q_matrices import UNTAGGED
 
 
 def frame(course: Course, pk: int, wanted_model: str = "") -> dict[str, Any]:
@@ -38,6 +39,8 @@ def frame(course: Course, pk: int, wanted_model: str = "") -> dict[str, Any]:
 def reteach(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     context = frame(course, pk)
     if "report" in context:
+        kcs = context["models"].get("patterns", {"kcs": []})["kcs"]
+        context["unread"] = next((len(kc["problems"]) for kc in kcs if kc["key"] == UNTAGGED), 0)
         context |= {"skills": hard_skills(course, context["report"]), "hard_from": HARD_FROM}
     return render(request, "learning/reteach.html", context)
 

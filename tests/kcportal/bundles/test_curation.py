@@ -39,7 +39,7 @@ def bundle(course, instructor, activities):
 def test_the_strong_proposals_are_accepted_at_once(instructor, trained):
     offers = instructor.get("/courses/cs1/bundles/").context["offers"]
     instructor.post("/courses/cs1/bundles/answer/", {"do": "accept-all", "offers": offers})
-    assert bundles(trained)["Running total in a loop: Total"] == ["total", "distance"]
+    assert bundles(trained)["Total"] == ["total", "distance"]
     assert (len(bundles(trained)), trained.changes.count()) == (4, 1)
 
 

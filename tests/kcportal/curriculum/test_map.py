@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError
 
 from kcportal.courses.models import Course
+from kcportal.curriculum.models import shown_map
 from kcportal.jobs.sweeper import tidying
 from tests.helpers import command, run_jobs
 from tests.programs import ROWS
@@ -31,6 +32,7 @@ def test_a_later_activity_is_placed_without_drawing_anew(course, load):
 def test_the_papers_set_up_is_available(course, load):
     load(MORE)
     assert len(json.loads(command("curriculum_map", "cs1", "--paper"))["cells"]) == 150
+    assert shown_map(course) is None
 
 
 def test_a_second_course_is_laid_over_only_for_its_members(ta, load):

@@ -1,5 +1,6 @@
 import pytest
 
+from kcportal.exchange.formats.markup import from_html
 from kcportal.uploads.files import from_disk
 from recommender.syntax import parse
 from tests.kcportal.exchange import samples
@@ -136,3 +137,8 @@ def test_blanks_are_noted_and_a_syntax_error_is_flagged():
     blanked, broken = read({"a.py": "x = 1\ny = ____ + x\n", "b.py": f"{TOTAL}if (\n"}).records
     assert (blanked.values["blanks"], blanked.error_line) == ([2], None)
     assert broken.warnings == ["There is a syntax error on line 5."]
+
+
+def test_html_keeps_its_words_apart():
+    html = "<h3>Sum</h3>this data:<table><tr><td>1</td><td>2<sup>3</sup></td></tr></table>"
+    assert from_html(html).split() == ["Sum", "this", "data:", "1", "2^3"]

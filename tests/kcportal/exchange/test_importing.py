@@ -121,3 +121,20 @@ def test_an_import_through_the_api(instructor, course):
     instructor.post(f"{address}confirm/", {}, "application/json")
     run_jobs()
     assert course.activities.filter(key="a.py").exists()
+
+
+@pytest.mark.parametrize("path", ["{}.csv", "{}/lab/ex1.py"])
+def test_another_weeks_program_of_the_same_name_is_another_activity(db, tmp_path, path):
+    for week, code in [("w1", "x = 1"), ("w2", "y = 2"), ("w1", "x = 3"), ("w2", "y = 4")]:
+        (file := tmp_path / path.format(week)).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"title,code\nQ1,{code}" if file.suffix == ".csv" else code)
+        command("import_course", "new", tmp_path / path.format(week).split("/")[0])
+    assert [activity.code for activity in Activity.objects.all()] == ["x = 3", "y = 4"]
+
+
+def test_a_folder_that_gains_a_topic_is_not_imported_twice(db, tmp_path):
+    (tmp_path / "cs1" / "loops").mkdir(parents=True)
+    for name in ("a.py", "loops/b.py"):
+        (tmp_path / "cs1" / name).write_text("x = 1")
+        command("import_course", "new", tmp_path / "cs1")
+    assert Activity.objects.count() == 2

@@ -60,3 +60,24 @@ def test_two_likely_columns_are_named_until_a_person_chooses():
 
 def test_an_unclosed_quote_is_named_by_its_row():
     assert "Row 3" in read({"a.csv": 'id,code\na,x = 1\nb,"y = 2\nc,z = 3\n'}).skipped[0].reason
+
+
+def test_a_row_of_data_is_not_taken_for_the_header():
+    reading = read({"a.csv": "Exercise,Code\nFirst program,name\nSecond,y = 2\n"})
+    assert [record.values["title"] for record in reading.records] == ["First program", "Second"]
+
+
+def test_a_docstring_is_no_formula_and_a_ruled_line_no_blank():
+    code = "'''\n@author: me\n'''\nprint('______')"
+    (record,) = read({"a.csv": saved([["code"], [code]])}).records
+    assert (record.values["code"], record.values["blanks"]) == (code, [])
+
+
+def test_every_list_of_activities_in_a_json_file_counts():
+    lists = {
+        "topics": [{"name": "T"}],
+        "examples": [{"code": "x = 1"}],
+        "challenges": [{"code": "y = 2"}],
+    }
+    records = read({"a.json": json.dumps(lists)}).records
+    assert [record.values["kind"] for record in records] == ["example", "challenge"]

@@ -107,7 +107,10 @@ def test_a_huge_git_object_is_not_unpacked(packed):
         "Class 1A\n\nStudent ID;Exercise;Date;Score\ns;b;01.02.2024 09:00;1,0\ns;a;13.01.2024;0,5",
         "user\tquestion\ttimestamp\tgrade\ns\tb\t02/01/24 9:00 AM\t100\ns\ta\t01/13/24 1:00 PM\t40",
         "student,problem,time,score,max score\ns,b,1706778000,5,5\ns,a,1705140000,4,5",
-        "student,problem,order,outcome\ns,b,10,CORRECT\ns,a,9,INCORRECT",
+        "email,problem,date,time,result\ns,b,2024-03-01,11:00,pass\ns,a,2024-03-01,9:00,fail",
+        "student,problem,attempt,execution_time,correct\ns,b,2,0.1,1\ns,a,1,2.5,0",
+        "student,problem,time,correct\ns,b,80000,1\ns,a,45000,0",
+        "student,problem,order,outcome\nS,b,10,CORRECT\ns,a,9,INCORRECT",
         "SubjectID,AssignmentID,ProblemID,Attempts,CorrectEventually\ns,2.0,b,1,True\ns,1.0,a,3,True",
     ],
 )
@@ -141,3 +144,13 @@ def test_damaged_bytes_never_crash_the_reader(source, data):
             | {path: content[:start] + data.draw(st.binary(max_size=4)) + content[start + 2 :]}
         )
         assert len(found.events) <= 3
+
+
+def test_dates_are_not_guessed_even_where_one_file_sorts_alike_both_ways():
+    assert not read(
+        {"a.csv": "student,problem,time,correct\ns,a,01/03/2024,0\ns,b,05/03/2024,1"}
+    ).events
+
+
+def test_a_gradebook_with_a_column_for_each_student_is_no_q_matrix():
+    assert read({"a.csv": "problem,a@example.org,b@example.org\np,1,0"}).expert_tags == {}
