@@ -1,7 +1,9 @@
 """The services under the portal fail or fill up."""
 
 import signal
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import psutil
 import pytest
@@ -76,3 +78,9 @@ def test_a_full_disk_refuses_writes_and_loses_nothing(api, course):
 
 def test_health_reports_the_workers(api):
     eventually(lambda: requests.get(f"{api.portal.url}/health/").json()["workers"])
+
+
+@pytest.mark.usefixtures("course")
+def test_delivered_messages_are_pruned_from_the_embedded_broker(api):
+    with closing(sqlite3.connect(api.portal.folder / "data" / "broker.sqlite3")) as broker:
+        eventually(lambda: broker.execute("SELECT count(*) FROM kombu_message").fetchone() == (0,))
