@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from kcportal.api.base import InCourse
-from kcportal.api.jobs import JobSerializer
+from kcportal.api.jobs import JobSerializer, accepted
 from kcportal.common.errors import Conflict
 from kcportal.curriculum.atlas import Atlas
 from kcportal.curriculum.jobs import draw_map
@@ -27,4 +27,4 @@ class Map(InCourse):
     @extend_schema(request=None, responses={202: JobSerializer})
     def create(self, request: Request, **_: Any) -> Response:
         """Draw the map anew."""
-        return Response(JobSerializer(enqueue_once(draw_map, self.course, self.user)).data, 202)
+        return accepted(enqueue_once(draw_map, self.course, self.user))

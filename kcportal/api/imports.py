@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -9,12 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from kcportal.api.base import InCourse, ModelSerializer, Serializer
-from kcportal.api.jobs import JobSerializer
+from kcportal.api.jobs import JobSerializer, accepted
 from kcportal.courses.models import Role
 from kcportal.exchange import previews
 from kcportal.exchange.jobs import preview_upload
 from kcportal.exchange.models import PreviewRow
-from kcportal.uploads.actions import discard, start, store_upload
+from kcportal.uploads.actions import discard, store_upload
 from kcportal.uploads.models import Purpose, Upload
 
 
@@ -57,9 +56,7 @@ class Imports(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
     @extend_schema(request=FilesSerializer, responses={202: ImportSerializer})
     def create(self, request: Request, **_: Any) -> Response:
         files = self.given(FilesSerializer)["files"]
-        with transaction.atomic():
-            upload = store_upload(self.course, self.user, Purpose.ACTIVITIES, files)
-            start(preview_upload, upload, self.user)
+        upload = store_upload(self.course, self.user, Purpose.ACTIVITIES, preview_upload, files)
         return self.shown(upload, 202)
 
     @extend_schema(responses=PreviewRowSerializer(many=True))
@@ -73,7 +70,7 @@ class Imports(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
         upload = self.get_object()
         if self.given(ConfirmationSerializer)["overwrite"]:
             previews.fix(upload, upload.rows.exclude(conflicts={}), file_wins=True)
-        return Response(JobSerializer(previews.confirm(upload, self.user)).data, 202)
+        return accepted(previews.confirm(upload, self.user))
 
     def perform_destroy(self, instance: Upload) -> None:
         discard(instance)

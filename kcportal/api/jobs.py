@@ -24,6 +24,10 @@ class JobSerializer(ModelSerializer):
         ]  # fmt: skip
 
 
+def accepted(job: Job) -> Response:
+    return Response(JobSerializer(job).data, 202)
+
+
 class TrainingSerializer(Serializer):
     method = serializers.ChoiceField(list(METHODS), required=False)
     seed = serializers.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
@@ -37,9 +41,7 @@ class Jobs(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCourse):
     @extend_schema(request=TrainingSerializer, responses={202: JobSerializer})
     @action(detail=False, methods=["post"])
     def train(self, request: Request, **_: Any) -> Response:
-        return self.shown(
-            request_training(self.course, self.user, **self.given(TrainingSerializer)), 202
-        )
+        return accepted(request_training(self.course, self.user, **self.given(TrainingSerializer)))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

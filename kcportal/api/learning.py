@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db import transaction
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
@@ -11,7 +10,7 @@ from rest_framework.response import Response
 
 from kcportal.api.base import InCourse, ModelSerializer, Serializer
 from kcportal.api.imports import FilesSerializer
-from kcportal.api.jobs import JobSerializer
+from kcportal.api.jobs import JobSerializer, accepted
 from kcportal.common.errors import Conflict
 from kcportal.courses.models import Role
 from kcportal.learning.actions import DEFAULT_NAME, delete_data_set
@@ -46,18 +45,15 @@ class SubmissionImports(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, InC
     @extend_schema(request=SubmissionFilesSerializer, responses={202: SubmissionImportSerializer})
     def create(self, request: Request, **_: Any) -> Response:
         given = self.given(SubmissionFilesSerializer)
-        with transaction.atomic():
-            upload = store_upload(self.course, self.user, Purpose.SUBMISSIONS, given.pop("files"))
-            upload.options = given
-            start(preview_submissions, upload, self.user)
+        upload = store_upload(
+            self.course, self.user, Purpose.SUBMISSIONS, preview_submissions, **given
+        )
         return self.shown(upload, 202)
 
     @extend_schema(request=None, responses={202: JobSerializer})
     @action(detail=True, methods=["post"], parser_classes=[JSONParser])
     def confirm(self, request: Request, **_: Any) -> Response:
-        return Response(
-            JobSerializer(start(import_submissions, self.get_object(), self.user)).data, 202
-        )
+        return accepted(start(import_submissions, self.get_object(), self.user))
 
     def perform_destroy(self, instance: Upload) -> None:
         discard(instance)
@@ -86,7 +82,7 @@ class DataSets(mixins.ListModelMixin, mixins.DestroyModelMixin, InCourse):
         job = request_analysis(
             self.get_object(), self.user, **self.given(AnalysisSettingsSerializer)
         )
-        return Response(JobSerializer(job).data, 202)
+        return accepted(job)
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)

@@ -23,10 +23,7 @@ def import_records(course: Course, records: Sequence[Record]) -> str:
 
 def carry_out(course: Course, steps: Sequence[Step], user: User | None) -> str:
     """Call it in the transaction that made the plan. An open conflict keeps the portal's value."""
-    counts = Counter(
-        Status.NEW if not s.activity else Status.CHANGED if s.taken else Status.UNCHANGED
-        for s in steps
-    )
+    counts = Counter(step.effect for step in steps)
     topics = topics_named(course, [step.taken.get("topic", "") for step in steps])
     activities = [_updated(course, step, topics) for step in steps]
     pairs = list(zip(steps, activities, strict=True))

@@ -33,16 +33,14 @@ class Step:
     conflicts: dict[str, list[Any]] = field(default_factory=dict)  # the portal's, then the file's
 
     @property
-    def status(self) -> Status:
+    def effect(self) -> Status:
         if not self.activity:
             return Status.NEW
-        return (
-            Status.CONFLICT
-            if self.conflicts
-            else Status.CHANGED
-            if self.taken
-            else Status.UNCHANGED
-        )
+        return Status.CHANGED if self.taken else Status.UNCHANGED
+
+    @property
+    def status(self) -> Status:
+        return Status.CONFLICT if self.conflicts else self.effect
 
     def let_file_win(self) -> None:
         names = [*self.conflicts, *(_BY_LINE if "code" in self.conflicts else ())]

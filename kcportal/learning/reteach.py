@@ -7,11 +7,9 @@ from typing import Any
 from kcportal.common.errors import Refused
 from kcportal.courses.activities import snippet_of
 from kcportal.courses.models import Activity, Course, Kind
-from kcportal.learning.kc_models import named_models
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.comparison import skill_rail
 from kcportal.recommendations.inventory import Snippet
-from kcportal.recommendations.skills import SkillBook
 from kcportal.recommendations.versions import NoModel
 from recommender.explanation import NOTABLE_SHARE
 from recommender.patterns.skills import NAMED_SKILLS
@@ -28,13 +26,14 @@ _NEARLY_ALL = 0.8
 class HardSkill:
     name: str
     error: Proportion
-    label: str
     problems: list[dict[str, Any]]  # the hardest first
     failure: Snippet | None
     examples: list[Snippet] | None  # none without a model
 
 
-def hard_skills(course: Course, report: dict[str, Any]) -> list[HardSkill]:
+def hard_skills(
+    course: Course, report: dict[str, Any], kcs: list[dict[str, Any]]
+) -> list[HardSkill]:
     """Ranked by the low end of the interval, so that a few unlucky attempts do not lead.
 
     A skill that comes up only once cannot be said to stay hard, and follows the others.
@@ -42,7 +41,6 @@ def hard_skills(course: Course, report: dict[str, Any]) -> list[HardSkill]:
     catalogue, late = None, report["late_errors"]
     with suppress(NoModel):
         catalogue = catalogue_of(course)
-    kcs = named_models(report, SkillBook(course)).get("patterns", {"kcs": []})["kcs"]
     needed = {at for kc in kcs if kc["key"] in NAMED_SKILLS for at in kc["problems"]}
     telling = [kc for kc in kcs if len(kc["problems"]) <= max(_NEARLY_ALL * len(needed), 2)]
     rated = [
@@ -68,7 +66,7 @@ def _describe(
     examples = (
         _examples(catalogue, kc["key"], _program(problems, "solution")) if catalogue else None
     )
-    return HardSkill(kc["name"], error, kc["label"], problems, failure, examples)
+    return HardSkill(kc["name"], error, problems, failure, examples)
 
 
 def _program(problems: list[dict[str, Any]], which: str) -> Activity | None:

@@ -16,7 +16,6 @@ LANGUAGE_FILTERS = ("same", "any")
 class Match(NamedTuple):
     entry: Entry
     score: float
-    pinned: bool = False
 
 
 def recommend(
@@ -47,7 +46,7 @@ def recommend(
             if decision.ruling == Ruling.PIN and kind in ("other", "any", catalogue.kinds[row]):
                 pins.append(row)
     rows = sorted(pins, key=lambda row: -scores[row]) + best(scores, allowed, top)
-    return [Match(catalogue.entries[row], float(scores[row]), row in pins) for row in rows[:top]]
+    return [Match(catalogue.entries[row], float(scores[row])) for row in rows[:top]]
 
 
 def match_snippet(

@@ -10,7 +10,6 @@ from kcportal.recommendations.models import ModelVersion
 from kcportal.recommendations.ranking import Match, recommend
 from kcportal.recommendations.vectors import refresh_vectors
 from kcportal.training.quality import Yardstick
-from recommender.ranking import Index
 
 _SAMPLE = 500
 
@@ -32,10 +31,7 @@ def differences(one: ModelVersion, other: ModelVersion) -> Differences:
         refresh_vectors(version)
     activities, catalogues = list(one.course.activities.all()), [Catalogue(one), Catalogue(other)]
     yardstick = Yardstick(one.course, activities)
-    figures = [
-        (each.version, yardstick.measure(Index([each.vector_of(a) for a in activities])).summary)
-        for each in catalogues
-    ]
+    figures = [(each.version, yardstick.measure_stored(each).summary) for each in catalogues]
     sample = random.Random(0).sample(activities, min(len(activities), _SAMPLE))
     shifts = []
     for activity in sorted(sample, key=lambda activity: activity.pk):

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from kcportal.common.errors import Refused
-from kcportal.courses.models import Activity, Course
+from kcportal.courses.models import Course
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
 from kcportal.recommendations.catalogue import complete_catalogue_of
@@ -51,10 +51,12 @@ def train_course(run: Run) -> None:
         vectors.append(model.encode(document).vector)
     del documents
     run.progress("Checking the result", 0.85)
-    neighbours, yardstick = dump_graph(activities, Index(vectors)), Yardstick(course, activities)
-    ignored = SkillBook(course).ignored
-    quality = yardstick.measure(Index([model.ignoring(ignored, vector) for vector in vectors]))
-    is_held = not insist and _is_a_step_back(course, activities, yardstick, quality)
+    index, yardstick = Index(vectors), Yardstick(course, activities)
+    neighbours = dump_graph(activities, index)
+    if ignored := SkillBook(course).ignored:
+        index = Index([model.ignoring(ignored, vector) for vector in vectors])
+    quality = yardstick.measure(index)
+    is_held = not insist and _is_a_step_back(course, yardstick, quality)
 
     with transaction.atomic():
         course.lock()
@@ -80,14 +82,11 @@ def train_course(run: Run) -> None:
     prune_versions(course)
 
 
-def _is_a_step_back(
-    course: Course, activities: Sequence[Activity], yardstick: Yardstick, quality: Quality
-) -> bool:
+def _is_a_step_back(course: Course, yardstick: Yardstick, quality: Quality) -> bool:
     with suppress(NoModel):
         if quality.summary:
-            active = complete_catalogue_of(course)
-            vectors = [active.vector_of(activity) for activity in activities]
-            return quality.is_clearly_worse_than(yardstick.measure(Index(vectors)))
+            active = yardstick.measure_stored(complete_catalogue_of(course))
+            return quality.is_clearly_worse_than(active)
     return False
 
 

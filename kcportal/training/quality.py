@@ -8,6 +8,7 @@ import numpy as np
 from kcportal.audits.models import Rating, Verdict
 from kcportal.courses.models import Activity, Course
 from kcportal.evaluation.labels import labels_of
+from kcportal.recommendations.catalogue import Catalogue
 from recommender.evaluation.retrieval import ask
 from recommender.ranking import Index
 from recommender.vectors import Floats
@@ -39,6 +40,7 @@ class Yardstick:
     """The course as it is now, so that any two models are asked the same questions."""
 
     def __init__(self, course: Course, activities: Sequence[Activity]) -> None:
+        self._activities = activities
         self._labels = labels_of(course, activities)
         row_of = {activity.pk: row for row, activity in enumerate(activities)}
         judged = (
@@ -51,6 +53,9 @@ class Yardstick:
             np.array([(a, b) for a, b, given in known if given == rating], int).reshape(-1, 2).T
             for rating in (Rating.GOOD, Rating.WRONG)
         )
+
+    def measure_stored(self, catalogue: Catalogue) -> Quality:
+        return self.measure(Index([catalogue.vector_of(each) for each in self._activities]))
 
     def measure(self, index: Index) -> Quality:
         queries = [query for each in ask(index.scores_of, self._labels).values() for query in each]

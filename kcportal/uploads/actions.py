@@ -26,10 +26,15 @@ def store_upload(
     course: Course,
     user: User,
     purpose: Purpose,
+    reader: JobKind,
     files: Sequence["Received[bytes]"],
     paths: Sequence[str] = (),
+    **options: str,
 ) -> Upload:
-    """`paths` places each file in its folder, which a browser does not say by itself."""
+    """Keep the files and set `reader` to work on them, or do neither.
+
+    `paths` places each file in its folder, which a browser does not say by itself.
+    """
     size = sum(file.size or 0 for file in files)
     names = [one_line(name) for name in paths or [file.name or "" for file in files]]
     if not files or len(names) != len(files):
@@ -42,11 +47,14 @@ def store_upload(
             f"You have {MAX_UPLOADS_PER_USER} uploads waiting. Confirm or discard one first."
         )
     name = names[0].split("/")[0][:150] + ("" if paths or len(names) == 1 else " and others")
-    upload = course.uploads.create(user=user, purpose=purpose, name=name, size=size)
+    upload = course.uploads.create(
+        user=user, purpose=purpose, name=name, size=size, options=options
+    )
     UploadedFile.objects.bulk_create(
         UploadedFile(upload=upload, path=path, data=file.read())
         for path, file in zip(names, files, strict=True)
     )
+    start(reader, upload, user)
     return upload
 
 

@@ -13,7 +13,7 @@ from kcportal.evaluation.jobs import evaluate_course
 from kcportal.exchange.jobs import preview_upload
 from kcportal.jobs.actions import enqueue
 from kcportal.learning.jobs import preview_submissions
-from kcportal.uploads.actions import start, store_upload
+from kcportal.uploads.actions import store_upload
 from tests.programs import jsonl
 
 
@@ -24,14 +24,12 @@ def fill():
         handout = next_pair(course, admin, True, None)
         give_verdict(admin, handout.activity, handout.recommended, rating=rating)
     upload, log = (
-        store_upload(course, admin, purpose, [SimpleUploadedFile(name, content.encode())])
-        for purpose, name, content in [
-            ("activities", "a.jsonl", jsonl()),
-            ("submissions", "a.csv", "student,problem,score\ns,p,1\ns,p,"),
+        store_upload(course, admin, purpose, reader, [SimpleUploadedFile(name, content.encode())])
+        for purpose, reader, name, content in [
+            ("activities", preview_upload, "a.jsonl", jsonl()),
+            ("submissions", preview_submissions, "a.csv", "student,problem,score\ns,p,1\ns,p,"),
         ]
     )
-    start(preview_upload, upload, admin)
-    start(preview_submissions, log, admin)
     things = {"activity": 1, "other": 2, "version": 1, "data_set": 1, "kc": "TOTAL"}
     things |= {"secret": invite(course, "ta", admin), "handout": handout.pk}
     print(json.dumps(things | {"upload": upload.pk, "log": log.pk}))

@@ -18,7 +18,7 @@ from kcportal.learning.reading.events import Event
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.skills import edit_skill
 from kcportal.training.actions import train_now
-from kcportal.uploads.actions import start, store_upload
+from kcportal.uploads.actions import store_upload
 from tests.helpers import run_jobs
 from tests.programs import ROWS, jsonl
 
@@ -44,13 +44,17 @@ def build_world(load, slug, mark, judge):
     edit_skill(course, "TOTAL", name=mark, description=mark)
     create_token(judge, mark)
     changed = jsonl([row | {"title": f"{mark}!"} for row in marked]).encode()
-    upload = store_upload(course, owner, "activities", [SimpleUploadedFile("a.jsonl", changed)])
-    start(preview_upload, upload, owner)
+    upload = store_upload(
+        course, owner, "activities", preview_upload, [SimpleUploadedFile("a.jsonl", changed)]
+    )
     enqueue(draw_map, course)
     log = store_upload(
-        course, owner, "submissions", [SimpleUploadedFile("log.csv", b"problem,user")]
+        course,
+        owner,
+        "submissions",
+        preview_submissions,
+        [SimpleUploadedFile("log.csv", b"problem,user")],
     )
-    start(preview_submissions, log, owner)
     events = [Event(str(n), one.key, None, 0, n < 2, one.code) for n in range(5)]
     data_set, _ = save_submissions(course, f"Class{mark}", Submissions(events, {one.key: [mark]}))
     request_analysis(data_set, owner)

@@ -1,7 +1,6 @@
 """What the portal and its people have found out about a course, as CSV."""
 
 from collections.abc import Iterator
-from operator import attrgetter
 
 from kcportal.common.tables import Table
 from kcportal.courses.models import Course
@@ -27,27 +26,21 @@ def recommendations(course: Course) -> Iterator[str]:
 
 
 def verdicts(course: Course) -> Iterator[str]:
-    columns = {
-        "activity": "activity.key",
-        "recommended": "recommended.key",
-        "judge": "judge.username",
-        "stale": "is_stale",
-        **{
-            n: n
-            for n in (
-                "rating",
-                "misleading",
-                "note",
-                "source",
-                "model_version",
-                "score",
-                "given_at",
-            )
-        },
-    }
-    given = course.verdicts.select_related("activity", "recommended", "judge", "better")
-    rows = ((*attrgetter(*columns.values())(v), v.better.key if v.better else "") for v in given)
-    return Table([*columns, "better"], rows).lines()
+    plain = ["rating", "misleading", "note", "source", "model_version", "score", "given_at"]
+    rows = (
+        (
+            *(
+                verdict.activity.key,
+                verdict.recommended.key,
+                verdict.judge.username,
+                verdict.is_stale,
+            ),
+            *(getattr(verdict, name) for name in plain),
+            verdict.better.key if verdict.better else "",
+        )
+        for verdict in course.verdicts.select_related("activity", "recommended", "judge", "better")
+    )
+    return Table(["activity", "recommended", "judge", "stale", *plain, "better"], rows).lines()
 
 
 def kc_matrix(course: Course) -> Iterator[str]:

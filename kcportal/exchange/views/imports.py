@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -15,7 +14,7 @@ from kcportal.exchange.copying import copy_course
 from kcportal.exchange.forms import FixForm, MappingForm
 from kcportal.exchange.jobs import import_upload, preview_upload
 from kcportal.exchange.models import Status
-from kcportal.uploads.actions import discard, outcome_of, start, waiting
+from kcportal.uploads.actions import discard, outcome_of, waiting
 from kcportal.uploads.forms import LIMITS, receive
 from kcportal.uploads.models import Purpose
 
@@ -23,9 +22,7 @@ from kcportal.uploads.models import Purpose
 @for_instructors
 def upload(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
-        with transaction.atomic():
-            received = receive(request, course, Purpose.ACTIVITIES)
-            start(preview_upload, received, user_of(request))
+        received = receive(request, course, Purpose.ACTIVITIES, preview_upload)
         return redirect("exchange:preview", course.slug, received.pk)
     context = {"waiting": waiting(course, Purpose.ACTIVITIES), "limits": LIMITS}
     return render(request, "exchange/upload.html", context)

@@ -1,7 +1,6 @@
 from pathlib import PurePath
 
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -25,9 +24,7 @@ from kcportal.uploads.models import Purpose
 @for_instructors
 def data_sets(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
-        with transaction.atomic():
-            received = receive(request, course, Purpose.SUBMISSIONS)
-            start(preview_submissions, received, user_of(request))
+        received = receive(request, course, Purpose.SUBMISSIONS, preview_submissions)
         return redirect("learning:preview", course.slug, received.pk)
     counts = {"students": Count("attempts__student", distinct=True), "size": Count("attempts")}
     context = {

@@ -41,7 +41,7 @@ def reteach(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     if "report" in context:
         kcs = context["models"].get("patterns", {"kcs": []})["kcs"]
         context["unread"] = next((len(kc["problems"]) for kc in kcs if kc["key"] == UNTAGGED), 0)
-        context |= {"skills": hard_skills(course, context["report"]), "hard_from": HARD_FROM}
+        context |= {"skills": hard_skills(course, context["report"], kcs), "hard_from": HARD_FROM}
     return render(request, "learning/reteach.html", context)
 
 
