@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "kcportal.uploads",
     "kcportal.recommendations",
     "kcportal.bundles",
+    "kcportal.attention",
     "kcportal.audits",
     "kcportal.evaluation",
     "kcportal.training",

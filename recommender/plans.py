@@ -8,6 +8,7 @@ import numpy as np
 
 from recommender.vectors import Floats, Vector, locate
 
+OWN = "OWN_"  # how the key of an instructor's own KC begins
 MOST_KEPT = 65  # with the built-in KCs and an instructor's own, that makes 200
 _PATTERNS_FROM_EXAMPLES = 12
 _SHOWN_FROM = 0.7
@@ -31,23 +32,26 @@ class Plan:
 class PlanIndex:
     def __init__(self, plans: Sequence[Plan]) -> None:
         self.plans = plans
-        self._patterns = np.unique(
-            np.array([p for plan in plans for p in plan.patterns], np.uint64)
-        )
-        self._weights = np.zeros((len(self._patterns), len(plans)), np.float32)
+        self.patterns = np.unique(np.array([p for plan in plans for p in plan.patterns], np.uint64))
+        self._weights = np.zeros((len(self.patterns), len(plans)), np.float32)
         for column, plan in enumerate(plans):
-            rows, _ = locate(self._patterns, np.array(plan.patterns, np.uint64))
+            rows, _ = locate(self.patterns, np.array(plan.patterns, np.uint64))
             self._weights[rows, column] = plan.weights
         self._thresholds = np.array([plan.threshold for plan in plans]) - 1e-4
 
+    def share_matrix(self, weights: Floats) -> Floats:
+        """How much of each program's squared length each plan is, or 0 if it is not shown.
+
+        `weights` has a row for each program, and a column for each of `patterns`.
+        """
+        is_shown = (weights > 0) @ self._weights >= self._thresholds
+        shares: Floats = weights**2 @ (self._weights > 0) * is_shown
+        return shares
+
     def shares(self, vector: Vector) -> dict[str, float]:
-        """For each plan that it shows, how much of its squared length that plan's patterns are."""
-        by_pattern = vector.by_pattern
-        rows, found = locate(self._patterns, by_pattern.ids)
-        weights = self._weights[rows]
-        shown = np.flatnonzero(weights.sum(axis=0) >= self._thresholds).tolist()
-        shares: Floats = by_pattern.weights[found] ** 2 @ (weights[:, shown] > 0)
-        return {self.plans[at].key: share for at, share in zip(shown, shares.tolist(), strict=True)}
+        """The same for one program, by the keys of the plans that it shows."""
+        (shares,) = self.share_matrix(vector.by_pattern.at(self.patterns)[None]).tolist()
+        return {plan.key: share for plan, share in zip(self.plans, shares, strict=True) if share}
 
 
 def plan_from_examples(

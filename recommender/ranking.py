@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from recommender.vectors import Floats, Indices, Vector, locate, patterns_of
+from recommender.vectors import Floats, Ids, Indices, Mask, Vector, locate, patterns_of
 
 NEIGHBOURS = 30
 # Candidates come from the strongest holders of each dimension, which keeps the work linear.
@@ -22,17 +21,34 @@ class Index:
         self.dimensions, columns = np.unique(patterns_of(whole.ids), return_inverse=True)
         starts = np.cumsum([0, *(len(vector.ids) for vector in vectors)])
         shape = (len(vectors), len(self.dimensions))
-        self.rows = sparse.csr_array((whole.weights, columns, starts), shape=shape)
-        self.rows.sum_duplicates()
-        self._columns = self.rows.tocsc()
+        layout = whole.weights, columns.astype(np.int32), starts.astype(np.int32)
+        self._columns = sparse.csr_array(layout, shape=shape).tocsc()
+        self._columns.sum_duplicates()
 
     def __len__(self) -> int:
-        return int(self.rows.shape[0])
+        return int(self._columns.shape[0])
+
+    @cached_property
+    def rows(self) -> sparse.csr_array:
+        return self._columns.tocsr()
+
+    def weights_at(self, patterns: Ids) -> Floats:
+        """A dense matrix with a column for each of these patterns."""
+        columns, found = locate(self.dimensions, patterns)
+        weights = np.zeros((len(self), len(patterns)), np.float32)
+        weights[:, found] = self._columns[:, columns].toarray()
+        return weights
 
     @property
     def frequencies(self) -> Floats:
         """How many rows have each dimension."""
         counts: Floats = np.diff(self._columns.indptr).astype(float)
+        return counts
+
+    def frequencies_at(self, patterns: Ids) -> Indices:
+        columns, found = locate(self.dimensions, patterns)
+        counts = np.zeros(len(patterns), int)
+        counts[found] = self._columns.indptr[columns + 1] - self._columns.indptr[columns]
         return counts
 
     def vector(self, row: int) -> Vector:
@@ -85,6 +101,29 @@ def graph_within(vectors: Sequence[Vector], languages: Sequence[str]) -> sparse.
     return sparse.csr_array((scores, (left.astype(int), right.astype(int))), shape)
 
 
+def first_matches(
+    graph: sparse.csr_array, kinds: Mask, count: int
+) -> tuple[Indices, Indices, Floats, Indices]:
+    """Each row's best neighbours of the other kind, or of its own where it has no other.
+
+    Four parallel arrays: the rows, their neighbours, the scores, and the ranks from 1.
+    """
+    sizes = np.diff(graph.indptr)
+    rows, starts = np.repeat(np.arange(len(sizes)), sizes), graph.indptr[:-1][sizes > 0]
+    is_other = kinds[rows] != kinds[graph.indices]
+    has_other = np.bincount(rows[is_other], minlength=len(sizes)) > 0
+    scores = graph.data * (is_other | ~has_other[rows])
+    found = []
+    for rank in range(1, count + 1):
+        highest = np.repeat(np.maximum.reduceat(scores, starts), sizes[sizes > 0])
+        tied = np.flatnonzero((scores == highest) & (scores > 0))
+        edges = tied[np.unique(rows[tied], return_index=True)[1]]
+        scores[edges] = 0
+        found.append(np.array([edges, np.full(len(edges), rank)]))
+    edges, ranks = np.hstack(found)
+    return rows[edges], graph.indices[edges], graph.data[edges], ranks
+
+
 def _strongest_per_row(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     matrix = matrix.copy()
     for row in np.flatnonzero(np.diff(matrix.indptr) > count):
@@ -94,7 +133,7 @@ def _strongest_per_row(matrix: sparse.csr_array, count: int) -> sparse.csr_array
     return matrix
 
 
-def best(scores: Floats, allowed: NDArray[np.bool_], count: int) -> list[int]:
+def best(scores: Floats, allowed: Mask, count: int) -> list[int]:
     """The allowed rows that share anything with the query, best first; ties go to earlier rows."""
     rows = np.flatnonzero(allowed & (scores > 0))
     if len(rows) > count:

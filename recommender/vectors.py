@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating]
 Ids = NDArray[np.uint64]
 Indices = NDArray[np.integer]
+Mask = NDArray[np.bool_]
 
 _GROUP_SHIFT = 56
 
@@ -53,7 +54,7 @@ def patterns_of(ids: Ids) -> Ids:
     return ids & np.uint64((1 << _GROUP_SHIFT) - 1)
 
 
-def locate(known: Ids, ids: Ids) -> tuple[Indices, NDArray[np.bool_]]:
+def locate(known: Indices, ids: Indices) -> tuple[Indices, NDArray[np.bool_]]:
     """Where the `ids` that the sorted `known` holds stand in it, and which of them those are."""
     places = np.searchsorted(known, ids)
     found = places < len(known)

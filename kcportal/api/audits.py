@@ -8,8 +8,8 @@ from rest_framework.response import Response
 from kcportal.api.base import ActivityField, InCourse, ModelSerializer
 from kcportal.audits.actions import give_verdict
 from kcportal.audits.models import Verdict
-from kcportal.courses.access import teaches
-from kcportal.courses.models import Role
+from kcportal.courses.access import may
+from kcportal.courses.permissions import Permission
 
 
 class VerdictSerializer(ModelSerializer):
@@ -34,14 +34,15 @@ class VerdictSerializer(ModelSerializer):
 class Verdicts(mixins.ListModelMixin, InCourse):
     """A TA sees only their own."""
 
-    writing = Role.TA
+    reading = Permission.AUDIT
+    writing = Permission.AUDIT
     queryset = Verdict.objects.select_related("judge", "activity", "recommended", "better")
     serializer_class = VerdictSerializer
     filterset_fields = ["rating", "source", "misleading"]
 
     def get_queryset(self) -> QuerySet[Verdict]:
         verdicts = super().get_queryset()
-        if "course" in self.kwargs and not teaches(self.user, self.course):
+        if "course" in self.kwargs and not may(self.user, Permission.READ_VERDICTS, self.course):
             return verdicts.filter(judge=self.user)
         return verdicts
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import serializers
+from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
@@ -14,7 +15,8 @@ from rest_framework.viewsets import GenericViewSet
 from kcportal.accounts.access import user_of
 from kcportal.accounts.models import User
 from kcportal.courses.access import course_for
-from kcportal.courses.models import Activity, Course, Role
+from kcportal.courses.models import Activity, Course
+from kcportal.courses.permissions import Permission
 
 Serializer = serializers.Serializer[Any]
 ModelSerializer = serializers.ModelSerializer[Any]
@@ -27,10 +29,11 @@ class Pages(PageNumberPagination):
 
 
 class InCourse(GenericViewSet[Any]):
-    """Members read and instructors write, unless an endpoint says otherwise."""
+    """An endpoint names the permissions that reading and writing take. Without one, nobody may."""
 
     queryset: Any = Activity.objects.none()  # for endpoints that have no table of their own
-    reading, writing = Role.TA, Role.INSTRUCTOR
+    reading: Permission | None = None
+    writing: Permission | None = None
     lookup_value_converter = "int"
     pagination_class = Pages
 
@@ -40,8 +43,10 @@ class InCourse(GenericViewSet[Any]):
 
     @cached_property
     def course(self) -> Course:
-        role = self.reading if self.request.method in SAFE_METHODS else self.writing
-        return course_for(self.user, self.kwargs["course"], role)
+        permission = self.reading if self.request.method in SAFE_METHODS else self.writing
+        if not permission:
+            raise MethodNotAllowed(self.request.method or "")
+        return course_for(self.user, self.kwargs["course"], permission)
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -10,8 +11,9 @@ from kcportal.api.base import ActivityField, InCourse, ModelSerializer, Serializ
 from kcportal.api.recommendations import BriefActivitySerializer
 from kcportal.bundles import actions
 from kcportal.bundles.models import Bundle, Placement
-from kcportal.bundles.proposals import Proposer
+from kcportal.bundles.proposals import Proposer, accept_strong
 from kcportal.courses.models import Activity
+from kcportal.courses.permissions import Permission
 from kcportal.history.models import Change
 from kcportal.history.undoing import undo
 from kcportal.recommendations.catalogue import catalogue_of
@@ -30,6 +32,12 @@ class BundleSerializer(ModelSerializer):
 
 class MembersSerializer(Serializer):
     activities = serializers.ListField(child=ActivityField(), max_length=1000)
+
+
+class AdditionSerializer(MembersSerializer):
+    before = serializers.IntegerField(
+        default=None, help_text="A member. Without one, they go last."
+    )
 
 
 class NewBundleSerializer(MembersSerializer):
@@ -51,6 +59,8 @@ def _origins(activities: list[Activity]) -> actions.Origins:
 
 
 class Bundles(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, InCourse):
+    reading = Permission.READ_CURATION
+    writing = Permission.CURATE
     queryset = Bundle.objects.prefetch_related("placements")
     serializer_class = BundleSerializer
     filterset_fields = ["name"]
@@ -73,11 +83,12 @@ class Bundles(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
     def perform_destroy(self, instance: Bundle) -> None:
         actions.delete_bundle(self.course, self.user, instance.pk, None)
 
-    @extend_schema(request=MembersSerializer)
+    @extend_schema(request=AdditionSerializer)
     @action(detail=True, methods=["post"])
     def add(self, request: Request, **_: Any) -> Response:
-        bundle, origins = self.get_object(), _origins(self.given(MembersSerializer)["activities"])
-        actions.move(self.course, self.user, origins, bundle.pk)
+        bundle, given = self.get_object(), self.given(AdditionSerializer)
+        origins = _origins(given["activities"])
+        actions.move(self.course, self.user, origins, bundle.pk, given["before"])
         return self.shown(self.get_object())
 
     @extend_schema(request=MembersSerializer, responses=_NOTHING)
@@ -132,12 +143,23 @@ class CutSerializer(Serializer):
 
 
 class Proposals(InCourse):
+    reading = Permission.READ_CURATION
+    writing = Permission.CURATE
     serializer_class = ProposalSerializer
 
     @extend_schema(parameters=[CutSerializer])
     def list(self, request: Request, **_: Any) -> Response:
         cut = self.given(CutSerializer).get("cut")
-        return self.paged(Proposer(catalogue_of(self.course)).propose(cut))
+        return self.paged(Proposer(catalogue_of(self.course), cut).propose())
+
+    @extend_schema(request=CutSerializer, responses=BundleSerializer(many=True))
+    @action(detail=False, methods=["post"], url_path="accept-strong", pagination_class=None)
+    def accept_strong(self, request: Request, **_: Any) -> Response:
+        """Every strong proposal of the course, as one step."""
+        proposer = Proposer(catalogue_of(self.course), self.given(CutSerializer).get("cut"))
+        bundles = accept_strong(proposer, self.user)
+        prefetch_related_objects(bundles, "placements")
+        return Response(BundleSerializer(bundles, many=True).data)
 
     @extend_schema(request=OfferSerializer, responses=BundleSerializer)
     @action(detail=False, methods=["post"])
@@ -168,6 +190,8 @@ class ChangeSerializer(ModelSerializer):
 
 
 class Changes(mixins.ListModelMixin, InCourse):
+    reading = Permission.READ_CURATION
+    writing = Permission.CURATE
     queryset = Change.objects.select_related("author").defer("before", "after")
     serializer_class = ChangeSerializer
 

@@ -3,24 +3,31 @@ from typing import Any
 import django_filters
 from django.db import transaction
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from kcportal.accounts.access import user_of
-from kcportal.api.base import InCourse, ModelSerializer, Pages
+from kcportal.api.base import InCourse, ModelSerializer, Pages, Serializer
 from kcportal.common.edits import Edit
 from kcportal.common.text import caseless_pattern
 from kcportal.courses import actions
 from kcportal.courses.access import course_for
 from kcportal.courses.activities import language_of, save_activity
 from kcportal.courses.forms import search
-from kcportal.courses.models import Activity, Course, Role, Topic
+from kcportal.courses.models import Activity, Course, Topic
+from kcportal.courses.permissions import Permission
+from kcportal.exchange.copying import copy_activity
 from kcportal.history.deletion import delete_activities
 
 
 class CourseSerializer(ModelSerializer):
     class Meta:
         model = Course
-        fields = ["slug", "title", "created_at"]
+        fields = ["slug", "title", "created_at", "is_shared"]
         read_only_fields = ["slug"]
 
 
@@ -35,15 +42,18 @@ class Courses(viewsets.ModelViewSet[Course]):
         return Course.objects.visible_to(user_of(self.request))
 
     def get_object(self) -> Course:
-        role = Role.INSTRUCTOR if self.action in ("partial_update", "destroy") else Role.TA
-        return course_for(user_of(self.request), self.kwargs["course"], role)
+        is_change = self.action in ("partial_update", "destroy")
+        permission = Permission.MANAGE if is_change else Permission.READ_ACTIVITIES
+        return course_for(user_of(self.request), self.kwargs["course"], permission)
 
     def perform_create(self, serializer: Any) -> None:
         title = serializer.validated_data["title"]
         serializer.instance = actions.create_course(title, user_of(self.request))
+        self.perform_update(serializer)
 
     def perform_update(self, serializer: Any) -> None:
-        actions.rename_course(serializer.instance, Edit(serializer.validated_data))
+        edit = Edit(serializer.validated_data)
+        actions.change_course(serializer.instance, edit, user_of(self.request))
 
     def perform_destroy(self, instance: Course) -> None:
         actions.delete_course(instance)
@@ -56,6 +66,7 @@ class TopicSerializer(ModelSerializer):
 
 
 class Topics(mixins.ListModelMixin, InCourse):
+    reading = Permission.READ_ACTIVITIES
     queryset = Topic.objects.all()
     serializer_class = TopicSerializer
 
@@ -84,9 +95,14 @@ class ActivitySerializer(ModelSerializer):
         fields = [
             "id", "key", "title", "kind", "topic", "bundle", "language", "statement", "code", "url",
             "starter", "blanks", "blanks_in_doubt", "notes", "error_line", "revision", "updated_at",
-            "is_unsolved",
+            "is_unsolved", "provenance",
         ]  # fmt: skip
         read_only_fields = ["blanks", "blanks_in_doubt", "notes"]
+
+
+class CopySerializer(Serializer):
+    original = serializers.IntegerField(min_value=1, max_value=2**63 - 1)
+    topic = serializers.IntegerField(min_value=1, max_value=2**63 - 1, default=None)
 
 
 class ActivityFilters(django_filters.FilterSet):
@@ -106,6 +122,8 @@ class ActivityFilters(django_filters.FilterSet):
 
 
 class Activities(InCourse, viewsets.ModelViewSet[Activity]):
+    reading = Permission.READ_ACTIVITIES
+    writing = Permission.EDIT_ACTIVITIES
     queryset = Activity.objects.in_teaching_order().select_related("topic", "placement")
     serializer_class = ActivitySerializer
     filterset_class = ActivityFilters
@@ -127,6 +145,15 @@ class Activities(InCourse, viewsets.ModelViewSet[Activity]):
                 value = actions.topics_named(self.course, [value]).get(value)
             setattr(serializer.instance, field, value)
         save_activity(serializer.instance)
+
+    @extend_schema(request=CopySerializer, responses={201: ActivitySerializer})
+    @action(detail=False, methods=["post"])
+    def copy(self, request: Request, **_: Any) -> Response:
+        """Copy one in from another of your courses, or from a library."""
+        given = self.given(CopySerializer)
+        topic = get_object_or_404(self.course.topics, pk=given["topic"]) if given["topic"] else None
+        activity, _change = copy_activity(self.course, self.user, given["original"], topic)
+        return self.shown(activity, 201)
 
     def perform_destroy(self, instance: Activity) -> None:
         delete_activities(self.course, self.user, [instance.pk])

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from kcportal.api.base import InCourse
 from kcportal.api.jobs import JobSerializer, accepted
 from kcportal.common.errors import Conflict
+from kcportal.courses.permissions import Permission
 from kcportal.curriculum.atlas import Atlas
 from kcportal.curriculum.jobs import draw_map
 from kcportal.curriculum.models import shown_map
@@ -15,6 +16,8 @@ from kcportal.jobs.actions import enqueue_once
 
 
 class Map(InCourse):
+    reading = Permission.READ_CURATION
+    writing = Permission.TRAIN
     pagination_class = None  # type: ignore[assignment]
 
     @extend_schema(responses=OpenApiTypes.OBJECT)

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from kcportal.api.base import InCourse, ModelSerializer, Serializer
 from kcportal.api.jobs import JobSerializer, accepted
-from kcportal.courses.models import Role
+from kcportal.courses.permissions import Permission
 from kcportal.exchange import previews
 from kcportal.exchange.jobs import preview_upload
 from kcportal.exchange.models import PreviewRow
@@ -48,7 +48,8 @@ class ConfirmationSerializer(Serializer):
 class Imports(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, InCourse):
     """Upload, wait for the job, look at the rows, and confirm."""
 
-    reading = Role.INSTRUCTOR
+    reading = Permission.EDIT_ACTIVITIES
+    writing = Permission.EDIT_ACTIVITIES
     queryset = Upload.objects.filter(purpose=Purpose.ACTIVITIES)
     serializer_class = ImportSerializer
     parser_classes = [MultiPartParser]

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from kcportal.api.base import InCourse, ModelSerializer, Serializer
+from kcportal.courses.permissions import Permission
 from kcportal.jobs.actions import cancel, jobs_visible_to
 from kcportal.jobs.models import Job
 from kcportal.training.actions import request_training
@@ -35,6 +36,8 @@ class TrainingSerializer(Serializer):
 
 
 class Jobs(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCourse):
+    reading = Permission.READ_CURATION
+    writing = Permission.TRAIN
     queryset = Job.objects.select_related("started_by")
     serializer_class = JobSerializer
     filterset_fields = ["kind", "state"]

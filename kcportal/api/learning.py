@@ -13,7 +13,7 @@ from kcportal.api.base import InCourse, ModelSerializer, Serializer
 from kcportal.api.imports import FilesSerializer
 from kcportal.api.jobs import JobSerializer, accepted
 from kcportal.common.errors import Conflict
-from kcportal.courses.models import Role
+from kcportal.courses.permissions import Permission
 from kcportal.learning.actions import DEFAULT_NAME, delete_data_set
 from kcportal.learning.forms import DATE_ORDERS
 from kcportal.learning.groups import Grouper, most_stuck_first
@@ -46,7 +46,8 @@ class SubmissionImportSerializer(ModelSerializer):
 class SubmissionImports(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, InCourse):
     """Upload, wait for the job, look at the findings, and confirm."""
 
-    reading = Role.INSTRUCTOR
+    reading = Permission.USE_SUBMISSIONS
+    writing = Permission.USE_SUBMISSIONS
     queryset = Upload.objects.filter(purpose=Purpose.SUBMISSIONS)
     serializer_class = SubmissionImportSerializer
     parser_classes = [MultiPartParser]
@@ -104,7 +105,8 @@ class GroupQuerySerializer(Serializer):
 
 
 class DataSets(mixins.ListModelMixin, mixins.DestroyModelMixin, InCourse):
-    reading = Role.INSTRUCTOR
+    reading = Permission.USE_SUBMISSIONS
+    writing = Permission.USE_SUBMISSIONS
     queryset = DataSet.objects.all()
     serializer_class = DataSetSerializer
 

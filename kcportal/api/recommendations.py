@@ -10,13 +10,16 @@ from rest_framework.response import Response
 from kcportal.api.base import ActivityField, InCourse, ModelSerializer, Serializer
 from kcportal.common.edits import Edit
 from kcportal.courses.activities import snippet_of
-from kcportal.courses.models import Activity, Role, language_choices
+from kcportal.courses.models import Activity, language_choices
+from kcportal.courses.permissions import Permission
 from kcportal.recommendations import ranking
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import Share, compare_all
 from kcportal.recommendations.decisions import decide
-from kcportal.recommendations.inventory import Holding, inventory
+from kcportal.recommendations.elsewhere import fill_for, match_everywhere
+from kcportal.recommendations.inventory import CourseKc, inventory
 from kcportal.recommendations.models import Decision, SkillEdit
+from kcportal.recommendations.preparation import preparation
 from kcportal.recommendations.skills import EDITABLE, SkillBook, edit_skill
 from recommender.explanation import Rail
 
@@ -69,6 +72,8 @@ class DecisionSerializer(ModelSerializer):
 
 class MatchSerializer(Serializer):
     recommended = BriefActivitySerializer(source="right")
+    course = serializers.SlugField(source="catalogue.course.slug", help_text="That it is in.")
+    comes_later = serializers.BooleanField(help_text="It is in a later topic.")
     score = serializers.FloatField()
     strength = serializers.ChoiceField(["weak", "fair", "strong"])
     is_by_statement = serializers.BooleanField(help_text="One of the two has no solution yet.")
@@ -80,6 +85,7 @@ class MatchSerializer(Serializer):
 class MatchQuerySerializer(Serializer):
     kind = serializers.ChoiceField(ranking.KIND_FILTERS, default="other")
     language = serializers.ChoiceField(ranking.LANGUAGE_FILTERS, default="same")
+    up_to_here = serializers.BooleanField(default=False, help_text="Leave out later topics.")
     top = serializers.IntegerField(min_value=1, max_value=50, default=5)
 
 
@@ -87,10 +93,32 @@ class SnippetSerializer(Serializer):
     code = serializers.CharField(trim_whitespace=False)
     language = serializers.ChoiceField(list(language_choices()), required=False)
     any_language = serializers.BooleanField(default=False)
+    everywhere = serializers.BooleanField(default=False, help_text="Your other courses too.")
     top = serializers.IntegerField(min_value=1, max_value=50, default=5)
 
 
+class NamedKcSerializer(Serializer):
+    key = serializers.CharField()
+    name = serializers.CharField()
+
+
+class ReadingSerializer(Serializer):
+    example = BriefActivitySerializer()
+    kcs = NamedKcSerializer(many=True)
+    comes_later = serializers.BooleanField()
+
+
+class PreparationSerializer(Serializer):
+    readings = ReadingSerializer(many=True)
+    uncovered = NamedKcSerializer(many=True, help_text="The KCs that no example shows.")
+
+
+class GapSerializer(Serializer):
+    kc = serializers.CharField(default="", help_text="The key of a built-in KC that they show.")
+
+
 class Recommendations(InCourse):
+    reading = Permission.READ_ACTIVITIES
     queryset = Activity.objects.all()
     serializer_class = MatchSerializer
     pagination_class = None  # type: ignore[assignment]
@@ -99,12 +127,26 @@ class Recommendations(InCourse):
     @action(detail=True)
     def recommendations(self, request: Request, **_: Any) -> Response:
         activity, catalogue = self.get_object(), catalogue_of(self.course)
-        matches = ranking.recommend(catalogue, activity, **self.given(MatchQuerySerializer))
+        given = self.given(MatchQuerySerializer)
+        top = given.pop("top")
+        matches = ranking.recommend(catalogue, activity, ranking.Filters(**given), top)
         return Response(MatchSerializer(compare_all(catalogue, activity, matches), many=True).data)
+
+    @action(detail=True, serializer_class=PreparationSerializer)
+    def preparation(self, request: Request, **_: Any) -> Response:
+        """The fewest examples that together cover its KCs."""
+        return self.shown(preparation(catalogue_of(self.course), self.get_object()))
+
+    @extend_schema(parameters=[GapSerializer], responses=MatchSerializer(many=True))
+    @action(detail=True)
+    def elsewhere(self, request: Request, **_: Any) -> Response:
+        """Activities of the other kind for it, from your other courses and the libraries."""
+        found = fill_for(self.user, self.get_object(), self.given(GapSerializer)["kc"])
+        return Response(MatchSerializer(found, many=True).data)
 
 
 class Match(InCourse):
-    writing = Role.TA
+    writing = Permission.READ_ACTIVITIES
     pagination_class = None  # type: ignore[assignment]
 
     @extend_schema(request=SnippetSerializer, responses=MatchSerializer(many=True))
@@ -112,13 +154,19 @@ class Match(InCourse):
         """What the course has for a snippet. Nothing is saved."""
         given, catalogue = self.given(SnippetSerializer), catalogue_of(self.course)
         snippet = snippet_of(given["code"], given.get("language", ""))
-        matches = ranking.match_snippet(catalogue, snippet, given["any_language"], given["top"])
-        return Response(MatchSerializer(compare_all(catalogue, snippet, matches), many=True).data)
+        options = snippet, given["any_language"], given["top"]
+        if given["everywhere"]:
+            found = match_everywhere(self.user, self.course, *options)
+        else:
+            found = compare_all(catalogue, snippet, ranking.match_snippet(catalogue, *options))
+        return Response(MatchSerializer(found, many=True).data)
 
 
 class Decisions(mixins.ListModelMixin, mixins.DestroyModelMixin, InCourse):
     """Pins and blocks. Each holds in both directions."""
 
+    reading = Permission.READ_CURATION
+    writing = Permission.CURATE
     queryset = Decision.objects.select_related("made_by")
     serializer_class = DecisionSerializer
     filterset_fields = ["ruling"]
@@ -145,23 +193,23 @@ class KcSerializer(Serializer):
     first_topic = serializers.CharField(allow_null=True)
     activities = serializers.SerializerMethodField()
 
-    def get_activities(self, holding: Holding) -> list[int]:
-        return [entry.pk for entry in holding.entries]
+    def get_activities(self, kc: CourseKc) -> list[int]:
+        pks: list[int] = kc.catalogue.pks[kc.rows].tolist()
+        return pks
 
 
 class Kcs(InCourse):
+    reading = Permission.READ_ACTIVITIES
+    writing = Permission.CURATE
     serializer_class = KcSerializer
     lookup_field, lookup_value_converter = "key", "slug"
 
     def list(self, request: Request, **_: Any) -> Response:
         """The KCs that the course shows, then those that instructors merged or ignored."""
         catalogue = catalogue_of(self.course)
-        book, holdings = catalogue.skills, {each.key: each for each in inventory(catalogue)}
-        for key, edit in book.edits.items():
-            holdings.setdefault(
-                key, Holding(key, book.name(key), book.origin(key), edit, [], [], None)
-            )
-        return self.paged([*holdings.values()])
+        shown = inventory(catalogue)
+        set_aside = sorted(catalogue.skills.edits.keys() - {kc.key for kc in shown})
+        return self.paged([*shown, *(CourseKc(catalogue, key) for key in set_aside)])
 
     @extend_schema(request=SkillEditSerializer, responses={204: None})
     def partial_update(self, request: Request, key: str, **_: Any) -> Response:

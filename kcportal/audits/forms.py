@@ -4,7 +4,7 @@ from django import forms
 
 from kcportal.audits.models import Handout, Source, Verdict
 from kcportal.courses.forms import TopicFilter
-from kcportal.recommendations.ranking import Match
+from kcportal.recommendations.entries import Entry
 
 
 class QueueFilter(TopicFilter):
@@ -12,6 +12,10 @@ class QueueFilter(TopicFilter):
         choices=[(source.value, source.label) for source in (Source.DOUBTFUL, Source.RANDOM)],
         required=False,
     )
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(max_length=200, required=False)
 
 
 class VerdictForm(forms.ModelForm[Verdict]):
@@ -31,12 +35,15 @@ class VerdictForm(forms.ModelForm[Verdict]):
             handout.course.activities.all(), required=False
         )
 
-    def offer(self, matches: list[Match]) -> None:
-        """Any activity is accepted as a better match; the list shows the likely ones."""
-        choices = {match.entry.pk: match.entry.title for match in matches}
+    def offer(self, entries: list[Entry], choose_first: bool = False) -> None:
+        """Any activity is accepted as a better match; the list shows these."""
+        choices = {entry.pk: entry.title for entry in entries}
         if better := self.instance.better_match:
             choices[better.pk] = better.title
-        self.fields["better"].widget = forms.Select(choices=[("", "None"), *choices.items()])
+        if choose_first and entries:
+            self.initial["better"] = entries[0].pk
+        nothing = "Nothing found" if choose_first and not entries else "None"
+        self.fields["better"].widget = forms.Select(choices=[("", nothing), *choices.items()])
 
     def clean_seen(self) -> None:
         if self.cleaned_data["seen"] != self.revisions:

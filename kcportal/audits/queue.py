@@ -1,19 +1,23 @@
 """Which pair each judge gets next."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
-from zlib import crc32
 
+import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
 from kcportal.accounts.models import User
 from kcportal.audits.models import Handout, Source, Verdict
 from kcportal.courses.models import Course, Topic
-from kcportal.recommendations.catalogue import Catalogue, Entry, catalogue_of
+from kcportal.recommendations.catalogue import Catalogue, catalogue_of
+from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.models import Ruling
-from kcportal.recommendations.neighbours import nearest
+from kcportal.recommendations.neighbours import graph_of
+from recommender.ranking import first_matches
+from recommender.vectors import Indices
 
 AUDITED_RANKS = 3
 LEASE = timedelta(minutes=15)
@@ -24,8 +28,7 @@ OVERLAP_EVERY = 5
 class Candidate(NamedTuple):
     activity: Entry
     recommended: Entry
-    doubt: float
-    lot: int  # its place in the random order, the same in every process and for every model
+    draw: int  # its place in the random order, the same in every process and for every model
 
     @property
     def pair(self) -> frozenset[int]:
@@ -33,14 +36,14 @@ class Candidate(NamedTuple):
 
     @property
     def judges_wanted(self) -> int:
-        return 2 if self.lot % OVERLAP_EVERY == 0 else 1
+        return 2 if self.draw % OVERLAP_EVERY == 0 else 1
 
 
 def next_pair(course: Course, judge: User, random: bool, topic: Topic | None) -> Handout | None:
     """The same one again until it is judged or skipped."""
     catalogue = catalogue_of(course)
     source = (Source.RANDOM_IN_TOPIC if topic else Source.RANDOM) if random else Source.DOUBTFUL
-    candidates = catalogue.derived(_by_lot if random else _by_doubt)
+    candidates = catalogue.derived(_Pool).candidates(random, topic)
     with transaction.atomic():
         course.lock()
         mine = Handout.objects.filter(course=course, judge=judge)
@@ -53,8 +56,6 @@ def next_pair(course: Course, judge: User, random: bool, topic: Topic | None) ->
             if not (is_judged or current.pair in skipped or _is_blocked(catalogue, current.pair)):
                 return current
         for candidate in candidates:
-            if topic and candidate.activity.topic_id != topic.pk:
-                continue
             verdicts = judged[candidate.pair]
             if random:
                 _count_as_drawn(verdicts, source)
@@ -104,22 +105,35 @@ def _count_as_drawn(verdicts: list[Verdict], source: Source) -> None:
         Verdict.objects.filter(pk__in=late).update(source=source)
 
 
-def _by_doubt(catalogue: Catalogue) -> list[Candidate]:
+class _Pool:
     """What the pages put forward: each activity's first match, and its next two unless weak."""
-    found: dict[frozenset[int], Candidate] = {}
-    for row, entry in enumerate(catalogue.entries):
-        near = [(catalogue.entries[other], score) for other, score in nearest(catalogue, row)]
-        ranked = [each for each in near if each[0].kind != entry.kind] or near
-        for rank, (other, score) in enumerate(ranked[:AUDITED_RANKS], 1):
-            lot = crc32(repr(sorted([entry.key, other.key])).encode())
-            candidate = Candidate(entry, other, (1 - score) / rank, lot)
-            rival = found.get(candidate.pair)
-            if (rank == 1 or score >= catalogue.thresholds.weak_below) and not (
-                rival and rival.doubt >= candidate.doubt
-            ):
-                found[candidate.pair] = candidate
-    return sorted(found.values(), key=lambda candidate: -candidate.doubt)
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._entries = catalogue.entries
+        rows, others, scores, ranks = first_matches(
+            graph_of(catalogue), catalogue.is_example, AUDITED_RANKS
+        )
+        is_shown = (ranks == 1) | (scores >= catalogue.thresholds.weak_below)
+        self._pairs = np.array([rows, others]).T[is_shown]
+        self._doubts = ((1 - scores) / ranks)[is_shown]
+        self._draws = _draws(catalogue.pks[self._pairs])
+        self._topics = np.array([entry.topic_id or 0 for entry in self._entries], int)
+
+    def candidates(self, random: bool, topic: Topic | None) -> Iterator[Candidate]:
+        """A pair may come twice, once from each side."""
+        order = np.argsort(self._draws if random else -self._doubts, kind="stable")
+        if topic:
+            order = order[self._topics[self._pairs[order, 0]] == topic.pk]
+        for at in order:
+            activity, recommended = (self._entries[row] for row in self._pairs[at])
+            yield Candidate(activity, recommended, int(self._draws[at]))
 
 
-def _by_lot(catalogue: Catalogue) -> list[Candidate]:
-    return sorted(catalogue.derived(_by_doubt), key=lambda candidate: candidate.lot)
+def _draws(pairs: Indices) -> Indices:
+    """A hash of each pair of numbers, whichever comes first: SplitMix64's mixing."""
+    low, high = np.sort(pairs, axis=1).astype(np.uint64).T
+    mixed = (low << np.uint64(32)) + high
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    draws: Indices = mixed >> np.uint64(33)
+    return draws

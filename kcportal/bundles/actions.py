@@ -65,6 +65,8 @@ def reject(course: Course, user: User, offer: Offer) -> None:
 
 def create_bundle(course: Course, user: User, name: str, origins: Origins) -> Bundle:
     """With members of another bundle, this splits that one."""
+    if not origins:
+        raise Refused("A bundle needs at least one activity.")
     with recording(course, user) as step:
         _check_seen(course, "placement__bundle", origins)
         first = course.activities.filter(pk__in=origins).first()
@@ -74,12 +76,17 @@ def create_bundle(course: Course, user: User, name: str, origins: Origins) -> Bu
     return bundle
 
 
-def move(course: Course, user: User, origins: Origins, target: int | None) -> None:
+def move(
+    course: Course, user: User, origins: Origins, target: int | None, before: int | None = None
+) -> None:
+    """To a bundle, or out of any. In it they go before one of its members, or else last."""
     with recording(course, user) as step:
         _check_seen(course, "placement__bundle", origins)
         bundle = _current(course, target) if target else None
         sources = list(course.bundles.filter(pk__in=filter(None, origins.values())))
-        _append(step, dict.fromkeys(origins, bundle))
+        members = bundle.members if bundle else []
+        following = members[members.index(before) :] if before in members else []
+        _append(step, dict.fromkeys([*origins, *following], bundle))
         where = f"to “{bundle}”" if bundle else f"out of {listed(sources)}"
         step.change.summary = f"Moved {_titles(course, origins)} {where}"
 

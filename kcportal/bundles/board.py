@@ -1,17 +1,25 @@
 """A course's proposals, bundles and loose activities, sorted into topics."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kcportal.bundles.models import Bundle
-from kcportal.bundles.proposals import Proposal
+from kcportal.bundles.proposals import Proposal, Proposer
 from kcportal.common.http import with_neighbours
 from kcportal.courses.models import Course, Topic
-from kcportal.recommendations.catalogue import Entry
+from kcportal.recommendations.entries import Entry
 
-_PER_COLUMN = 30
+Members = Mapping[int, list[int]]  # by bundle
+
+
+class Item(NamedTuple):
+    """A bundle, or else a loose activity. The board is paged by these."""
+
+    topic: Topic | None
+    is_bundle: bool
+    pk: int
 
 
 class Card(NamedTuple):
@@ -26,31 +34,52 @@ class Section:
     cards: list[Card] = field(default_factory=list)
     loose: list[Entry] = field(default_factory=list)
 
-    def in_parts(self) -> Iterator["Section"]:
-        """A large topic comes in parts, so that a page stays small."""
-        for start in range(
-            0, max(len(self.proposals), len(self.cards), len(self.loose)), _PER_COLUMN
-        ):
-            part = slice(start, start + _PER_COLUMN)
-            yield Section(self.topic, self.proposals[part], self.cards[part], self.loose[part])
-
     @property
     def neighbours(self) -> list[tuple[Card | None, Card, Card | None]]:
         """Each card with those above and below it."""
         return with_neighbours(self.cards)
 
 
-def sections(course: Course, proposals: Sequence[Proposal], only: Topic | None) -> list[Section]:
-    topics = {topic.pk: topic for topic in course.topics.all()}
-    entries = {row[0]: Entry(*row) for row in course.activities.values_list(*Entry._fields)}
-    found: dict[int | None, Section] = {pk: Section(topic) for pk, topic in topics.items()}
-    found = defaultdict(lambda: Section(None), found)
-    for proposal in proposals:
-        found[proposal.everyone[0].topic_id].proposals.append(proposal)
-    for bundle in course.bundles.prefetch_related("placements"):
-        members = [entries.pop(pk) for pk in bundle.members if pk in entries]
-        found[members[0].topic_id if members else None].cards.append(Card(bundle, members))
-    for entry in entries.values():
-        found[entry.topic_id].loose.append(entry)
-    chosen = (section for section in found.values() if not only or section.topic == only)
-    return [part for section in chosen for part in section.in_parts()]
+def items_of(course: Course, members: Members, only: Topic | None) -> list[Item]:
+    """In teaching order. A bundle is in the topic of its first member."""
+    topics: dict[int | None, Topic | None] = {topic.pk: topic for topic in course.topics.all()}
+    topics[None] = None
+    topic_of = dict(course.activities.order_by().values_list("pk", "topic"))
+    bundles: dict[int | None, list[int]] = defaultdict(list)
+    loose: dict[int | None, list[int]] = defaultdict(list)
+    for bundle, pks in members.items():
+        first, *_ = (topic_of.pop(pk, None) for pk in pks)
+        bundles[first].append(bundle)
+    for pk, topic in sorted(topic_of.items()):
+        loose[topic].append(pk)
+    return [
+        Item(topic, is_bundle, pk)
+        for number, topic in topics.items()
+        if not only or topic == only
+        for is_bundle, pks in ((True, bundles[number]), (False, loose[number]))
+        for pk in pks
+    ]
+
+
+def sections_of(
+    course: Course, items: Iterable[Item], members: Members, proposer: Proposer | None
+) -> list[Section]:
+    items = list(items)
+    bundles = course.bundles.prefetch_related("placements").in_bulk(
+        [item.pk for item in items if item.is_bundle]
+    )
+    pks = [pk for item in items for pk in (members[item.pk] if item.is_bundle else [item.pk])]
+    rows = course.activities.filter(pk__in=pks).values_list(*Entry._fields)
+    entries = {row[0]: Entry(*row) for row in rows}
+    sections = {item.topic: Section(item.topic) for item in items}
+    for topic, is_bundle, pk in items:
+        if is_bundle and pk in bundles:
+            shown = [entries[each] for each in bundles[pk].members if each in entries]
+            sections[topic].cards.append(Card(bundles[pk], shown))
+        elif not is_bundle and pk in entries:
+            sections[topic].loose.append(entries[pk])
+    if proposer:
+        for section in sections.values():
+            proposals = proposer.led_by(entry.pk for entry in section.loose)
+            section.proposals = sorted(proposals, key=lambda proposal: -proposal.score)
+    return list(sections.values())

@@ -1,14 +1,15 @@
 """The order in which activities would join, laid out for drawing."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kcportal.bundles.proposals import Proposer
-from recommender.bundling import Merge, Rows, cut
+from recommender.bundling import Cluster
 
 _LEAF_X, _WIDTH, _ROW_HEIGHT = 430, 440, 20
 _MAX_LEAVES = 150
+_LOWEST_JOIN = 0.2
 
 
 class Leaf(NamedTuple):
@@ -43,29 +44,32 @@ def x_of(similarity: float) -> int:
     return round(_LEAF_X + (1 - min(similarity, 1)) * _WIDTH)
 
 
-def dendrogram(proposer: Proposer, similarity: float, shown: Collection[int]) -> Dendrogram:
+def dendrogram(proposer: Proposer, shown: Iterable[int]) -> Dendrogram:
     """The trees that hold one of the `shown` activities. An existing bundle is a single leaf."""
-    drawing, entries = Dendrogram(similarity), proposer.catalogue.entries
-    merge_of: dict[Rows, Merge] = {merge.left + merge.right: merge for merge in proposer.merges}
+    drawing, catalogue = Dendrogram(proposer.cut), proposer.catalogue
 
-    def draw(rows: Rows) -> tuple[int, int]:
-        if not (merge := merge_of.get(rows)):
-            bundle = proposer.bundle_of.get(rows[0])
+    def label_of(row: int) -> str:
+        if row not in proposer.bundle_of:
+            return catalogue.entries[row].title
+        return f"Bundle: {catalogue.course.bundles.filter(pk=proposer.bundle_of[row]).first()}"
+
+    def draw(cluster: Cluster) -> tuple[int, int]:
+        if not cluster.parts:
             drawing.height += _ROW_HEIGHT
-            label = f"Bundle: {bundle}" if bundle else entries[rows[0]].title
-            drawing.leaves.append(Leaf(label, drawing.height))
+            drawing.leaves.append(Leaf(label_of(cluster.rows[0]), drawing.height))
             return _LEAF_X, drawing.height
         first = len(drawing.leaves)
-        (x1, y1), (x2, y2), x = draw(merge.left), draw(merge.right), x_of(merge.similarity)
+        (x1, y1), (x2, y2) = map(draw, cluster.parts)
+        x, holds = x_of(cluster.similarity), cluster.similarity >= proposer.cut
         labels = [leaf.label for leaf in drawing.leaves[first:]]
-        path = f"M{x1} {y1}H{x}V{y2}H{x2}"
-        drawing.joints.append(Joint(path, merge.similarity, merge.similarity >= similarity, labels))
+        drawing.joints.append(Joint(f"M{x1} {y1}H{x}V{y2}H{x2}", cluster.similarity, holds, labels))
         return x, (y1 + y2) // 2
 
-    for root in cut(proposer.merges, 0):
-        rows = root.left + root.right
-        if len(drawing.leaves) < _MAX_LEAVES and any(entries[row].pk in shown for row in rows):
-            draw(rows)
-            drawing.height += _ROW_HEIGHT // 2
+    rows = (catalogue.row_of[pk] for pk in shown if pk in catalogue.row_of)
+    for root in proposer.clustering(min(_LOWEST_JOIN, proposer.cut)).clusters(rows):
+        if len(drawing.leaves) >= _MAX_LEAVES:
+            break
+        draw(root)
+        drawing.height += _ROW_HEIGHT // 2
     drawing.height += _ROW_HEIGHT // 2
     return drawing

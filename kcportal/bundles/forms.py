@@ -12,6 +12,7 @@ from kcportal.courses.models import Course, Kind
 
 class BoardFilter(TopicFilter):
     cut = forms.FloatField(min_value=0.05, max_value=1, required=False)
+    after = forms.IntegerField(required=False)
 
 
 class LookForm(forms.Form):
@@ -33,15 +34,14 @@ class OfferForm(forms.Form):
 class OffersForm(forms.Form):
     """Many proposals at once, each as the fields of an `OfferForm`."""
 
-    offers = forms.JSONField()
+    offers = forms.JSONField(required=False)
+    cut = forms.FloatField(min_value=0.05, max_value=1, required=False)
 
     def clean_offers(self) -> list[Offer]:
-        """A card with nothing ticked is passed over."""
         try:
-            offers = [OfferForm(dict(fields)).offer() for fields in self.cleaned_data["offers"]]
+            return [OfferForm(dict(fields)).offer() for fields in self.cleaned_data["offers"] or []]
         except (TypeError, ValueError) as error:
             raise forms.ValidationError("They are not proposals.") from error
-        return [offer for offer in offers if offer.activities]
 
 
 class Seen(NamedTuple):
@@ -57,6 +57,7 @@ class SelectionForm(forms.Form):
     bundles = ListField(rf"{NUMBER}:\w+", required=False)
     name = forms.CharField(max_length=200, required=False)
     target = forms.IntegerField(required=False)
+    before = forms.IntegerField(required=False)
     kind = forms.ChoiceField(choices=Kind.choices, required=False)
 
     def __init__(self, data: Any, course: Course) -> None:

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from hashlib import sha256
 
 from django.db import models
@@ -66,6 +67,16 @@ class Rejection(models.Model):
 
     def __str__(self) -> str:
         return f"{self.first} apart from {self.second}"
+
+
+def members_by_bundle(course: Course) -> dict[int, list[int]]:
+    """Bundles and their members by number, both in their order."""
+    placements = Placement.objects.filter(bundle__course=course).order_by()
+    columns = "bundle__position", "bundle", "position", "pk", "activity"
+    members = defaultdict(list)
+    for _, bundle, _, _, activity in sorted(placements.values_list(*columns)):
+        members[bundle].append(activity)
+    return dict(members)
 
 
 def pairs_kept_apart(course: Course) -> set[tuple[int, int]]:

@@ -1,28 +1,41 @@
 """What the model would bundle, given what instructors have decided already."""
 
-import re
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from kcportal.bundles.actions import Offer
-from kcportal.bundles.models import Bundle, Placement, pairs_kept_apart
-from kcportal.courses.models import Kind
-from kcportal.recommendations.catalogue import Catalogue, Entry
-from kcportal.recommendations.comparison import Share, most_telling
-from kcportal.recommendations.neighbours import graph_of
-from recommender.bundling import Merge, Rows, agglomerate, cut, natural_cut
-from recommender.explanation import explain
-from recommender.model import Encoding
+import numpy as np
 
-_NUMBERING = re.compile(r"\s*(\([^()]*\)|\b\d+)$")
+from kcportal.accounts.models import User
+from kcportal.bundles.actions import Offer, accept
+from kcportal.bundles.models import Bundle, members_by_bundle, pairs_kept_apart
+from kcportal.bundles.naming import shared_kcs, shared_phrase
+from kcportal.common.errors import Refused
+from kcportal.recommendations.catalogue import Catalogue
+from kcportal.recommendations.comparison import PATTERNS_OF_A_STRONG_MATCH, Share
+from kcportal.recommendations.entries import Entry
+from kcportal.recommendations.neighbours import graph_of
+from recommender.bundling import (
+    Cluster,
+    Clustering,
+    Order,
+    Rows,
+    Shape,
+    best_scores,
+    natural_cut,
+    shape_of_bundles,
+    shape_of_course,
+)
+from recommender.patterns.skills import MECHANICS
+from recommender.vectors import Floats, Vector
 
 
 @dataclass(frozen=True)
 class Proposal:
     catalogue: Catalogue
-    members: list[Entry]  # the loose activities, with the example first
-    bundle: Bundle | None  # the one that they would join
+    members: list[Entry]  # the loose activities: examples first, and each kind from easy to hard
+    bundle_id: int | None  # the one that they would join
     mates: list[Entry]  # its members
     score: float
 
@@ -30,77 +43,193 @@ class Proposal:
     def everyone(self) -> list[Entry]:
         return self.mates + self.members
 
+    @cached_property
+    def bundle(self) -> Bundle | None:
+        return Bundle.objects.filter(pk=self.bundle_id).first() if self.bundle_id else None
+
     @property
     def strength(self) -> str:
-        return self.catalogue.thresholds.strength_of(self.score)
+        """Strong needs substance, as it does in a comparison."""
+        catalogue = self.catalogue
+        strength = catalogue.thresholds.strength_of(self.score)
+        rows = [catalogue.row_of[entry.pk] for entry in self.everyone]
+        patterns = catalogue.pattern_counts[rows] * catalogue.is_solved[rows]
+        lacks_substance = patterns.min() < PATTERNS_OF_A_STRONG_MATCH
+        return "fair" if strength == "strong" and lacks_substance else strength
 
     @cached_property
-    def kcs(self) -> list[str]:
-        """The names of the few KCs that hold it together."""
-        catalogue, book = self.catalogue, self.catalogue.skills
-        lead, *others = (Encoding(catalogue.vectors[catalogue.row_of[e.pk]]) for e in self.everyone)
-        shares: dict[str, Share] = {}
-        for other in others:
-            for part in explain(catalogue.labeller.groups, lead, other):
-                key = book.head(part.group)
-                share = shares.setdefault(key, Share(key, book.name(key), key in book.keys))
-                share.amount += part.amount
-        return [share.name for share in most_telling(shares.values())[:3]]
+    def _vectors(self) -> list[Vector]:
+        return self.catalogue.vectors_of(self.everyone)
+
+    @cached_property
+    def _shares(self) -> list[Share]:
+        return shared_kcs(self.catalogue, self._vectors)
 
     @property
+    def kcs(self) -> list[str]:
+        """The names of the few KCs that hold it together."""
+        return [share.name for share in self._shares[:3]]
+
+    @cached_property
     def name(self) -> str:
-        """Its example's title, without the numbering that tells it from the others."""
-        title = self.members[0].title
-        return self.bundle.name if self.bundle else (_NUMBERING.sub("", title) or title)[:200]
+        """What its members share: words, a KC, or both. A plain KC gets its topic before it."""
+        if self.bundle:
+            return self.bundle.name
+        phrase = shared_phrase(self.catalogue, self.everyone, self._vectors)
+        lead = next(iter(self._shares), None)
+        if lead and not (lead.is_catch_all or lead.key in MECHANICS):
+            parts = [phrase if phrase.lower() not in lead.name.lower() else "", lead.name]
+        elif phrase:
+            parts = [phrase]
+        else:
+            topic = self.catalogue.topics.get(self.members[0].topic_id or 0)
+            parts = [topic.name if topic else "", lead.name if lead else ""]
+        return ": ".join(filter(None, parts))[:200] or "New bundle"
 
     @property
     def offer(self) -> Offer:
-        return Offer(
-            [each.pk for each in self.members], self.name, self.bundle.pk if self.bundle else None
-        )
+        return Offer([each.pk for each in self.members], self.name, self.bundle_id)
 
 
 class Proposer:
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.catalogue, row_of = catalogue, catalogue.row_of
-        placements = Placement.objects.filter(bundle__course=catalogue.course).select_related(
-            "bundle"
+    """It clusters only around the activities that it is asked about."""
+
+    def __init__(self, catalogue: Catalogue, cut: float | None = None) -> None:
+        self.catalogue, self._graph = catalogue, graph_of(catalogue)
+        self.cut = cut or catalogue.derived(_natural_cut)
+        self.members = members_by_bundle(catalogue.course)
+        self.bundle_of: dict[int, int] = {}  # by row
+        curated: dict[int, Rows] = defaultdict(tuple)
+        for bundle, pks in self.members.items():
+            for row in self._rows(pks):
+                self.bundle_of[row] = bundle
+                curated[bundle] += (row,)
+        self._curated = list(curated.values())
+        learned = shape_of_bundles(self._curated, catalogue.is_example)
+        self.shape = learned or catalogue.derived(_shape_of_course)
+        pairs = map(self._rows, pairs_kept_apart(catalogue.course))
+        self._apart = [(pair[0], pair[1]) for pair in pairs if len(pair) == 2]
+        steps, ready_at = catalogue.syllabus.steps, catalogue.syllabus.ready_at
+        if self.shape.has_both_kinds:  # an example is no help to a challenge that came before it
+            ready_at = np.where(catalogue.is_example, steps, ready_at)
+        self._order = Order(steps, ready_at)
+        self._clustering = self.clustering(self.cut)
+
+    def _rows(self, pks: Iterable[int]) -> list[int]:
+        row_of = self.catalogue.row_of
+        return [row_of[pk] for pk in pks if pk in row_of]
+
+    def clustering(self, cut: float, *, in_order: bool = True, apart: bool = True) -> Clustering:
+        return Clustering(
+            self._graph,
+            self.catalogue.is_example,
+            cut,
+            self.shape,
+            self._order if in_order else None,
+            self._curated,
+            self._apart if apart else (),
         )
-        self.bundle_of = {
-            row_of[p.activity_id]: p.bundle for p in placements if p.activity_id in row_of
-        }
-        self.natural_cut = natural_cut(graph_of(catalogue))
 
-    @cached_property
-    def curated(self) -> dict[Bundle, Rows]:
-        rows: dict[Bundle, Rows] = defaultdict(tuple)
-        for row, bundle in self.bundle_of.items():
-            rows[bundle] += (row,)
-        return dict(rows)
+    def loose_rows(self, reaching: float = 0) -> list[int]:
+        """In teaching order. With `reaching`, those that have a match of that score."""
+        is_wanted = self.catalogue.derived(_best_scores) >= reaching
+        is_wanted[list(self.bundle_of)] = False
+        rows = np.flatnonzero(is_wanted)
+        ordered: list[int] = rows[np.argsort(self._order.steps[rows], kind="stable")].tolist()
+        return ordered
 
-    @cached_property
-    def merges(self) -> list[Merge]:
-        catalogue = self.catalogue
-        apart = pairs_kept_apart(catalogue.course)
-        row_of = catalogue.row_of
-        return agglomerate(
-            graph_of(catalogue),
-            (catalogue.kinds == Kind.EXAMPLE).tolist(),
-            self.curated.values(),
-            [(row_of[a], row_of[b]) for a, b in apart if a in row_of and b in row_of],
+    def led_by(self, pks: Iterable[int]) -> Iterator[Proposal]:
+        """The proposals whose first member is one of these activities."""
+        for row in self._rows(pks):
+            proposal = self._proposal(self._clustering.cluster_of(row))
+            if proposal and proposal.members[0] is self.catalogue.entries[row]:
+                yield proposal
+
+    def in_teaching_order(self, after: int | None = None) -> Iterator[Proposal]:
+        """From the start, or from the first whose first member comes after that activity."""
+        rows, steps = self.loose_rows(self.cut), self._order.steps
+        if (start := self.catalogue.row_of.get(after or 0)) is not None:
+            rows = [row for row in rows if (steps[row], row) > (steps[start], start)]
+        return self.led_by(self.catalogue.pks[rows].tolist())
+
+    def strong(self) -> Iterator[Proposal]:
+        rows = self.loose_rows(self.catalogue.thresholds.strong_from - 0.005)
+        proposals = filter(None, map(self._proposal, self._clustering.clusters(rows)))
+        return (proposal for proposal in proposals if proposal.strength == "strong")
+
+    def propose(self) -> list[Proposal]:
+        """All of them, strongest first."""
+        return sorted(self.in_teaching_order(), key=lambda proposal: -proposal.score)
+
+    def why_none(self) -> str:
+        """Empty if there is a proposal."""
+        close = self.loose_rows(self.cut)
+
+        def would_propose(clustering: Clustering) -> bool:
+            return any(map(self._proposal, clustering.clusters(close)))
+
+        if would_propose(self._clustering):
+            return ""
+        if not self.loose_rows():
+            return "Every activity is in a bundle."
+        if not close:
+            return "No activity outside the bundles is close enough to another."
+        if self._apart and would_propose(self.clustering(self.cut, apart=False)):
+            return "The activities that are close to one another were rejected or blocked together."
+        if would_propose(self.clustering(self.cut, in_order=False)):
+            return "What is close enough would give students a challenge before its KCs are taught."
+        return (
+            "What is close enough does not fit this course's bundles: it is all of one kind, "
+            "or its bundle is full."
         )
 
-    def propose(self, similarity: float | None = None) -> list[Proposal]:
-        """Strongest first."""
-        merges = cut(self.merges, self.natural_cut if similarity is None else similarity)
-        return sorted(map(self._proposal, merges), key=lambda proposal: -proposal.score)
-
-    def _proposal(self, merge: Merge) -> Proposal:
-        rows, entries = merge.left + merge.right, self.catalogue.entries
-        members = [entries[row] for row in rows if row not in self.bundle_of]
-        members.sort(key=lambda entry: (entry.kind != Kind.EXAMPLE, entry.pk))
-        placed = [row for row in rows if row in self.bundle_of]
-        bundle = self.bundle_of[placed[0]] if placed else None
+    def _proposal(self, cluster: Cluster) -> Proposal | None:
+        if not (cluster.parts and self._is_complete(cluster)):
+            return None
+        entries = self.catalogue.entries
+        placed = [row for row in cluster.rows if row in self.bundle_of]
+        loose = sorted(set(cluster.rows) - set(placed), key=self._difficulty)
         return Proposal(
-            self.catalogue, members, bundle, [entries[r] for r in placed], merge.similarity
+            self.catalogue,
+            [entries[row] for row in loose],
+            self.bundle_of[placed[0]] if placed else None,
+            [entries[row] for row in placed],
+            cluster.similarity,
         )
+
+    def _is_complete(self, cluster: Cluster) -> bool:
+        """Where bundles have both kinds, only very like challenges do without an example."""
+        if cluster.is_curated or not self.shape.has_both_kinds:
+            return True
+        if cluster.examples:
+            return cluster.examples < len(cluster.rows)
+        is_strong = self.catalogue.thresholds.strength_of(cluster.similarity) == "strong"
+        return is_strong and bool(self.catalogue.is_solved[list(cluster.rows)].all())
+
+    def _difficulty(self, row: int) -> tuple[object, ...]:
+        """Challenges without a solution cannot be measured, and follow in their author's order."""
+        catalogue, is_solved = self.catalogue, self.catalogue.is_solved[row]
+        size = catalogue.pattern_counts[row] if is_solved else np.inf
+        return not catalogue.is_example[row], size, row
+
+
+def accept_strong(proposer: Proposer, user: User, edited: Sequence[Offer] = ()) -> list[Bundle]:
+    """In the whole course. `edited` stand in for those that the person has before them."""
+    seen = {pk for offer in edited for pk in (*offer.activities, *offer.left_out)}
+    unseen = (each for each in proposer.strong() if seen.isdisjoint(m.pk for m in each.members))
+    offers = [offer for offer in edited if offer.activities] + [each.offer for each in unseen]
+    if not offers:
+        raise Refused("There is no strong proposal to accept.")
+    return accept(proposer.catalogue.course, user, offers)
+
+
+def _natural_cut(catalogue: Catalogue) -> float:
+    return natural_cut(graph_of(catalogue))
+
+
+def _best_scores(catalogue: Catalogue) -> Floats:
+    return best_scores(graph_of(catalogue))
+
+
+def _shape_of_course(catalogue: Catalogue) -> Shape:
+    return shape_of_course(graph_of(catalogue), catalogue.is_example)

@@ -1,6 +1,6 @@
 """Writes to courses and topics."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import count
 
 from django.core.exceptions import PermissionDenied
@@ -37,12 +37,18 @@ def create_course(title: str, instructor: User | None = None) -> Course:
 
 
 @transaction.atomic
-def rename_course(course: Course, edit: Edit) -> None:
+def change_course(course: Course, edit: Edit, actor: User) -> None:
+    """Its title, or whether it is shared as a library."""
     course.lock()
-    course.refresh_from_db(fields=["title"])
+    course.refresh_from_db()
     edit.check(course, course)
-    course.title = edit.changes.get("title", course.title)
-    course.save(update_fields=["title"])
+    if edit.changes.get("is_shared", course.is_shared) != course.is_shared:
+        verb = "Stopped sharing" if course.is_shared else "Shared"
+        summary = f"{verb} “{course}” with everyone who teaches"
+        course.rights_changes.create(actor=actor, user=actor, summary=summary)
+    for field, value in edit.changes.items():
+        setattr(course, field, value)
+    course.save(update_fields=list(edit.changes))
 
 
 @transaction.atomic
@@ -61,6 +67,7 @@ def topics_named(course: Course, names: Iterable[str]) -> dict[str, Topic]:
     found = {}
     for name in filter(None, names):
         if folded(name) not in known:
+            course.touch()
             known[folded(name)] = course.topics.create(name=name, position=next(positions))
         found[name] = known[folded(name)]
     return found
@@ -68,7 +75,7 @@ def topics_named(course: Course, names: Iterable[str]) -> dict[str, Topic]:
 
 @transaction.atomic
 def rename_topic(course: Course, pk: int, edit: Edit) -> None:
-    course.lock()
+    course.touch()
     topic = _current(course, pk)
     edit.check(topic, topic)
     topic.name = edit.changes.get("name", topic.name)
@@ -78,31 +85,22 @@ def rename_topic(course: Course, pk: int, edit: Edit) -> None:
 
 
 @transaction.atomic
-def swap_topics(course: Course, upper: int, lower: int) -> None:
-    """Only from the order in which they were seen, so that a second try cannot put them back."""
-    course.lock()
-    first, second = _current(course, upper), _current(course, lower)
-    if first.position > second.position:
-        raise Conflict(f"“{second}” has been moved above “{first}” already.")
-    first.position, second.position = second.position, first.position
-    Topic.objects.bulk_update([first, second], ["position"])
+def move_topic(course: Course, pk: int, before: int | None) -> None:
+    """To just before another, or to the end. Doing that twice changes nothing more."""
+    course.touch()
+    topic = _current(course, pk)
+    topics = list(course.topics.exclude(pk=pk))
+    if before != pk:
+        topics.insert(topics.index(_current(course, before)) if before else len(topics), topic)
+        for position, each in enumerate(topics, 1):
+            each.position = position
+        Topic.objects.bulk_update(topics, ["position"])
 
 
 def _current(course: Course, pk: int) -> Topic:
     if not (topic := course.topics.filter(pk=pk).first()):
         raise Conflict("That topic has just been deleted.")
     return topic
-
-
-@transaction.atomic
-def order_topics(course: Course, order: Sequence[int]) -> None:
-    """Those that `order` leaves out follow the rest."""
-    course.lock()
-    place = {pk: at for at, pk in enumerate(order)}
-    topics = sorted(course.topics.all(), key=lambda topic: place.get(topic.pk, len(order)))
-    for position, each in enumerate(topics, 1):
-        each.position = position
-    Topic.objects.bulk_update(topics, ["position"])
 
 
 @transaction.atomic

@@ -1,17 +1,44 @@
+from typing import Any, ClassVar
+
 from django.core.management.base import CommandParser
 
+from kcportal.accounts.models import User
 from kcportal.common.commands import PortalCommand
 from kcportal.common.errors import Refused
 from kcportal.common.text import folded, one_line
+from kcportal.courses.access import may, may_create_courses
 from kcportal.courses.actions import create_course
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 
 
 class CourseCommand(PortalCommand):
+    """Whoever runs a command has the database, and so an admin's rights, unless `--as` is given."""
+
+    permission: ClassVar[Permission]
+    user: User | None = None
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", metavar="COURSE", help="its title, or the name in its address")
+        parser.add_argument(
+            "--as", dest="username", metavar="USER", help="act with this account's permissions"
+        )
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        self._username = options.get("username")
+        return super().execute(*args, **options)
 
     def find_course(self, name: str) -> Course | None:
+        if self._username is not None:
+            self.user = User.objects.filter(username=self._username, is_active=True).first()
+            if not self.user:
+                raise Refused(f"There is no active account called {self._username}.")
+        course = self._called(name)
+        if course and self.user and not may(self.user, self.permission, course):
+            raise Refused(f"{self.user} may not {self.permission.value}.")
+        return course
+
+    def _called(self, name: str) -> Course | None:
         if course := Course.objects.filter(slug=name).first():
             return course
         titled = [
@@ -23,7 +50,11 @@ class CourseCommand(PortalCommand):
         return titled[0] if titled else None
 
     def find_or_create(self, name: str) -> Course:
-        return self.find_course(name) or create_course(_title(name))
+        if course := self.find_course(name):
+            return course
+        if self.user and not may_create_courses(self.user):
+            raise Refused(f"{self.user} may not create courses.")
+        return create_course(_title(name), self.user)
 
     def course(self, name: str) -> Course:
         if not (course := self.find_course(name)):

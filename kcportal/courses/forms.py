@@ -96,6 +96,17 @@ class SolutionForm(forms.Form):
 
 class CourseForm(EditForm, forms.Form):
     title = forms.CharField(max_length=200)
+    is_shared = forms.BooleanField(
+        label="Share it as a library",
+        required=False,
+        help_text="Everyone who teaches on this portal can then read and copy its activities, "
+        "with their solutions. Submissions and verdicts are never shared.",
+    )
+
+
+class TopicMoveForm(forms.Form):
+    topic = forms.IntegerField()
+    before = forms.IntegerField(required=False)
 
 
 class RoleForm(EditForm, forms.Form):

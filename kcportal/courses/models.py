@@ -35,6 +35,7 @@ class Course(models.Model):
     slug = models.SlugField(max_length=80, unique=True)
     title = models.CharField(max_length=200)
     created_at = models.DateTimeField(auto_now_add=True)
+    is_shared = models.BooleanField("share it as a library", default=False)
     # Replaced whenever anything that scores depend on changes, which expires every cache of them.
     stamp = models.UUIDField(default=uuid.uuid4, editable=False)
 
@@ -126,6 +127,7 @@ class Activity(models.Model):
     # After an edit that may have uncovered an answer, students get no code until it is confirmed.
     blanks_in_doubt = models.BooleanField(default=False)
     notes = models.JSONField(default=dict, blank=True)  # line -> explanation
+    provenance = models.TextField(blank=True, editable=False)  # where a copy came from
     error_line = models.PositiveIntegerField(null=True, editable=False)
     revision = models.PositiveIntegerField(default=1, editable=False)
     updated_at = models.DateTimeField(editable=False)
@@ -138,6 +140,16 @@ class Activity(models.Model):
     class Meta:
         ordering = ["pk"]
         verbose_name_plural = "activities"
+        indexes = [
+            # Both answer their queries alone, without the rows and their long texts.
+            models.Index(
+                fields=["course", "updated_at", "is_deleted", "revision"], name="activity_changes"
+            ),
+            models.Index(
+                fields=["course", "is_deleted", "topic", "kind", "is_unsolved", "blanks_in_doubt"],
+                name="activity_labels",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["course", "key"],

@@ -1,4 +1,4 @@
-"""The findings and tables beside the map, in terms of the course's own topics and activities."""
+"""The tables beside the map, in terms of the course's own topics and activities."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,18 +8,7 @@ from typing import NamedTuple
 from kcportal.courses.models import Activity, Topic
 from kcportal.curriculum.atlas import Atlas
 from kcportal.curriculum.models import Profile
-from recommender.curriculum.coverage import BASICS, Finding
-
-# The suggested order is pressed on the instructor only if it is this much more even.
-_CLEARLY_STEEPER = 1.3
-_ACTIVITIES_NAMED = 12
-
-
-class Note(NamedTuple):
-    concepts: list[str]
-    activities: list[Activity]
-    total: int
-    topic: Topic | None
+from recommender.curriculum.coverage import BASICS
 
 
 class Heat(NamedTuple):
@@ -32,31 +21,7 @@ class Advice:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas, self.coverage = atlas, atlas.coverage
         self.used_topics = sorted(self.coverage.members)
-        self._suggested = self.coverage.suggested_order()
-
-    def findings(self) -> list[tuple[str, list[Note]]]:
-        coverage = self.coverage
-        found = {
-            "Topics that introduce too much at once": coverage.jumps(),
-            "Challenges that use a concept before any example shows it": coverage.unprepared(),
-            "Shown once and never practised": coverage.unpractised(),
-            "Where the course repeats itself": coverage.crowds(self.atlas.cells),
-        }
-        return [(heading, [*map(self._note, each)]) for heading, each in found.items() if each]
-
-    def _note(self, finding: Finding) -> Note:
-        activities = [self.atlas.activities[at] for at in finding.programs[:_ACTIVITIES_NAMED]]
-        topic = None if finding.topic is None else self.atlas.topics[finding.topic]
-        return Note(finding.concepts, activities, len(finding.programs), topic)
-
-    def orders(self) -> list[tuple[Topic, Topic]]:
-        """The actual order beside the suggested one."""
-        pairs = zip(self.used_topics, self._suggested, strict=True)
-        return [(self.atlas.topics[actual], self.atlas.topics[other]) for actual, other in pairs]
-
-    def is_out_of_order(self) -> bool:
-        actual, suggested = map(self.coverage.steepness, (self.used_topics, self._suggested))
-        return actual > _CLEARLY_STEEPER * suggested
+        self.topics = [atlas.topics[topic] for topic in self.used_topics]
 
     def heat_map(self) -> list[tuple[str, float, list[Heat]]]:
         """Each concept with its abundance on the map, in the order of introduction."""

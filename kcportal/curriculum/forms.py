@@ -38,11 +38,3 @@ class MapOptions(forms.Form):
             "cell": given["cell"] if given.get("cell") in range(self._cells) else None,
             "other": given.get("other"),
         }
-
-
-class OrderForm(forms.Form):
-    def __init__(self, data: Any, course: Course) -> None:
-        super().__init__(data)
-        self.fields["topics"] = forms.TypedMultipleChoiceField(
-            choices=course.topics.values_list("pk", "name"), coerce=int
-        )

@@ -7,5 +7,4 @@ urlpatterns = [
     path("map/", views.map_page, name="map"),
     path("map/picture/", views.picture, name="picture"),
     path("map/draw/", views.redraw, name="redraw"),
-    path("map/reorder/", views.reorder, name="reorder"),
 ]

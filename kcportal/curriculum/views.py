@@ -1,23 +1,21 @@
 from typing import Any
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
-from kcportal.common.forms import valid
 from kcportal.common.http import download, page_of
 from kcportal.common.once import repeatable
-from kcportal.courses.access import for_instructors, for_members
-from kcportal.courses.actions import order_topics
+from kcportal.courses.access import requires
 from kcportal.courses.forms import SnippetForm
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.curriculum.advice import Advice, only_in
 from kcportal.curriculum.atlas import Atlas
 from kcportal.curriculum.drawing import draw
-from kcportal.curriculum.forms import MapOptions, OrderForm
+from kcportal.curriculum.forms import MapOptions
 from kcportal.curriculum.jobs import FEWEST_ACTIVITIES, TOO_SMALL, draw_map, redraw_if_outdated
 from kcportal.curriculum.models import shown_map
 from kcportal.curriculum.profiles import on_the_map, profile_of, profiles_of
@@ -25,7 +23,7 @@ from kcportal.jobs.actions import enqueue_once, jobs_of
 
 
 @repeatable
-@for_members
+@requires(Permission.READ_CURATION)
 def map_page(request: HttpRequest, course: Course) -> HttpResponse:
     if (size := on_the_map(course).count()) >= FEWEST_ACTIVITIES:
         redraw_if_outdated(course)
@@ -63,7 +61,7 @@ def _drawn(request: HttpRequest, atlas: Atlas) -> dict[str, Any]:
     return chosen | {"atlas": atlas, "form": form, "drawing": drawing}
 
 
-@for_members
+@requires(Permission.READ_CURATION)
 def picture(request: HttpRequest, course: Course) -> StreamingHttpResponse:
     if not (version := shown_map(course)):
         raise Http404
@@ -72,16 +70,8 @@ def picture(request: HttpRequest, course: Course) -> StreamingHttpResponse:
     return download(f"{course.slug}-map.svg", [render_to_string("curriculum/picture.svg", context)])
 
 
-@for_instructors
+@requires(Permission.TRAIN)
 @require_POST
 def redraw(request: HttpRequest, course: Course) -> HttpResponse:
     enqueue_once(draw_map, course, user_of(request))
-    return redirect("curriculum:map", course.slug)
-
-
-@for_instructors
-@require_POST
-def reorder(request: HttpRequest, course: Course) -> HttpResponse:
-    order_topics(course, valid(OrderForm(request.POST, course))["topics"])
-    messages.success(request, "The topics are reordered. Adjust them under Manage.")
     return redirect("curriculum:map", course.slug)

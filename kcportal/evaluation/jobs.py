@@ -13,14 +13,13 @@ from kcportal.jobs.derived import basis_of
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
 from kcportal.recommendations.catalogue import Catalogue, complete_catalogue_of
-from kcportal.recommendations.ranking import ranked_rows
+from kcportal.recommendations.ranking import Filters, ranked_rows
 from kcportal.recommendations.skills import SkillBook
 from kcportal.recommendations.vectors import document_of
 from kcportal.recommendations.versions import active_version
 from recommender import methods
 from recommender.evaluation.retrieval import (
     Labels,
-    Mask,
     Query,
     Ranker,
     ask,
@@ -30,7 +29,7 @@ from recommender.evaluation.retrieval import (
 )
 from recommender.model import within
 from recommender.ranking import Index
-from recommender.vectors import Indices
+from recommender.vectors import Indices, Mask
 
 _MISSES_SHOWN = 12
 
@@ -58,7 +57,7 @@ def evaluate_course(run: Run) -> None:
     run.progress("Measuring the portal's ranker", 0)
     if version := active_version(course):
         catalogue = complete_catalogue_of(course)
-        index = Index([catalogue.vector_of(activity) for activity in activities])
+        index = Index(catalogue.vectors_of(activities))
         asked = ask(_as_on_the_pages(catalogue, activities), labels)
     else:
         model = methods.train(documents)
@@ -93,7 +92,8 @@ def _as_on_the_pages(catalogue: Catalogue, activities: Sequence[Activity]) -> Ra
     places = np.array([place.get(entry.pk, -1) for entry in catalogue.entries])
 
     def rank(row: int, sought: Mask) -> Indices:
-        rows, _ = ranked_rows(catalogue, activities[row], "other", "same", top=len(places))
+        scores = catalogue.scores(catalogue.vector_of(activities[row]))
+        rows = ranked_rows(catalogue, activities[row], scores, Filters(), top=len(places))
         listed: Indices = places[rows]
         return listed[listed >= 0]
 

@@ -3,15 +3,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
-from kcportal.courses.access import for_instructors, for_members
+from kcportal.courses.access import requires
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.evaluation.jobs import evaluate_course, evaluation_basis
 from kcportal.evaluation.models import Evaluation
 from kcportal.jobs.actions import enqueue_once, jobs_of
 from kcportal.jobs.derived import catch_up
 
 
-@for_members
+@requires(Permission.READ_CURATION)
 def report(request: HttpRequest, course: Course) -> HttpResponse:
     job = jobs_of(evaluate_course, course).first()  # before its result, which it may save meanwhile
     evaluation = Evaluation.objects.filter(course=course).first()
@@ -33,7 +34,7 @@ def report(request: HttpRequest, course: Course) -> HttpResponse:
     return render(request, "evaluation/report.html", context)
 
 
-@for_instructors
+@requires(Permission.TRAIN)
 @require_POST
 def measure(request: HttpRequest, course: Course) -> HttpResponse:
     enqueue_once(evaluate_course, course, user_of(request))

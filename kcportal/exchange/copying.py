@@ -1,17 +1,26 @@
-"""A course again, for the next term."""
+"""Copies: of a course for the next term, and of an activity from another course."""
 
 from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import TypeVar
 
 from django.db import models, transaction
+from django.utils import timezone
 
 from kcportal.accounts.models import User
 from kcportal.bundles.models import Placement
+from kcportal.common.errors import Conflict, Refused
+from kcportal.courses.access import other_courses
 from kcportal.courses.actions import create_course
-from kcportal.courses.models import Course
+from kcportal.courses.activities import save_activity
+from kcportal.courses.markings import Markings
+from kcportal.courses.models import Activity, Course, Topic
 from kcportal.exchange.models import Habits, Origin
+from kcportal.history.models import Change
+from kcportal.history.recording import recording
 from kcportal.training.actions import request_training
+
+_COPIED_FIELDS = ("title", "kind", "language", "statement", "code", "starter", "url")
 
 Row = TypeVar("Row", bound=models.Model)
 Numbers = Mapping[int, int]  # an original's number -> its copy's
@@ -39,6 +48,26 @@ def copy_course(original: Course, title: str, user: User) -> Course:
         # Edits of discovered KCs need those KCs, under the same keys.
         request_training(course, user, heir_of=original.pk)
     return course
+
+
+def copy_activity(
+    course: Course, user: User, original_pk: int, topic: Topic | None
+) -> tuple[Activity, Change]:
+    """With a note of where it came from. Undoing the step deletes it."""
+    within_reach = Activity.objects.filter(course__in=other_courses(user, course))
+    if not (original := within_reach.filter(pk=original_pk).first()):
+        raise Conflict("That activity is no longer in a course that you may read.")
+    with recording(course, user) as step:
+        if twin := course.activities.filter(fingerprint=original.fingerprint or "-").first():
+            raise Refused(f"This course has that program already, as “{twin}”.")
+        fields = {name: getattr(original, name) for name in _COPIED_FIELDS}
+        activity = Activity(course=course, topic=topic, **fields)
+        source = f"Copied from “{original.course}” by {user} on {timezone.localdate():%d %B %Y}."
+        activity.provenance = f"{source} {original.provenance}".strip()
+        save_activity(activity, Markings.of(original))
+        step.created("deleted", [activity.pk], before=True)
+        step.change.summary = f"Copied “{activity}” from “{original.course}”"
+    return activity, step.change
 
 
 def _copy(rows: Iterable[Row], **links: Numbers) -> Numbers:

@@ -5,7 +5,8 @@ from django.db.models import QuerySet
 
 from kcportal.common.errors import Refused
 from kcportal.common.forms import valid
-from kcportal.courses.models import Kind
+from kcportal.courses.forms import topic_field
+from kcportal.courses.models import Course, Kind
 from kcportal.exchange.choices import Choices
 from kcportal.exchange.formats.columns import NAMES
 from kcportal.exchange.models import PreviewRow
@@ -76,3 +77,11 @@ class FixForm(forms.Form):
         if not rows.exists():
             raise Refused("Tick the rows that this is for, or clear the topic and the kind.")
         return rows
+
+
+class CopyInForm(forms.Form):
+    original = forms.IntegerField()
+
+    def __init__(self, data: Any, course: Course) -> None:
+        super().__init__(data)
+        self.fields["topic"] = topic_field(course, "No topic")

@@ -53,9 +53,9 @@ class Step:
         keys = {f"{name} {subject}" for subject in subjects}
         self._before |= current_values(self.course, keys - self._before.keys())
 
-    def created(self, name: str, subjects: Iterable[object]) -> None:
+    def created(self, name: str, subjects: Iterable[object], before: object = None) -> None:
         """For subjects that got their numbers in this step, and so could not be watched."""
-        self._before |= {f"{name} {subject}": None for subject in subjects}
+        self._before |= {f"{name} {subject}": before for subject in subjects}
 
     def save(self) -> None:
         """A step that changed nothing leaves no trace."""

@@ -10,9 +10,10 @@ from kcportal.common.errors import Conflict
 from kcportal.common.forms import NumbersField, valid
 from kcportal.common.http import back, page_of
 from kcportal.common.notices import offer_undo
-from kcportal.courses.access import for_instructors, for_members
+from kcportal.courses.access import requires
 from kcportal.courses.forms import ActivityFilter
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.history import undoing
 from kcportal.history.deletion import delete_activities
 
@@ -21,13 +22,13 @@ class DeletionForm(forms.Form):
     activities = NumbersField(error_messages={"required": "Tick those to delete first."})
 
 
-@for_members
+@requires(Permission.READ_CURATION)
 def changes(request: HttpRequest, course: Course) -> HttpResponse:
     steps = course.changes.select_related("author").defer("before", "after")
     return render(request, "history/changes.html", {"page": page_of(request, steps)})
 
 
-@for_instructors
+@requires(Permission.CURATE)
 @require_POST
 def undo(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     if remark := undoing.undo(get_object_or_404(course.changes, pk=pk), user_of(request)):
@@ -35,7 +36,7 @@ def undo(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return back(request)
 
 
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 @require_POST
 def delete(request: HttpRequest, course: Course) -> HttpResponse:
     """The ticked activities, or all that the list's filters found. The filters are the query."""

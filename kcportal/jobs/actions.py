@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Refused
-from kcportal.courses.access import teaches
+from kcportal.courses.access import may
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.jobs.broker import publish
 from kcportal.jobs.models import Job, JobQuerySet, State
 from kcportal.jobs.registry import KINDS, JobKind
@@ -49,7 +50,7 @@ def jobs_of(kind: JobKind, course: Course) -> JobQuerySet:
 
 def jobs_visible_to(user: User, course: Course) -> JobQuerySet:
     jobs = Job.objects.filter(course=course)
-    if teaches(user, course):
+    if may(user, Permission.USE_SUBMISSIONS, course):
         return jobs
     return jobs.filter(kind__in=[kind.name for kind in KINDS.values() if not kind.is_confidential])
 

@@ -7,11 +7,12 @@ from copy import copy
 from dataclasses import dataclass
 
 from kcportal.courses.for_students import without_comments
-from kcportal.courses.models import Activity, Course, Kind
+from kcportal.courses.models import Activity, Course
 from kcportal.learning.groups import UNKNOWN, Group, Member
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.comparison import skill_rail
 from kcportal.recommendations.inventory import Snippet
+from kcportal.recommendations.ranking import best_showing
 from kcportal.recommendations.versions import NoModel
 
 _LESSONS = 8
@@ -62,12 +63,6 @@ def _example(catalogue: Catalogue | None, group: Group) -> Snippet | None:
     if not (catalogue and group.kc):
         return None
     program: Activity = (group.illustration.repair or group.illustration.failure).activity
-    likeness = catalogue.scores(catalogue.vector_of(program))
-    rows = zip(catalogue.entries, catalogue.skill_matrix, likeness, strict=True)
-    ranked = [
-        (entry.language != program.language, -shares[group.kc] * (0.1 + like), entry.pk)
-        for entry, shares, like in rows
-        if entry.kind == Kind.EXAMPLE and group.kc in shares
-    ]
-    example = ranked and catalogue.course.activities.filter(pk=min(ranked)[-1]).first()
+    matches = best_showing(catalogue, program, group.kc, catalogue.is_example, top=1)
+    example = catalogue.course.activities.filter(pk__in=[m.entry.pk for m in matches]).first()
     return Snippet(example, skill_rail(catalogue, example, group.kc)) if example else None

@@ -3,95 +3,144 @@
 from __future__ import annotations
 
 import threading
-from collections import OrderedDict, defaultdict
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from itertools import islice
+from typing import Any, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
-from kcportal.courses.models import Activity, Course
+from kcportal.courses.models import Activity, Course, Kind, Topic
 from kcportal.recommendations.decisions import decisions_by_activity
+from kcportal.recommendations.entries import Entry, Listing, Revision, list_entries
 from kcportal.recommendations.labeller import Labeller
 from kcportal.recommendations.models import Decision, ModelVersion
-from kcportal.recommendations.vectors import document_of, refresh_vectors
+from kcportal.recommendations.segments import Segment
+from kcportal.recommendations.vectors import BATCH, document_of, refresh_vectors
 from kcportal.recommendations.versions import model_of, require_version
+from recommender.curriculum.syllabus import Syllabus
 from recommender.model import Encoding
-from recommender.ranking import Index
-from recommender.vectors import Floats, Vector
+from recommender.vectors import Floats, Ids, Indices, Mask, Vector, locate
 
-_COURSES_KEPT = 8
+_ACTIVITIES_KEPT = 100_000  # by a process, over all courses
+_SIZE_OF_A_MODEL = 2_000  # in activities that take as much memory
 # So few take no time to encode here, and an edit then shows before the worker has stored it.
 _ENCODED_ON_THE_SPOT = 40
-# Up to so many changed activities get an index of their own, which spares building the large one.
-_RECENT = 300
+_LARGEST_SEGMENT = 5_000
+_SMALLEST_SEGMENT_KEPT = 50  # smaller ones are indexed anew with the next change
 
 Derived = TypeVar("Derived")
-Revision = tuple[int, int]  # an activity's number, and that of its revision
-
-
-class Entry(NamedTuple):
-    pk: int
-    revision: int
-    key: str
-    title: str
-    kind: str
-    language: str
-    topic_id: int | None
-    is_unsolved: bool
-    fingerprint: str
 
 
 class Catalogue:
+    """Its arrays have a row for each entry. Entries are in the order of their numbers."""
+
     def __init__(self, version: ModelVersion, previous: Catalogue | None = None) -> None:
         self.version, self.course = version, version.course
         self.model = model_of(version)
-        self.labeller = Labeller(self.course, self.model)
-        self.skills, self.thresholds = self.labeller.book, self.model.thresholds
-        if previous and (previous.model, previous.labeller.ignored) != (
-            self.model,
-            self.labeller.ignored,
-        ):
+        if previous and previous.model is not self.model:
             previous = None
-        listed = [Entry(*row) for row in self.course.activities.values_list(*Entry._fields)]
-        self._vectors = self._gather([entry[:2] for entry in listed], previous)
-        self.entries = [entry for entry in listed if entry[:2] in self._vectors]
-        self.vectors = [self._vectors[entry[:2]] for entry in self.entries]
-        self.row_of = {entry.pk: row for row, entry in enumerate(self.entries)}
-        self.kinds = np.array([entry.kind for entry in self.entries], str)
-        self.languages = np.array([entry.language for entry in self.entries], str)
-        self.is_mixed = len({entry.language for entry in self.entries}) > 1
+        labeller = previous.labeller if previous else None
+        self.labeller: Labeller = Labeller(self.course, self.model, labeller)
+        self.skills, self.thresholds = self.labeller.book, self.model.thresholds
+        if previous and previous.labeller.ignored != self.labeller.ignored:
+            previous = None
         self.decisions = decisions_by_activity(self.course)
-        self._build_indexes(previous)
-        unchanged = previous and previous.entries == self.entries
-        self._derived: dict[object, Any] = previous._derived if previous and unchanged else {}
+        self.topics = {topic.pk: topic for topic in self.course.topics.all()}
+        # For whoever can patch a slow result after an edit, in place of computing it anew.
+        self.inherited: dict[str, Any] = previous.inherited if previous else {}
+        self._derived: dict[object, Any] = {}
+        self._listing: Listing = list_entries(self.course, previous._listing if previous else None)
+        self._index(sorted(self._listing.entries.values()), previous._segments if previous else [])
 
-    def _gather(self, wanted: list[Revision], previous: Catalogue | None) -> dict[Revision, Vector]:
-        known = previous._vectors if previous else {}
-        found = {each: known[each] for each in wanted if each in known}
-        missing = [each[0] for each in wanted if each not in found]
+    def _index(self, listed: list[Entry], earlier: list[Segment]) -> None:
+        """Leaves out an activity that a large import added, until the worker has its vector."""
+        pks = np.array([entry.pk for entry in listed], int)
+        revisions = np.array([entry.revision for entry in listed], int)
+        self._segments: list[Segment] = [s for s in earlier if len(s) >= _SMALLEST_SEGMENT_KEPT]
+        places = _places_in(self._segments, pks, revisions)
+        unindexed = [listed[at] for at in np.flatnonzero(places < 0).tolist()]
+        found = self._gather(unindexed, _ENCODED_ON_THE_SPOT)
+        while batch := dict(islice(found, _LARGEST_SEGMENT)):
+            self._segments.append(Segment(batch))
+        self._segments = self._segments or [Segment({})]
+        places = _places_in(self._segments, pks, revisions)
+        is_indexed = places >= 0
+        self.entries = [listed[at] for at in np.flatnonzero(is_indexed).tolist()]
+        self.pks, self.revisions = pks[is_indexed], revisions[is_indexed]
+        self._places = places[is_indexed]
+
+    def _gather(
+        self, entries: Sequence[Entry], most_encoded: int | None
+    ) -> Iterator[tuple[Revision, Vector]]:
+        """The stored vectors, and fresh ones in place of those that are not stored yet."""
+        lacking = {entry[:2] for entry in entries}
         stored = self.version.vectors.values_list("activity", "revision", "data")
-        if len(missing) <= _RECENT:
-            stored = stored.filter(activity__in=missing)
-        for pk, revision, data in stored.iterator():
-            found[pk, revision] = self.labeller.adjusted(Vector.from_bytes(bytes(data)))
-        missing = [each[0] for each in wanted if each not in found][:_ENCODED_ON_THE_SPOT]
-        for activity in self.course.activities.filter(pk__in=missing):
-            found[activity.pk, activity.revision] = self._fresh_vector(activity)
-        return found
+        for start in range(0, len(entries), BATCH):
+            pks = [entry.pk for entry in entries[start : start + BATCH]]
+            for pk, revision, data in stored.filter(activity__in=pks):
+                if (pk, revision) in lacking:
+                    lacking.remove((pk, revision))
+                    yield (pk, revision), self.labeller.adjusted(Vector.from_bytes(bytes(data)))
+        few = dict(sorted(lacking)[:most_encoded])
+        for activity in Activity.with_deleted.filter(pk__in=few):
+            yield (activity.pk, few[activity.pk]), self._fresh_vector(activity)
 
-    def _build_indexes(self, previous: Catalogue | None) -> None:
-        revisions = [entry[:2] for entry in self.entries]
-        self._settled: tuple[Index, dict[Revision, int]]
-        if previous and len(set(revisions) - previous._settled[1].keys()) <= _RECENT:
-            self._settled = previous._settled
-        else:
-            self._settled = Index(self.vectors), {each: row for row, each in enumerate(revisions)}
-        settled = self._settled[1]
-        recent = [each for each in revisions if each not in settled]
-        self._recent = Index([self._vectors[each] for each in recent])
-        places = settled | {each: row for row, each in enumerate(recent, len(settled))}
-        self._order = np.array([places[each] for each in revisions], int)
+    def _by_row(self, parts: Sequence[Any]) -> Any:
+        """From an array for each segment."""
+        return np.concatenate(parts)[self._places]
+
+    @cached_property
+    def row_of(self) -> dict[int, int]:
+        return {pk: row for row, pk in enumerate(self.pks.tolist())}
+
+    @cached_property
+    def is_example(self) -> Mask:
+        example = Kind.EXAMPLE.value
+        return np.array([entry.kind == example for entry in self.entries], bool)
+
+    @cached_property
+    def is_solved(self) -> Mask:
+        return np.array([not entry.is_unsolved for entry in self.entries], bool)
+
+    @cached_property
+    def languages(self) -> np.typing.NDArray[np.str_]:
+        return np.array([entry.language for entry in self.entries], str)
+
+    @cached_property
+    def is_mixed(self) -> bool:
+        return bool((self.languages != self.languages[:1]).any())
+
+    @cached_property
+    def pattern_counts(self) -> Indices:
+        """How many different patterns each program has: the portal's measure of how hard it is."""
+        counts: Indices = self._by_row([segment.pattern_counts for segment in self._segments])
+        return counts
+
+    @cached_property
+    def squared_lengths(self) -> Floats:
+        sums: Floats = self._by_row([each.group_shares.sum(axis=1) for each in self._segments])
+        return sums
+
+    def of_kind(self, kind: str) -> Mask:
+        return self.is_example if kind == Kind.EXAMPLE else ~self.is_example
+
+    @cached_property
+    def steps(self) -> dict[int | None, int]:
+        """Each topic's place in teaching order. What has no topic comes last."""
+        return {pk: step for step, pk in enumerate([*self.topics, None])}
+
+    def topic_at(self, step: int) -> Topic | None:
+        return list(self.topics.values())[step] if step < len(self.topics) else None
+
+    @cached_property
+    def syllabus(self) -> Syllabus:
+        steps = [self.steps.get(entry.topic_id, len(self.topics)) for entry in self.entries]
+        shares = self._by_row([self.labeller.share_matrix(each) for each in self._segments])
+        keys = self.labeller.shown_keys
+        return Syllabus(keys, shares, np.array(steps, int), self.is_example, self.is_solved)
 
     def _fresh_vector(self, activity: Activity) -> Vector:
         return self.labeller.adjusted(self.model.vector(document_of(activity)))
@@ -105,19 +154,36 @@ class Catalogue:
             encoding = encoding._replace(vector=vector, marks=marks)
         return self.labeller.labelled(encoding, activity.pk)
 
+    def _current_row(self, activity: Activity | Entry) -> int | None:
+        row = self.row_of.get(activity.pk)
+        return row if row is not None and self.revisions[row] == activity.revision else None
+
     def vector_of(self, activity: Activity | Entry) -> Vector:
-        if isinstance(activity, Entry):
-            return self._vectors[activity[:2]]
-        return self._vectors.get((activity.pk, activity.revision)) or self._fresh_vector(activity)
+        return self.vectors_of([activity])[0]
+
+    def vectors_of(self, activities: Sequence[Activity | Entry]) -> list[Vector]:
+        """Of any activities: this course's, another's, or unsaved ones."""
+        rows = [self._current_row(activity) for activity in activities]
+        found = dict(self._gather([self.entries[row] for row in rows if row is not None], None))
+        return [
+            found[each[:2]]
+            if isinstance(each, Entry)
+            else found.get((each.pk, each.revision)) or self._fresh_vector(each)
+            for each in activities
+        ]
 
     def scores(self, query: Vector) -> Floats:
         """Against every entry."""
-        parts = self._settled[0].scores(query), self._recent.scores(query)
-        scores: Floats = np.concatenate(parts)[self._order]
+        scores: Floats = self._by_row([segment.index.scores(query) for segment in self._segments])
         return scores
 
+    def frequencies(self, patterns: Ids) -> Indices:
+        """How many activities have each of these, counting some earlier revisions too."""
+        counts: Indices = np.sum([s.index.frequencies_at(patterns) for s in self._segments], axis=0)
+        return counts
+
     def derived(self, compute: Callable[[Catalogue], Derived]) -> Derived:
-        """Something slow that follows from the entries and their vectors alone, computed once."""
+        """Something slow that follows from the catalogue alone, computed once."""
         if compute not in self._derived:
             self._derived[compute] = compute(self)
         result: Derived = self._derived[compute]
@@ -130,36 +196,45 @@ class Catalogue:
         """A challenge without a solution shows no KC, whatever it is expected to need."""
         if activity.is_unsolved:
             return {}
-        return self.labeller.shares(self.vector_of(activity), activity.pk)
-
-    @cached_property
-    def skill_matrix(self) -> list[dict[str, float]]:
-        return [self.skill_shares(entry) for entry in self.entries]
-
-    @cached_property
-    def copies(self) -> dict[int, list[int]]:
-        """For a program that the course has more than once as the same kind: all its rows."""
-        rows = defaultdict(list)
-        for row, entry in enumerate(self.entries):
-            rows[entry.kind, entry.fingerprint or entry.pk].append(row)
-        return {row: each for each in rows.values() if len(each) > 1 for row in each}
+        if (row := self._current_row(activity)) is not None:
+            shares = self.syllabus.shares[row]
+        else:
+            alone = Segment({(activity.pk or 0, 0): self.vector_of(activity)})
+            (shares,) = self.labeller.share_matrix(alone)
+        pairs = zip(self.labeller.shown_keys, shares.tolist(), strict=True)
+        return {key: share for key, share in pairs if share}
 
 
-_kept: OrderedDict[int, tuple[object, Catalogue]] = OrderedDict()
+def _places_in(segments: Sequence[Segment], pks: Indices, revisions: Indices) -> Indices:
+    """Where each revision stands in the segments laid end to end, or -1. `pks` are ascending."""
+    places, start = np.full(len(pks), -1), 0
+    for segment in segments:
+        rows, is_listed = locate(pks, segment.pks)
+        is_current = revisions[rows] == segment.revisions[is_listed]
+        places[rows[is_current]] = start + np.flatnonzero(is_listed)[is_current]
+        start += len(segment)
+    return places
+
+
+_kept: LRUCache[int, tuple[object, Catalogue]] = LRUCache(
+    _ACTIVITIES_KEPT,
+    getsizeof=lambda kept: min(_SIZE_OF_A_MODEL + len(kept[1].entries), _ACTIVITIES_KEPT),
+)
 _lock = threading.Lock()
+_builders: dict[int, threading.Lock] = defaultdict(threading.Lock)  # by course
 
 
 def catalogue_of(course: Course) -> Catalogue:
-    """Raises `NoModel` for a course that has none."""
+    """Raises `NoModel` for a course that has none. Requests that meet a change build it once."""
     with _lock:
-        stamp, catalogue = _kept.get(course.pk, (None, None))
-    if not catalogue or stamp != course.stamp:
-        catalogue = Catalogue(require_version(course), catalogue)
-    with _lock:
-        _kept[course.pk] = course.stamp, catalogue
-        _kept.move_to_end(course.pk)
-        if len(_kept) > _COURSES_KEPT:
-            _kept.popitem(last=False)
+        building = _builders[course.pk]
+    with building:
+        with _lock:
+            stamp, catalogue = _kept.get(course.pk, (None, None))
+        if not catalogue or stamp != course.stamp:
+            catalogue = Catalogue(require_version(course), catalogue)
+            with _lock:
+                _kept[course.pk] = course.stamp, catalogue
     return catalogue
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kcportal.courses.models import Activity
-from kcportal.recommendations.catalogue import Catalogue, Entry
+from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.models import Decision
-from kcportal.recommendations.ranking import Match
+from kcportal.recommendations.ranking import Match, comes_later
 from recommender.explanation import (
     NOTABLE_SHARE,
     Rail,
@@ -21,14 +21,15 @@ from recommender.explanation import (
 from recommender.model import Encoding
 from recommender.patterns.skills import ALGORITHMS, CATCH_ALLS, MECHANICS, NAMED_SKILLS, PARTS
 from recommender.statistics import rounded_together
-from recommender.vectors import Vector, patterns_of
+from recommender.vectors import patterns_of
 
 LETTERS = "ABCD"
 # A KC that tells less than this share of what the first tells is listed, and gets no rail.
 _WORTH_A_RAIL = 0.15
 _WORTH_OF_A_PLAN = 2
+_FAMILIAR_SHARE = 0.7
 _WORTH_OF_MECHANICS = 0.6
-_PATTERNS_OF_A_STRONG_MATCH = 20
+PATTERNS_OF_A_STRONG_MATCH = 20
 
 
 @dataclass
@@ -90,18 +91,35 @@ class Comparison:
         return not (self.left.code and self.right.code)
 
     @property
+    def comes_later(self) -> bool:
+        return comes_later(self.catalogue, self.right, self.left)
+
+    @property
     def strength(self) -> str:
         """Strong needs substance: two short fragments may be alike without teaching the same."""
         strength = self.catalogue.thresholds.strength_of(self.score)
         patterns = sum(share.patterns for share in self.shares if share.is_kc)
-        lacks_substance = patterns < _PATTERNS_OF_A_STRONG_MATCH or self.is_by_statement
+        lacks_substance = patterns < PATTERNS_OF_A_STRONG_MATCH or self.is_by_statement
         return "fair" if strength == "strong" and lacks_substance else strength
 
     @property
     def needs(self) -> list[str]:
+        """The names of the KCs that matter in the right program, and that the left one lacks."""
         if self.is_by_statement:
             return []
-        return needs(self.catalogue, [self.left], self.right)
+        shown, shares = map(self.catalogue.skill_shares, (self.left, self.right))
+        parts = {part for key in shown for part in PARTS.get(key, ())}
+        missing = sorted(shares.keys() - shown.keys() - parts - CATCH_ALLS)
+        missing.sort(key=lambda key: -shares[key])
+        needed = (key for key in missing if shares[key] >= NOTABLE_SHARE and self._is_new(key))
+        return [self.catalogue.skills.name(key) for key in needed]
+
+    def _is_new(self, key: str) -> bool:
+        """The left program may have the very same code, as a part of another KC."""
+        left, right = (encoding.vector for encoding in self.encodings)
+        own = right.only(self.catalogue.labeller.groups_shown_as(key))
+        familiar = own * (left.by_pattern.at(patterns_of(own.ids)) > 0)
+        return not len(own.ids) or familiar.length < _FAMILIAR_SHARE * own.length
 
     @property
     def leading(self) -> list[Share]:
@@ -141,9 +159,13 @@ class Comparison:
 
 
 def compare(
-    catalogue: Catalogue, left: Activity, right: Activity, encoded: Encoding | None = None
+    catalogue: Catalogue,
+    left: Activity,
+    right: Activity,
+    encoded: Encoding | None = None,
+    focus: str = "",
 ) -> Comparison:
-    """`encoded` spares encoding `left` again for each of its matches."""
+    """`encoded` spares encoding `left` again for each of its matches. The KC in `focus` leads."""
     encodings, book = (encoded or catalogue.encode(left), catalogue.encode(right)), catalogue.skills
     by_key: dict[str, Share] = {}
     for part in explain(catalogue.labeller.groups, *encodings):
@@ -157,7 +179,9 @@ def compare(
     shares = sorted(by_key.values(), key=lambda share: -share.amount)
     for share, shown in zip(shares, rounded_together([s.amount for s in shares]), strict=True):
         share.shown = shown
-    for letter, share in zip(LETTERS, most_telling(shares), strict=False):
+    leading = [share for share in shares if share.key == focus]
+    leading += [share for share in most_telling(shares) if share.key != focus]
+    for letter, share in zip(LETTERS, leading, strict=False):
         share.letter = letter
     decision = catalogue.decision_on(left.pk, right.pk)
     return Comparison(catalogue, left, right, encodings, shares, decision)
@@ -170,35 +194,17 @@ def most_telling(shares: Iterable[Share]) -> list[Share]:
     return sorted(worthwhile, key=lambda share: share.is_catch_all)
 
 
-def needs(
-    catalogue: Catalogue, known: Sequence[Activity | Entry], activity: Activity | Entry
-) -> list[str]:
-    """The names of the KCs that matter in the activity, and that none of the known ones has."""
-    shown = {key for each in known for key in catalogue.skill_shares(each)}
-    shares, vector = catalogue.skill_shares(activity), catalogue.vector_of(activity)
-    familiar = Vector.joined([catalogue.vector_of(each) for each in known]).by_pattern
-
-    def is_new(key: str) -> bool:
-        """The others may have the very same code, as a part of another KC."""
-        own = vector.only(catalogue.labeller.groups_shown_as(key))
-        return (
-            not len(own.ids)
-            or (own * (familiar.at(patterns_of(own.ids)) > 0)).length < 0.7 * own.length
-        )
-
-    shown |= {part for key in shown for part in PARTS.get(key, ())}
-    missing = [key for key in shares.keys() - shown - CATCH_ALLS if shares[key] >= NOTABLE_SHARE]
-    missing.sort(key=lambda key: (-shares[key], key))
-    return [catalogue.skills.name(key) for key in filter(is_new, missing)]
-
-
-def compare_all(catalogue: Catalogue, left: Activity, matches: Sequence[Match]) -> list[Comparison]:
+def compare_all(
+    catalogue: Catalogue, left: Activity, matches: Sequence[Match], focus: str = ""
+) -> list[Comparison]:
     found = catalogue.course.activities.select_related("topic").in_bulk(
         [m.entry.pk for m in matches]
     )
     encoded = catalogue.encode(left)
     return [
-        compare(catalogue, left, found[m.entry.pk], encoded) for m in matches if m.entry.pk in found
+        compare(catalogue, left, found[m.entry.pk], encoded, focus)
+        for m in matches
+        if m.entry.pk in found
     ]
 
 

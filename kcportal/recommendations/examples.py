@@ -10,7 +10,8 @@ from kcportal.common.text import listed
 from kcportal.courses.models import Activity, Course
 from kcportal.history.models import Change
 from kcportal.history.recording import Step, recording
-from kcportal.recommendations.skills import OWN, PART, SkillBook, check_consistency
+from kcportal.recommendations.skills import PART, SkillBook, check_consistency
+from recommender.plans import OWN
 
 MOST_OWN_KCS = 50
 

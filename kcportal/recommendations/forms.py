@@ -6,6 +6,7 @@ from kcportal.common.edits import EditForm
 from kcportal.common.forms import NumbersField
 from kcportal.courses.forms import SnippetForm
 from kcportal.recommendations.models import Ruling, SkillEdit
+from kcportal.recommendations.ranking import Filters
 from kcportal.recommendations.skills import EDITABLE
 
 
@@ -24,13 +25,16 @@ class MatchFilter(forms.Form):
         label="in", required=False, choices={"same": "This language", "any": "Any language"}
     )
 
-    def chosen(self) -> dict[str, str]:
+    up_to_here = forms.BooleanField(label="Taught up to here", required=False)
+
+    def chosen(self) -> Filters:
         self.is_valid()
-        return {name: value for name, value in self.cleaned_data.items() if value}
+        return Filters(**{name: value for name, value in self.cleaned_data.items() if value})
 
 
 class PasteForm(SnippetForm):
     any_language = forms.BooleanField(label="Match other languages too", required=False)
+    everywhere = forms.BooleanField(label="Look in my other courses too", required=False)
 
 
 class VersionForm(forms.Form):

@@ -1,27 +1,74 @@
 """Every KC that a course shows, with where it shows it."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from kcportal.courses.models import Activity, Topic
-from kcportal.recommendations.catalogue import Catalogue, Entry
+from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.comparison import skill_rail
+from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.models import SkillEdit
 from recommender.explanation import Rail
+from recommender.vectors import Floats, Indices
 
 _SNIPPET_LINES = 6
 
 
 @dataclass(frozen=True)
-class Holding:
+class CourseKc:
+    catalogue: Catalogue
     key: str
-    name: str
-    origin: str
-    edit: SkillEdit
-    merged: list[str]  # the names of the KCs that are shown as this one
-    entries: list[Entry]  # those that it makes up most of come first
-    first_topic: Topic | None
+
+    @property
+    def name(self) -> str:
+        return self.catalogue.skills.name(self.key)
+
+    @property
+    def origin(self) -> str:
+        return self.catalogue.skills.origin(self.key)
+
+    @property
+    def edit(self) -> SkillEdit:
+        return self.catalogue.skills.edit(self.key)
+
+    @property
+    def merged(self) -> list[str]:
+        """The names of the KCs that are shown as this one."""
+        book = self.catalogue.skills
+        return [book.name(other) for other, head in book.merges.items() if head == self.key]
+
+    @cached_property
+    def _shares(self) -> Floats:
+        syllabus = self.catalogue.syllabus
+        if self.key not in syllabus.column_of:
+            return np.zeros(len(syllabus.steps))
+        return syllabus.shares[:, syllabus.column_of[self.key]] * syllabus.is_solved
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(self._shares))
+
+    @property
+    def rows(self) -> Indices:
+        """Of the activities that show it. Those that it makes up most of come first."""
+        rows = np.flatnonzero(self._shares)
+        return rows[np.argsort(-self._shares[rows], kind="stable")]
+
+    @property
+    def best_entry(self) -> Entry:
+        return self.catalogue.entries[self._shares.argmax()]
+
+    @cached_property
+    def first_step(self) -> int:
+        steps = self.catalogue.syllabus.steps[self._shares > 0]
+        return int(steps.min(initial=len(self.catalogue.topics)))
+
+    @property
+    def first_topic(self) -> Topic | None:
+        return self.catalogue.topic_at(self.first_step)
 
 
 @dataclass(frozen=True)
@@ -45,29 +92,15 @@ class Snippet:
         return range(min(start, end - 3), end)
 
 
-def inventory(catalogue: Catalogue) -> list[Holding]:
+def inventory(catalogue: Catalogue) -> list[CourseKc]:
     """In teaching order, and the more common first within a topic."""
-    book, topics = catalogue.skills, {topic.pk: topic for topic in catalogue.course.topics.all()}
-    uses = defaultdict(list)
-    for entry, shares in zip(catalogue.entries, catalogue.skill_matrix, strict=True):
-        for key, share in shares.items():
-            uses[key].append((-share, entry))
-    holdings = []
-    for key, found in uses.items():
-        entries = [entry for _, entry in sorted(found)]
-        used_in = {entry.topic_id for entry in entries}
-        first = next((topic for pk, topic in topics.items() if pk in used_in), None)
-        merged = [book.name(other) for other, e in book.edits.items() if e.merged_into == key]
-        holdings.append(
-            Holding(key, book.name(key), book.origin(key), book.edit(key), merged, entries, first)
-        )
-    order: dict[Topic | None, int] = {topic: at for at, topic in enumerate(topics.values())}
-    return sorted(holdings, key=lambda h: (order.get(h.first_topic, len(order)), -len(h.entries)))
+    kcs = (CourseKc(catalogue, key) for key in catalogue.syllabus.keys)
+    return sorted((kc for kc in kcs if kc.count), key=lambda kc: (kc.first_step, -kc.count))
 
 
-def set_aside(catalogue: Catalogue, holdings: list[Holding]) -> list[tuple[str, str, str]]:
+def set_aside(catalogue: Catalogue, kcs: list[CourseKc]) -> list[tuple[str, str, str]]:
     """The key and name of each edited KC that is not in the inventory, and why it is not."""
-    book, shown = catalogue.skills, {holding.key for holding in holdings}
+    book, shown = catalogue.skills, {kc.key for kc in kcs}
 
     def why(edit: SkillEdit) -> str:
         if edit.merged_into:
@@ -84,9 +117,9 @@ def occurrences(catalogue: Catalogue, key: str, entries: Iterable[Entry]) -> lis
     return [Snippet(activity, rail) for activity, rail in rails if rail]
 
 
-def showcases(catalogue: Catalogue, holdings: list[Holding]) -> list[Snippet | None]:
+def showcases(catalogue: Catalogue, kcs: Sequence[CourseKc]) -> list[Snippet | None]:
     """For each, the program that it makes up most of."""
-    found = catalogue.course.activities.in_bulk([holding.entries[0].pk for holding in holdings])
-    chosen = ((holding.key, found.get(holding.entries[0].pk)) for holding in holdings)
+    found = catalogue.course.activities.in_bulk([kc.best_entry.pk for kc in kcs])
+    chosen = ((kc.key, found.get(kc.best_entry.pk)) for kc in kcs)
     rails = ((each, each and skill_rail(catalogue, each, key)) for key, each in chosen)
     return [Snippet(activity, rail) if activity and rail else None for activity, rail in rails]

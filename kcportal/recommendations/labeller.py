@@ -4,9 +4,11 @@ from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from kcportal.courses.models import Course
 from kcportal.recommendations.models import KcExample
+from kcportal.recommendations.segments import Segment
 from kcportal.recommendations.skills import PART, SkillBook
 from kcportal.recommendations.vectors import document_of
 from recommender import attribution
@@ -14,21 +16,28 @@ from recommender.explanation import NOTABLE_SHARE
 from recommender.model import Encoding, Model
 from recommender.patterns.skills import GROUPS, NAMED_SKILLS
 from recommender.plans import Plan, PlanIndex, plan_from_examples
-from recommender.vectors import Vector
+from recommender.vectors import Floats, Vector
 
 _EXAMPLES_LEARNED_FROM = 20  # of each kind
 
 
 class Labeller:
-    def __init__(self, course: Course, model: Model) -> None:
+    def __init__(self, course: Course, model: Model, previous: "Labeller | None" = None) -> None:
+        """`previous` spares learning again those own KCs whose examples have not changed."""
         self._model, self.book = model, SkillBook(course, model.plans)
         self.groups = [*GROUPS, *self.book.discovered, *self.book.own]
         self._numbers = {key: at for at, key in enumerate(self.groups)}
         examples = course.kc_examples.filter(activity__is_deleted=False).select_related("activity")
-        self.said: dict[int | None, dict[str, KcExample]] = defaultdict(dict)  # by activity
+        self.said: dict[int, dict[str, KcExample]] = defaultdict(dict)  # by activity
         for example in examples:
             if example.key in self.book.keys:
                 self.said[example.activity_id][example.key] = example
+        self._learned: dict[object, Plan] = previous._learned if previous else {}
+        self.shown_keys = [
+            key
+            for key in self.groups
+            if key in self.book.keys - self.book.ignored and self.book.head(key) == key
+        ]
 
     @cached_property
     def plans(self) -> dict[str, Plan]:
@@ -53,7 +62,7 @@ class Labeller:
 
     def labelled(self, encoding: Encoding, activity: int | None) -> Encoding:
         """With its weight divided among KCs of all three origins."""
-        said = self.said.get(activity, {})
+        said = self.said.get(activity or 0, {})
         if not encoding.marks:
             return encoding
         shown = self._index.shares(encoding.vector)
@@ -66,18 +75,22 @@ class Labeller:
                 encoding = attribution.claimed(encoding, self._numbers[key], example.current_lines)
         return encoding
 
-    def shares(self, vector: Vector, activity: int | None) -> dict[str, float]:
-        """How much of a program each KC makes up, under the keys that are shown."""
-        amounts = vector.shares(len(self.groups))
-        found = {self.groups[at]: float(amounts[at]) for at in np.flatnonzero(amounts).tolist()}
-        found |= self._index.shares(vector)
-        for key, example in self.said.get(activity, {}).items():
-            found[key] = max(found.get(key, 0), NOTABLE_SHARE) if example.lines else 0
-        shares: dict[str, float] = defaultdict(float)
-        for key, share in found.items():
-            if share and key in self.book.keys and key not in self.book.ignored:
-                shares[self.book.head(key)] += share
-        return dict(shares)
+    def share_matrix(self, segment: Segment) -> Floats:
+        """How much of each program each of `shown_keys` makes up."""
+        # The built-in groups and then the plans, which is the order of `groups`.
+        shares = np.hstack([segment.group_shares, segment.plan_shares(self._index)])
+        for row in np.flatnonzero(np.isin(segment.pks, list(self.said))).tolist():
+            for key, example in self.said[segment.pks[row]].items():
+                cell = row, self._numbers[key]
+                shares[cell] = max(shares[cell], NOTABLE_SHARE) if example.lines else 0
+        merged: Floats = shares @ self._shown_as
+        return merged
+
+    @cached_property
+    def _shown_as(self) -> sparse.csr_array:
+        """For each group, a 1 under the KC that it is shown as."""
+        heads = [self.book.head(key) * (key not in self.book.ignored) for key in self.groups]
+        return sparse.csr_array(np.equal.outer(heads, self.shown_keys), dtype=np.float32)
 
     def groups_shown_as(self, key: str) -> list[int]:
         return [at for at, each in enumerate(self.groups) if self.book.head(each) == key]
@@ -90,6 +103,12 @@ class Labeller:
         if key.startswith(PART):
             return Plan(key, "", [], [])
         examples = [_before_any_split(said, key) for said in self.said.values() if key in said]
+        basis = key, *((e.activity_id, e.activity.revision, *e.lines) for e in examples)
+        if basis not in self._learned:
+            self._learned[basis] = self._plan_from(key, examples)
+        return self._learned[basis]
+
+    def _plan_from(self, key: str, examples: list[KcExample]) -> Plan:
         right, wrong = [], []
         for example in [each for each in examples if each.lines][:_EXAMPLES_LEARNED_FROM]:
             encoding = self._model.encode(document_of(example.activity))

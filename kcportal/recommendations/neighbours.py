@@ -1,6 +1,7 @@
 """Each activity's nearest activities in its own language, as a sparse graph over a catalogue."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import safetensors.numpy
@@ -10,22 +11,22 @@ from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.models import StoredNeighbours
 from recommender.ranking import NEIGHBOURS, Index, best, graph_within
-from recommender.vectors import Vector
+from recommender.vectors import Indices, Vector, locate
 
 # With more activities than this changed since training, building the graph anew is quicker.
 _MAX_PATCHED = 1_000
 
 
+class _Snapshot(NamedTuple):
+    """A graph, and the revision of an activity that each of its rows stands for."""
+
+    graph: sparse.csr_array
+    pks: Indices
+    revisions: Indices
+
+
 def graph_of(catalogue: Catalogue) -> sparse.csr_array:
     return catalogue.derived(_graph)
-
-
-def nearest(catalogue: Catalogue, row: int) -> list[tuple[int, float]]:
-    """Rows and their scores, best first."""
-    graph = graph_of(catalogue)
-    stretch = slice(*graph.indptr[row : row + 2])
-    pairs = zip(graph.indices[stretch].tolist(), graph.data[stretch].tolist(), strict=True)
-    return sorted(pairs, key=lambda pair: -pair[1])
 
 
 def dump_graph(activities: Sequence[Activity], vectors: Sequence[Vector]) -> bytes:
@@ -36,34 +37,51 @@ def dump_graph(activities: Sequence[Activity], vectors: Sequence[Vector]) -> byt
 
 
 def _graph(catalogue: Catalogue) -> sparse.csr_array:
-    patched = _patched(catalogue)
-    languages = catalogue.languages.tolist()
-    return graph_within(catalogue.vectors, languages) if patched is None else patched
+    graph = _patched(catalogue, catalogue.inherited.get("graph") or _stored(catalogue))
+    catalogue.inherited["graph"] = _Snapshot(graph, catalogue.pks, catalogue.revisions)
+    return graph
 
 
-def _patched(catalogue: Catalogue) -> sparse.csr_array | None:
-    """The stored edges between unchanged activities, and fresh ones for the others."""
-    stored = safetensors.numpy.load(
-        bytes(StoredNeighbours.objects.get(version=catalogue.version).tensors)
-    )
-    size, row_of = len(catalogue.entries), {e[:2]: row for row, e in enumerate(catalogue.entries)}
-    rows = np.array(
-        [row_of.get((pk, revision), -1) for pk, revision in stored["revisions"].tolist()]
-    )
-    changed = np.setdiff1d(np.arange(size), rows).tolist()
-    if len(changed) > _MAX_PATCHED:
-        return None
-    left, right = rows[stored["left"]], rows[stored["right"]]
-    kept = (left >= 0) & (right >= 0)
-    left, right, scores = left[kept], right[kept], stored["scores"][kept]
+def _stored(catalogue: Catalogue) -> _Snapshot:
+    """As of training, which knows nothing of the KCs that are ignored."""
+    tensors = StoredNeighbours.objects.get(version=catalogue.version).tensors
+    stored = safetensors.numpy.load(bytes(tensors))
+    pks, revisions = stored["revisions"].T
+    left, right, scores = stored["left"], stored["right"], stored["scores"]
     if catalogue.skills.ignored:
-        scores = Index(catalogue.vectors).pair_scores(left, right)
-    edges = [np.array([left, right, scores])]
-    for row in changed:
-        fresh = catalogue.scores(catalogue.vectors[row])
-        others = (np.arange(size) != row) & (catalogue.languages == catalogue.languages[row])
-        near = best(fresh, others, NEIGHBOURS)
-        edges.append(np.array([[row] * len(near), near, fresh[near]]))
+        vectors = dict(zip(catalogue.row_of, catalogue.vectors_of(catalogue.entries), strict=True))
+        index = Index([vectors.get(pk, Vector.of({})) for pk in pks.tolist()])
+        scores = index.pair_scores(left, right)
+    upper = sparse.csr_array((scores, (left, right)), (len(pks), len(pks)), np.float32)
+    return _Snapshot(upper + upper.T, pks, revisions)
+
+
+def _patched(catalogue: Catalogue, old: _Snapshot) -> sparse.csr_array:
+    """The old edges between unchanged activities, and fresh ones for the others."""
+    size = len(catalogue.entries)
+    rows, is_listed = locate(catalogue.pks, old.pks)
+    is_current = catalogue.revisions[rows] == old.revisions[is_listed]
+    rows, old_rows = rows[is_current], np.flatnonzero(is_listed)[is_current]
+    if len(rows) == len(old.pks) == size:
+        return old.graph
+    changed = np.setdiff1d(np.arange(size), rows, assume_unique=True).tolist()
+    if len(changed) > _MAX_PATCHED:
+        return graph_within(catalogue.vectors_of(catalogue.entries), catalogue.languages.tolist())
+    ones = np.ones(len(rows), np.float32)
+    renumber = sparse.csr_array((ones, (rows, old_rows)), (size, len(old.pks)))
+    fresh = _edges_of(catalogue, changed)
+    return renumber @ old.graph @ renumber.T + fresh.maximum(fresh.T)
+
+
+def _edges_of(catalogue: Catalogue, rows: list[int]) -> sparse.csr_array:
+    size, edges = len(catalogue.entries), [np.zeros((3, 0))]
+    vectors = catalogue.vectors_of([catalogue.entries[row] for row in rows])
+    for row, vector in zip(rows, vectors, strict=True):
+        scores = catalogue.scores(vector)
+        others = catalogue.languages == catalogue.languages[row]
+        others[row] = False
+        near = best(scores, others, NEIGHBOURS)
+        edges.append(np.array([[row] * len(near), near, scores[near]]))
     left, right, scores = np.hstack(edges)
-    graph = sparse.csr_array((scores, (left.astype(int), right.astype(int))), (size, size))
-    return graph.maximum(graph.T)
+    places = left.astype(np.int32), right.astype(np.int32)
+    return sparse.csr_array((scores, places), (size, size), np.float32)

@@ -14,10 +14,9 @@ from kcportal.history.recording import recording
 from kcportal.recommendations.models import SkillEdit
 from kcportal.recommendations.versions import active_plans
 from recommender.patterns.skills import NAMED_SKILLS, Evidence, Skill
-from recommender.plans import Plan
+from recommender.plans import OWN, Plan
 
 _BUILT_IN_NAMES: dict[str, str] = {group.name: group.value for group in (*Skill, *Evidence)}
-OWN = "OWN_"  # how the key of an instructor's own KC begins
 PART = f"{OWN}PART_"  # of one that was split off, and so is in just the activities that it is told
 
 

@@ -55,7 +55,7 @@ class Yardstick:
         )
 
     def measure_stored(self, catalogue: Catalogue) -> Quality:
-        return self.measure(Index([catalogue.vector_of(each) for each in self._activities]))
+        return self.measure(Index(catalogue.vectors_of(self._activities)))
 
     def measure(self, index: Index) -> Quality:
         asked = ask(by_score(index.scores_of, self._labels), self._labels)

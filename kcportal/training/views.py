@@ -7,8 +7,9 @@ from django.views.decorators.http import require_POST
 from kcportal.accounts.access import for_admins, user_of
 from kcportal.common.http import back, page_of
 from kcportal.common.text import counted
-from kcportal.courses.access import for_instructors
+from kcportal.courses.access import requires
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.jobs.actions import cancel, retry
 from kcportal.jobs.models import Job, State
 from kcportal.jobs.sweeper import unattended_queues
@@ -18,7 +19,7 @@ from kcportal.training.differences import differences
 from kcportal.training.status import status_of
 
 
-@for_instructors
+@requires(Permission.TRAIN)
 @require_POST
 def retrain(request: HttpRequest, course: Course) -> HttpResponse:
     request_training(course, user_of(request))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.vectors import Floats, Indices
+from recommender.vectors import Floats, Indices, Mask
 
 MAX_QUERIES = 500  # in each direction; past that, a fixed sample
 _RESAMPLES = 1_000
@@ -22,7 +22,6 @@ class Labels(NamedTuple):
     languages: NDArray[Any]
 
 
-Mask = NDArray[np.bool_]
 # The rows that are listed for a row, best first, given the rows that are sought.
 Ranker = Callable[[int, Mask], Indices]
 

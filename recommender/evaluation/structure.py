@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score, v_measure_score
 from sklearn.preprocessing import normalize
 
-from recommender.bundling import agglomerate, cut, natural_cut
+from recommender.bundling import Clustering, natural_cut, shape_of_course
 from recommender.evaluation.retrieval import Labels
 from recommender.ranking import Index
 
@@ -52,10 +52,12 @@ def _cophenetic(unit: sparse.csr_array) -> float | None:
 
 def _proposals(index: Index, labels: Labels) -> dict[str, float]:
     """Proposals made from scratch, judged on the activities that are in a bundle."""
+    graph = index.graph
+    shape = shape_of_course(graph, labels.is_example)
+    clustering = Clustering(graph, labels.is_example, natural_cut(graph), shape)
     proposed = -np.arange(1, len(index) + 1)
-    merges = agglomerate(index.graph, labels.is_example.tolist())
-    for number, merge in enumerate(cut(merges, natural_cut(index.graph))):
-        proposed[list(merge.left + merge.right)] = number
+    for number, cluster in enumerate(clustering.clusters(np.flatnonzero(labels.bundles).tolist())):
+        proposed[list(cluster.rows)] = number
     both = labels.bundles[labels.bundles > 0], proposed[labels.bundles > 0]
     return {"ari": float(adjusted_rand_score(*both)), "v_measure": float(v_measure_score(*both))}
 

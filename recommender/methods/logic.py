@@ -16,7 +16,16 @@ from recommender.patterns.skills import GROUPS, Evidence, Skill
 from recommender.patterns.wording import stem, wording_of, words
 from recommender.ranking import Index
 from recommender.syntax import Node
-from recommender.vectors import Floats, Ids, Indices, Vector, dimension, groups_of, patterns_of
+from recommender.vectors import (
+    Floats,
+    Ids,
+    Indices,
+    Vector,
+    dimension,
+    groups_of,
+    patterns_of,
+    regrouped,
+)
 
 _FAMILY_WEIGHTS = {
     Family.NODE: 1,
@@ -63,6 +72,10 @@ class Counts(NamedTuple):
     ids: Ids
     contexts: Indices
     weights: Floats
+
+
+def word_pattern(word: str, prefix: str = "") -> int:
+    return dimension(0, f"word {prefix}{stem(word)}")
 
 
 class LogicModel(Model):
@@ -131,7 +144,7 @@ class LogicModel(Model):
         ids, weights = [], []
         for evidence, prefix, weight, found in sources:
             group = GROUPS.index(evidence.name)
-            ids += [dimension(group, f"word {prefix}{stem(word)}") for word in found]
+            ids += [regrouped(word_pattern(word, prefix), group) for word in found]
             weights += [weight] * len(found)
         counts = Vector.summed(np.array(ids, np.uint64), np.array(weights))
         times = counts.by_pattern.at(patterns_of(counts.ids))

@@ -132,6 +132,14 @@ ALGORITHMS = frozenset(
 )
 
 
+# Constructs and algorithms that have to be taught. The other KCs, such as a flag or a swap, a
+# student can put together from these, and a challenge may well be where the course brings them in.
+PREREQUISITES = (ALGORITHMS - {"TALLY", "BEST"}) | frozenset(
+    "COUNTED_LOOP INDEX_LOOP EACH_LOOP WHILE_LOOP SLICE GRID DICTIONARY COMPREHENSION BITS CLASS "
+    "FIELDS INHERITANCE EXCEPTIONS FILES POINTERS ALLOCATION".split()
+)
+
+
 class Evidence(Enum):
     """What else may add to a score."""
 

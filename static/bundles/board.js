@@ -1,5 +1,7 @@
 // Dragging, the quick look, and keeping one's place when the board is redrawn.
 
+import { dropPlace, markPlace } from "../common/dragging.js";
+
 const all = (selector) => [...document.querySelectorAll(selector)];
 const zoneOf = (event) => event.target.closest?.("[data-drop]");
 let dragged = null;
@@ -12,6 +14,7 @@ document.addEventListener("dragstart", (event) => {
 document.addEventListener("dragover", (event) => {
   const zone = dragged && zoneOf(event);
   for (const other of all(".receiving")) other.classList.remove("receiving");
+  markPlace(zone?.matches(".bundle") && zone.querySelector(".members"), event);
   if (!zone) return;
   event.preventDefault();
   zone.classList.add("receiving");
@@ -23,15 +26,30 @@ document.addEventListener("dragend", () => {
 });
 
 // A drop is the keyboard's "tick, choose, Move", so both take one way to the server.
+function move(member, zone, before) {
+  const box = member.querySelector("input");
+  if (!box.checked) for (const other of all("[name=selected]")) other.checked = other === box;
+  while (before?.querySelector("input").checked) before = before.nextElementSibling;
+  const form = document.getElementById("selection");
+  form.elements.namedItem("target").value = zone.dataset.drop;
+  form.elements.before.value = before?.dataset.member ?? "";
+  form.querySelector("[value=move]").click();
+}
+
 document.addEventListener("drop", (event) => {
   const zone = dragged && zoneOf(event);
   if (!zone) return;
   event.preventDefault();
-  const box = dragged.querySelector("input");
-  if (!box.checked) for (const other of all("[name=selected]")) other.checked = other === box;
-  const form = document.getElementById("selection");
-  form.elements.namedItem("target").value = zone.dataset.drop;
-  form.querySelector("[value=move]").click();
+  move(dragged, zone, zone.dataset.drop ? dropPlace(zone.querySelector(".members"), event) : null);
+});
+
+document.addEventListener("keydown", (event) => {
+  const member = event.altKey && event.target.closest(".bundle [data-member]");
+  if (!member || !["ArrowUp", "ArrowDown"].includes(event.key)) return;
+  event.preventDefault();
+  const isUp = event.key === "ArrowUp";
+  const neighbour = isUp ? member.previousElementSibling : member.nextElementSibling;
+  if (neighbour) move(member, zoneOf(event), isUp ? neighbour : neighbour.nextElementSibling);
 });
 
 const ACCEPT = ".proposal [value=accept]";
@@ -50,7 +68,7 @@ document.addEventListener("htmx:afterSwap", (event) => {
   (next ?? document.getElementById("undo"))?.focus({ preventScroll: true });
 });
 
-// "Accept the strong ones" takes each card as it stands, with its edits.
+// "Accept all strong" takes each card of this page as it stands, with its edits.
 function takeTheStrongCards({ target, formData }) {
   if (target.id !== "accept-all") return;
   const cards = all(".proposal[data-strength=strong]").map((form) => new FormData(form));

@@ -10,7 +10,13 @@ from tests.kcportal.addresses import RULES, address
 
 DEMO = "demo-programming-in-python"
 NO_PAGES = {"health", "jobs:progress", "bundles:look", "exchange:export", "exchange:bundle"}
-NO_PAGES |= {"curriculum:picture", "learning:export", "learning:handout"}
+NO_PAGES |= {
+    "curriculum:picture",
+    "learning:export",
+    "learning:handout",
+    "bundles:why",
+    "audits:better",
+}
 PAGES = [
     name for name, rule in RULES.items() if rule[0] and name not in NO_PAGES and "api:" not in name
 ]

@@ -6,7 +6,9 @@ from tests.browser.steps import open_activity, trained_course
 def test_an_instructor_goes_from_proposals_to_an_edited_and_undone_bundle(visit):
     page = visit("instructor")
     trained_course(page, "Curation")
-    page.get_by_role("link", name="Review proposed bundles").click()
+    page.get_by_role("link", name="Bundles", exact=True).click()
+    page.get_by_text("Why these proposals?").click()
+    expect(page.locator(".dendrogram .holds")).to_have_count(4)
 
     proposal = page.locator(".proposal", has_text="Distance")
     proposal.get_by_role("button", name="See the code").click()
@@ -17,7 +19,10 @@ def test_an_instructor_goes_from_proposals_to_an_edited_and_undone_bundle(visit)
     bundle = page.locator(".bundle")
     expect(bundle.locator("li a")).to_have_text(["Total", "Distance"])
 
-    page.locator("[data-member]", has_text="Record").drag_to(bundle)
+    record, near_the_top = page.locator("[data-member]", has_text="Record"), {"x": 30, "y": 2}
+    record.drag_to(bundle.locator("li").nth(1), target_position=near_the_top)
+    expect(bundle.locator("li a")).to_have_text(["Total", "Record", "Distance"])
+    page.get_by_label("Select Record").press("Alt+ArrowDown")
     expect(bundle.locator("li a")).to_have_text(["Total", "Distance", "Record"])
 
     page.get_by_label("Select Distance").focus()
@@ -37,7 +42,42 @@ def test_an_instructor_goes_from_proposals_to_an_edited_and_undone_bundle(visit)
     page.locator("[value=accept-all]").click()
     expect(page.locator(".bundle", has_text="Guests").locator("h4")).to_have_text("Sentinels")
     page.get_by_role("link", name="History").click()
-    expect(page.locator(".rows li")).to_have_count(6)
+    expect(page.locator(".rows li")).to_have_count(7)
+
+
+def test_proposals_are_reviewed_by_keyboard_with_the_code_in_view(visit):
+    page = visit("instructor")
+    trained_course(page, "Review")
+    page.get_by_role("link", name="Review proposed bundles").click()
+    page.evaluate("window.neverReloaded = true")
+    shown = page.locator(".program h2")
+    for first, key in zip(["Total", "Tallest", "Echo", "Factorial", "Echo"], "asrua", strict=True):
+        expect(shown.first).to_have_text(first)
+        expect(page.locator(".rail.kc-A").first).to_be_visible()
+        page.keyboard.press(key)
+    expect(shown.first).to_have_text("Factorial")
+    assert page.evaluate("window.neverReloaded")
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert shown.last.bounding_box()["y"] < page.locator("#answer").bounding_box()["y"]
+    page.get_by_role("link", name="Board").click()
+    expect(page.locator(".bundle li a")).to_have_text(["Total", "Distance", "Echo", "Guests"])
+
+
+def test_topics_are_reordered_by_dragging_and_by_keyboard(visit):
+    page = visit("instructor")
+    trained_course(page, "Order")
+    page.get_by_role("link", name="Edit topics").click()
+    page.evaluate("window.neverReloaded = true")
+    handle = page.get_by_label("Move Recursion with")
+    with page.expect_response("**/topics/"):
+        handle.drag_to(page.locator("[data-topic]").first, target_position={"x": 30, "y": 2})
+    with page.expect_response("**/topics/"):
+        page.get_by_label("Move Loops with").press("ArrowDown")
+    expect(page.get_by_label("Move Loops with")).to_be_focused()
+    assert page.evaluate("window.neverReloaded")
+    page.get_by_role("link", name="Overview").click()
+    expect(page.locator("tbody a")).to_have_text(["Recursion", "Input", "Loops"])
 
 
 def invited_ta(instructor, visit, name):
@@ -75,6 +115,11 @@ def test_two_tas_lead_to_a_block_that_survives_a_retrain(visit):
     first.keyboard.press("b")
     expect(first.get_by_role("button", name="Wrong")).to_have_attribute("aria-pressed", "true")
     assert first.evaluate("window.neverReloaded")
+    sought = next(each for each in ("Factorial", "Echo") if each not in titles(second))
+    second.keyboard.press("r")
+    second.keyboard.type(sought)
+    expect(second.locator("[name=better] option:checked")).to_have_text(sought)
+    second.keyboard.press("Enter")
     second.keyboard.press("1")
     expect(second.get_by_text("You have judged 1.")).to_be_visible()
 

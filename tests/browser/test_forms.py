@@ -15,7 +15,7 @@ def page(visit, request):
 
 @pytest.fixture
 def board(page):
-    page.get_by_role("link", name="Review proposed bundles").click()
+    page.get_by_role("link", name="Bundles", exact=True).click()
     return page
 
 
@@ -49,7 +49,9 @@ def test_a_click_during_a_request_is_carried_out_after_it(board):
     proposal(board, "Distance").get_by_role("button", name="Accept").click()
     proposal(board, "Guests").get_by_role("button", name="Accept").click()
     held[0].continue_()
-    expect(board.locator(".bundle h4")).to_have_text(["Total", "Echo"])
+    expect(board.locator(".bundle h4")).to_have_text(
+        ["Running total in a loop", "Loop until a sentinel"]
+    )
 
 
 def test_a_verdict_outlives_an_expired_sign_in(page, portal):

@@ -102,6 +102,11 @@ def test_every_address_has_a_rule():
     assert ROUTES.keys() == RULES.keys()
 
 
+def test_every_page_of_a_course_names_its_permission():
+    pages = [name for name in ROUTES if is_in_course(name) and not name.startswith("api:")]
+    assert [name for name in pages if not hasattr(ROUTES[name][1], "permission")] == []
+
+
 @pytest.mark.parametrize("role", ROLES)
 def test_each_role_gets_what_its_rule_says(worlds, sign_in, role):
     ours, client = worlds[0], client_for(role, sign_in)

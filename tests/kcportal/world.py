@@ -10,6 +10,7 @@ from kcportal.common.edits import Edit
 from kcportal.courses.actions import create_course
 from kcportal.courses.activities import save_activity
 from kcportal.courses.members import invite
+from kcportal.courses.models import Course
 from kcportal.curriculum.jobs import draw_map
 from kcportal.exchange.jobs import preview_upload
 from kcportal.jobs.actions import enqueue
@@ -78,7 +79,10 @@ def build_world(load, slug, mark, judge):
     run_jobs()
     problem = data_set.problems.get()
     _, _, reset_user, reset_token, _ = reset_path(helper, owner).split("/")
+    load([{"code": "lent = 1"}], "library")
+    Course.objects.filter(slug="library").update(is_shared=True)
     return {
+        "in_library": Course.objects.get(slug="library").activities.get().pk,
         "title": course.title,
         "reset_user": reset_user,
         "reset_token": reset_token,

@@ -3,7 +3,6 @@ import pytest
 from minisom import MiniSom
 
 from kcportal.server.demo import demo_items
-from recommender.curriculum.coverage import Coverage, Program
 from recommender.curriculum.som import as_vectors
 from recommender.curriculum.training import PAPER_SHAPE, default_map, paper_map
 from recommender.patterns.concepts import CONCEPTS, concepts_of
@@ -46,37 +45,3 @@ def test_three_ways_to_sum_a_list_land_on_three_cells_of_the_papers_grid():
         "def s(xs):\n if len(xs) == 0:\n  return 0\n return xs[0] + s(xs[1:])\nprint(s([1, 2]))",
     ]
     assert len(set(som.place(vectors_of(ways)))) == 3
-
-
-LESSONS = [{"If"}, {"If", "Else"}, {"For loop", "If"}, {"For loop", "Indexing", "Else"}]
-
-
-def course(lessons, *extra):
-    pairs = [
-        Program(t, kind, frozenset(c)) for t, c in enumerate(lessons) for kind in (True, False)
-    ]
-    return Coverage([*pairs, *(Program(t, kind, frozenset(c)) for t, kind, c in extra)])
-
-
-def test_a_sound_course_has_no_findings():
-    sound = course(LESSONS)
-    assert (
-        sound.jumps() == sound.unprepared() == sound.unpractised() == sound.crowds(range(8)) == []
-    )
-    assert sound.suggested_order() == [0, 1, 2, 3]
-
-
-def test_planted_faults_are_found():
-    leap = {"Recursion", "Lambda", "Sets", "Tuples", "Files", "Slicing"}
-    flawed = course(
-        [*LESSONS, leap], (0, False, {"Indexing"}), (1, True, {"Sorting"}), *[(0, True, {"If"})] * 6
-    )
-    assert [(f.topic, set(f.concepts)) for f in flawed.jumps()] == [(4, leap)]
-    assert [f[:2] for f in flawed.unprepared()] == [(["Indexing"], [10])]
-    assert [f[:2] for f in flawed.unpractised()] == [(["Sorting"], [11])]
-    assert [len(f.programs) for f in flawed.crowds([*range(12), *[12] * 6])] == [6]
-
-
-def test_a_reversed_course_is_put_right():
-    growing = [{"If"}, {"If", "Else"}, {"If", "Else", "For loop"}]
-    assert course(growing[::-1]).suggested_order() == [2, 1, 0]

@@ -4,21 +4,25 @@ from django.views.decorators.http import require_POST
 from kcportal.accounts.access import user_of
 from kcportal.bundles import actions
 from kcportal.bundles.forms import BundleForm, OfferForm, OffersForm, SelectionForm
+from kcportal.bundles.proposals import Proposer, accept_strong
 from kcportal.common.errors import Refused
 from kcportal.common.forms import SwapForm, valid
 from kcportal.common.http import back
-from kcportal.courses.access import for_instructors
+from kcportal.courses.access import requires
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.history.deletion import delete_activities
+from kcportal.recommendations.catalogue import catalogue_of
 
 
-@for_instructors
+@requires(Permission.CURATE)
 @require_POST
 def answer(request: HttpRequest, course: Course) -> HttpResponse:
     user = user_of(request)
     match request.POST.get("do"):
         case "accept-all":
-            actions.accept(course, user, valid(OffersForm(request.POST))["offers"])
+            data = valid(OffersForm(request.POST))
+            accept_strong(Proposer(catalogue_of(course), data["cut"]), user, data["offers"])
         case "reject":
             actions.reject(course, user, OfferForm(request.POST).offer())
         case _:
@@ -26,7 +30,7 @@ def answer(request: HttpRequest, course: Course) -> HttpResponse:
     return back(request)
 
 
-@for_instructors
+@requires(Permission.CURATE)
 @require_POST
 def with_selection(request: HttpRequest, course: Course) -> HttpResponse:
     user, data = user_of(request), valid(SelectionForm(request.POST, course))
@@ -38,7 +42,7 @@ def with_selection(request: HttpRequest, course: Course) -> HttpResponse:
         case _ if not selected:
             raise Refused("Tick the activities first.")
         case "move":
-            actions.move(course, user, origins, data["target"])
+            actions.move(course, user, origins, data["target"], data["before"])
         case "topic":
             topics = {pk: seen.topic for pk, seen in selected.items()}
             actions.relabel(course, user, topics, "topic", data["topic"])
@@ -54,14 +58,14 @@ def with_selection(request: HttpRequest, course: Course) -> HttpResponse:
     return back(request)
 
 
-@for_instructors
+@requires(Permission.CURATE)
 @require_POST
 def reorder(request: HttpRequest, course: Course) -> HttpResponse:
     actions.swap(course, user_of(request), *valid(SwapForm(request.POST))["swap"])
     return back(request)
 
 
-@for_instructors
+@requires(Permission.CURATE)
 @require_POST
 def change_bundle(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     user, data = user_of(request), valid(BundleForm(request.POST))

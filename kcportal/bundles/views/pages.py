@@ -1,56 +1,92 @@
 from contextlib import suppress
 from typing import Any
 
+from django.core.paginator import Page
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from kcportal.accounts.access import user_of
-from kcportal.bundles.attention import SHOWN, Attention
-from kcportal.bundles.board import sections
+from kcportal.bundles.board import Item, Members, items_of, sections_of
 from kcportal.bundles.dendrogram import dendrogram
 from kcportal.bundles.forms import BoardFilter, LookForm
+from kcportal.bundles.models import members_by_bundle
 from kcportal.bundles.proposals import Proposer
 from kcportal.common.forms import valid
 from kcportal.common.http import page_of
-from kcportal.courses.access import for_members
+from kcportal.courses.access import requires
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.recommendations.catalogue import catalogue_of
-from kcportal.recommendations.comparison import compare
+from kcportal.recommendations.comparison import Comparison, compare
 from kcportal.recommendations.versions import NoModel
 
+_ITEMS_PER_PAGE = 100
+_MOST_TARGETS = 200  # with more bundles than this, "Move" offers those of the page
 
-@for_members
+
+@requires(Permission.READ_CURATION)
 def board(request: HttpRequest, course: Course) -> HttpResponse:
-    form, proposer, proposals = BoardFilter(request.GET, course), None, []
-    changes = course.changes.select_related("author").defer("before", "after")
-    undoable = changes.filter(author=user_of(request), is_undo=False, is_undone=False).first()
-    context: dict[str, Any] = {"form": form, "latest": changes.first(), "undoable": undoable}
+    form, proposer = BoardFilter(request.GET, course), None
+    context = {"form": form} | _latest_steps(request, course)
     with suppress(NoModel):
-        proposer = Proposer(catalogue_of(course))
-        context["cut"] = form.chosen("cut") or proposer.natural_cut
-        proposals = proposer.propose(context["cut"])
-    page = page_of(request, sections(course, proposals, form.chosen("topic")), size=20)
-    strong = sum(each.strength == "strong" for section in page for each in section.proposals)
-    context |= {"page": page, "strong": strong}
-    if proposer:
-        shown = {entry.pk for section in page for entry in section.loose}
-        context["dendrogram"] = dendrogram(proposer, context["cut"], shown)
+        proposer = Proposer(catalogue_of(course), form.chosen("cut"))
+        context["cut"] = proposer.cut
+        context["why_none"] = proposer.why_none()
+        context["has_strong"] = any(proposer.strong())
+    members = proposer.members if proposer else members_by_bundle(course)
+    page = _page(request, form, members)
+    sections = sections_of(course, page, members, proposer)
+    on_the_page = [card.bundle for section in sections for card in section.cards]
+    targets = course.bundles.all() if len(members) <= _MOST_TARGETS else on_the_page
+    context |= {"page": page, "sections": sections, "targets": targets}
     return render(request, "bundles/board.html", context)
 
 
-@for_members
+@requires(Permission.READ_CURATION)
+def why(request: HttpRequest, course: Course) -> HttpResponse:
+    """The dendrogram for the board's page at the same query."""
+    form = BoardFilter(request.GET, course)
+    proposer = Proposer(catalogue_of(course), form.chosen("cut"))
+    loose = [item.pk for item in _page(request, form, proposer.members) if not item.is_bundle]
+    return render(request, "bundles/dendrogram.html", {"dendrogram": dendrogram(proposer, loose)})
+
+
+@requires(Permission.CURATE)
+def review(request: HttpRequest, course: Course) -> HttpResponse:
+    """One proposal at a time, in teaching order."""
+    form = BoardFilter(request.GET, course)
+    proposer = Proposer(catalogue_of(course), form.chosen("cut"))
+    context = _latest_steps(request, course)
+    if proposal := next(proposer.in_teaching_order(form.chosen("after")), None):
+        pks = [entry.pk for entry in proposal.everyone]
+        context |= {"proposal": proposal, "comparisons": _comparisons(course, pks)}
+    else:
+        context["why_none"] = proposer.why_none()
+    return render(request, "bundles/review.html", context)
+
+
+@requires(Permission.READ_CURATION)
 def look(request: HttpRequest, course: Course) -> HttpResponse:
-    """The first activity beside each of the others."""
     pks = valid(LookForm(request.GET))["activities"][:12]
+    return render(request, "bundles/look.html", {"comparisons": _comparisons(course, pks)})
+
+
+def _page(request: HttpRequest, form: BoardFilter, members: Members) -> Page[Item]:
+    return page_of(request, items_of(form.course, members, form.chosen("topic")), _ITEMS_PER_PAGE)
+
+
+def _latest_steps(request: HttpRequest, course: Course) -> dict[str, Any]:
+    changes = course.changes.select_related("author").defer("before", "after")
+    undoable = changes.filter(author=user_of(request), is_undo=False, is_undone=False).first()
+    return {"latest": changes.first(), "undoable": undoable}
+
+
+def _comparisons(course: Course, pks: list[int]) -> list[Comparison]:
+    """The first activity beside each of the others."""
     found = course.activities.select_related("topic").in_bulk(pks)
     if found.keys() != set(pks):
         raise Http404
-    catalogue, (lead, *others) = catalogue_of(course), (found[pk] for pk in pks)
-    context = {"comparisons": [compare(catalogue, lead, other) for other in others]}
-    return render(request, "bundles/look.html", context)
-
-
-@for_members
-def attention(request: HttpRequest, course: Course) -> HttpResponse:
-    context = {"attention": Attention(catalogue_of(course)), "most": SHOWN}
-    return render(request, "bundles/attention.html", context)
+    catalogue = catalogue_of(course)
+    lead, *others = (found[pk] for pk in pks)
+    encoded = catalogue.encode(lead)
+    return [compare(catalogue, lead, other, encoded) for other in others]

@@ -6,19 +6,23 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from kcportal.accounts.access import user_of
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.forms import valid
 from kcportal.common.http import back, page_of
 from kcportal.common.once import repeatable
-from kcportal.courses.access import for_instructors, for_members
+from kcportal.courses.access import other_courses, requires
 from kcportal.courses.activities import check_code, solve
 from kcportal.courses.activity_form import ActivityForm, marked_lines
 from kcportal.courses.for_students import gives_away, without_solution
-from kcportal.courses.forms import ActivityFilter, SolutionForm
+from kcportal.courses.forms import ActivityFilter, SolutionForm, search
 from kcportal.courses.models import Activity, Course
+from kcportal.courses.permissions import Permission
+
+_FOUND_ELSEWHERE = 50
 
 
-@for_members
+@requires(Permission.READ_ACTIVITIES)
 def activity_list(request: HttpRequest, course: Course) -> HttpResponse:
     form = ActivityFilter(request.GET, course)
     for name in ("is_unsolved", "blanks_in_doubt"):
@@ -26,10 +30,15 @@ def activity_list(request: HttpRequest, course: Course) -> HttpResponse:
             del form.fields[name]
     page = page_of(request, form.activities().select_related("topic", "placement__bundle"))
     context = {"form": form, "page": page, "is_completing": form.chosen("is_unsolved")}
+    others = other_courses(user_of(request), course)
+    context["has_others"] = others.exists()
+    if "everywhere" in request.GET and (words := form.chosen("q")):
+        found = search(Activity.objects.filter(course__in=others), words)
+        context["elsewhere"] = found.select_related("course", "topic")[:_FOUND_ELSEWHERE]
     return render(request, "courses/activities.html", context)
 
 
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 def edit(request: HttpRequest, course: Course, pk: int | None = None) -> HttpResponse:
     form, theirs = _form(request, course, pk), None
     if form.is_valid():
@@ -48,7 +57,7 @@ def edit(request: HttpRequest, course: Course, pk: int | None = None) -> HttpRes
     return render(request, "courses/edit.html", context | _for_students(form))
 
 
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 @require_POST
 def add_solution(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     challenge = get_object_or_404(course.activities, pk=pk)
@@ -58,7 +67,7 @@ def add_solution(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 
 
 @repeatable
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 @require_POST
 def preview(request: HttpRequest, course: Course, pk: int | None = None) -> HttpResponse:
     """The blanks and what students get, for the form as it stands. Nothing is saved."""

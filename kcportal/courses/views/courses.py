@@ -7,12 +7,12 @@ from django.views.decorators.http import require_POST
 from kcportal.accounts.access import user_of
 from kcportal.common.edits import RenameForm
 from kcportal.common.errors import Refused
-from kcportal.common.forms import NameForm, SwapForm, valid
-from kcportal.common.http import with_neighbours
+from kcportal.common.forms import NameForm, valid
 from kcportal.courses import actions
-from kcportal.courses.access import for_instructors, for_members, may_create_courses
-from kcportal.courses.forms import CourseForm
+from kcportal.courses.access import libraries_for, may, may_create_courses, requires
+from kcportal.courses.forms import CourseForm, TopicMoveForm
 from kcportal.courses.models import Course, Kind
+from kcportal.courses.permissions import Permission
 
 
 def course_list(request: HttpRequest) -> HttpResponse:
@@ -20,6 +20,7 @@ def course_list(request: HttpRequest) -> HttpResponse:
     courses = Course.objects.visible_to(user_of(request)).annotate(size=size)
     context = {
         "courses": courses.order_by("title"),
+        "libraries": libraries_for(user_of(request)).exclude(pk__in=courses.values("pk")),
         "may_create": may_create_courses(user_of(request)),
     }
     return render(request, "courses/list.html", context)
@@ -31,8 +32,10 @@ def create(request: HttpRequest) -> HttpResponse:
     return redirect(actions.create_course(title, user_of(request)))
 
 
-@for_members
+@requires(Permission.READ_ACTIVITIES)
 def home(request: HttpRequest, course: Course) -> HttpResponse:
+    if not may(user_of(request), Permission.READ_CURATION, course):
+        return redirect("courses:activities", course.slug)
     topics = course.topics.order_by("position").annotate(
         examples=Count("activities", filter=Q(activities__kind=Kind.EXAMPLE)),
         challenges=Count("activities", filter=Q(activities__kind=Kind.CHALLENGE)),
@@ -47,19 +50,20 @@ def home(request: HttpRequest, course: Course) -> HttpResponse:
     return render(request, "courses/home.html", {"topics": topics, "counts": counts})
 
 
-@for_instructors
+@requires(Permission.MANAGE)
 def settings(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
-        actions.rename_course(course, CourseForm(request.POST).edit())
+        actions.change_course(course, CourseForm(request.POST).edit(), user_of(request))
+        messages.success(request, "Saved.")
         return redirect("courses:settings", course.slug)
     context = {
-        "form": CourseForm(initial={"title": course.title}),
+        "form": CourseForm(initial={"title": course.title, "is_shared": course.is_shared}),
         "may_create": may_create_courses(user_of(request)),
     }
     return render(request, "courses/settings.html", context)
 
 
-@for_instructors
+@requires(Permission.MANAGE)
 @require_POST
 def delete(request: HttpRequest, course: Course) -> HttpResponse:
     if request.POST.get("slug", "").strip() != course.slug:
@@ -69,16 +73,16 @@ def delete(request: HttpRequest, course: Course) -> HttpResponse:
     return redirect("courses:list")
 
 
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 def topics(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         actions.topics_named(course, [valid(NameForm(request.POST))["name"]])
         return redirect("courses:topics", course.slug)
     listed = course.topics.annotate(size=Count("activities")).order_by("position")
-    return render(request, "courses/topics.html", {"topics": with_neighbours(list(listed))})
+    return render(request, "courses/topics.html", {"topics": listed})
 
 
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 @require_POST
 def change_topic(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     topic = get_object_or_404(course.topics, pk=pk)
@@ -90,8 +94,9 @@ def change_topic(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return redirect("courses:topics", course.slug)
 
 
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 @require_POST
 def reorder_topics(request: HttpRequest, course: Course) -> HttpResponse:
-    actions.swap_topics(course, *valid(SwapForm(request.POST))["swap"])
+    move = valid(TopicMoveForm(request.POST))
+    actions.move_topic(course, move["topic"], move["before"])
     return redirect("courses:topics", course.slug)

@@ -12,12 +12,13 @@ from kcportal.common.forms import valid
 from kcportal.common.http import page_of
 from kcportal.common.notices import show_secret
 from kcportal.courses import members
-from kcportal.courses.access import for_instructors
+from kcportal.courses.access import requires
 from kcportal.courses.forms import RoleForm
 from kcportal.courses.models import Course, Role
+from kcportal.courses.permissions import Permission
 
 
-@for_instructors
+@requires(Permission.MANAGE)
 def people(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         secret = members.invite(course, valid(RoleForm(request.POST))["role"], user_of(request))
@@ -35,7 +36,7 @@ def people(request: HttpRequest, course: Course) -> HttpResponse:
     return render(request, "courses/people.html", context)
 
 
-@for_instructors
+@requires(Permission.MANAGE)
 @require_POST
 def change_member(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     member = get_object_or_404(course.memberships, pk=pk)
@@ -50,7 +51,7 @@ def change_member(request: HttpRequest, course: Course, pk: int) -> HttpResponse
     return redirect("courses:people", course.slug)
 
 
-@for_instructors
+@requires(Permission.MANAGE)
 @require_POST
 def revoke(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     get_object_or_404(course.invitations, pk=pk).delete()

@@ -45,11 +45,11 @@ def verdicts(course: Course) -> Iterator[str]:
 
 def kc_matrix(course: Course) -> Iterator[str]:
     catalogue = complete_catalogue_of(course)
-    holdings = inventory(catalogue)
-    shares = dict(zip(catalogue.row_of, catalogue.skill_matrix, strict=True))
+    kcs, syllabus = inventory(catalogue), catalogue.syllabus
+    shares = (syllabus.shares * syllabus.has)[:, [syllabus.column_of[kc.key] for kc in kcs]]
     rows = (
-        (key, *(round(shares[pk].get(holding.key, 0), 4) for holding in holdings))
+        (key, *(round(share, 4) or 0 for share in shares[catalogue.row_of[pk]].tolist()))
         for pk, key in course.activities.in_teaching_order().values_list("pk", "key")
-        if pk in shares
+        if pk in catalogue.row_of
     )
-    return Table(["activity", *(holding.name for holding in holdings)], rows).lines()
+    return Table(["activity", *(kc.name for kc in kcs)], rows).lines()

@@ -2,14 +2,15 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import get_object_or_404, render
 
 from kcportal.common.http import download, page_of
-from kcportal.courses.access import for_instructors
+from kcportal.courses.access import requires
 from kcportal.courses.actions import slug_for
 from kcportal.courses.models import Course, Kind
+from kcportal.courses.permissions import Permission
 from kcportal.exchange.exports import EXPORTS
 from kcportal.exchange.exports.handout import handout
 
 
-@for_instructors
+@requires(Permission.EXPORT)
 def downloads(request: HttpRequest, course: Course) -> HttpResponse:
     context = {
         "exports": EXPORTS,
@@ -19,14 +20,14 @@ def downloads(request: HttpRequest, course: Course) -> HttpResponse:
     return render(request, "exchange/downloads.html", context)
 
 
-@for_instructors
+@requires(Permission.EXPORT)
 def export(request: HttpRequest, course: Course, name: str) -> StreamingHttpResponse:
     if name not in EXPORTS:
         raise Http404
     return download(course.slug + EXPORTS[name].ending, EXPORTS[name].write(course))
 
 
-@for_instructors
+@requires(Permission.EXPORT)
 def bundle_page(request: HttpRequest, course: Course, pk: int) -> StreamingHttpResponse:
     bundle, solutions = get_object_or_404(course.bundles, pk=pk), "solutions" in request.GET
     name = f"{slug_for(bundle.name)}{'-solutions' * solutions}.html"

@@ -6,13 +6,15 @@ from django.views.decorators.http import require_POST
 from kcportal.accounts.access import user_of
 from kcportal.common.forms import NameForm, valid
 from kcportal.common.http import back, page_of
+from kcportal.common.notices import offer_undo
 from kcportal.common.text import listed
-from kcportal.courses.access import for_instructors
+from kcportal.courses.access import requires
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.exchange import previews
 from kcportal.exchange.choices import Choices
-from kcportal.exchange.copying import copy_course
-from kcportal.exchange.forms import FixForm, MappingForm
+from kcportal.exchange.copying import copy_activity, copy_course
+from kcportal.exchange.forms import CopyInForm, FixForm, MappingForm
 from kcportal.exchange.jobs import import_upload, preview_upload
 from kcportal.exchange.models import Status
 from kcportal.exchange.splitting import split_activity
@@ -21,7 +23,7 @@ from kcportal.uploads.forms import LIMITS, receive
 from kcportal.uploads.models import Purpose
 
 
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 def upload(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         received = receive(request, course, Purpose.ACTIVITIES, preview_upload)
@@ -30,7 +32,7 @@ def upload(request: HttpRequest, course: Course) -> HttpResponse:
     return render(request, "exchange/upload.html", context)
 
 
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     if not (shown := waiting(course, Purpose.ACTIVITIES).filter(pk=pk).first()):
         if not (outcome := outcome_of(import_upload, course, pk)):
@@ -53,7 +55,7 @@ def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return render(request, "exchange/preview.html", context)
 
 
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 @require_POST
 def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     shown = get_object_or_404(waiting(course, Purpose.ACTIVITIES), pk=pk)
@@ -75,7 +77,7 @@ def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return back(request)
 
 
-@for_instructors
+@requires(Permission.EDIT_ACTIVITIES)
 @require_POST
 def split(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     parts = split_activity(get_object_or_404(course.activities, pk=pk), user_of(request))
@@ -83,7 +85,16 @@ def split(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return redirect(parts[0])
 
 
-@for_instructors
+@requires(Permission.EXPORT)
 @require_POST
 def copy(request: HttpRequest, course: Course) -> HttpResponse:
     return redirect(copy_course(course, valid(NameForm(request.POST))["name"], user_of(request)))
+
+
+@requires(Permission.EDIT_ACTIVITIES)
+@require_POST
+def copy_in(request: HttpRequest, course: Course) -> HttpResponse:
+    data = valid(CopyInForm(request.POST, course))
+    activity, change = copy_activity(course, user_of(request), data["original"], data["topic"])
+    offer_undo(request, f"{change}.", change.undo_url)
+    return redirect(activity)

@@ -7,8 +7,9 @@ from django.views.decorators.http import require_POST
 from kcportal.accounts.access import user_of
 from kcportal.common.forms import valid
 from kcportal.common.http import back, page_of
-from kcportal.courses.access import for_instructors
+from kcportal.courses.access import requires
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.learning.actions import delete_data_set, link_problems
 from kcportal.learning.forms import Filters, ImportOptions, LinksForm
 from kcportal.learning.jobs import import_submissions, preview_submissions, request_analysis
@@ -18,7 +19,7 @@ from kcportal.uploads.forms import LIMITS, receive
 from kcportal.uploads.models import Purpose
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def data_sets(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         received = receive(request, course, Purpose.SUBMISSIONS, preview_submissions)
@@ -32,7 +33,7 @@ def data_sets(request: HttpRequest, course: Course) -> HttpResponse:
     return render(request, "learning/data_sets.html", context)
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     if not (upload := waiting(course, Purpose.SUBMISSIONS).filter(pk=pk).first()):
         if not (outcome := outcome_of(import_submissions, course, pk)):
@@ -53,7 +54,7 @@ def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return redirect("learning:preview", course.slug, pk)
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def manage(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     context = frame(course, pk)
     data_set = context["data_set"]
@@ -77,7 +78,7 @@ def manage(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     )
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 @require_POST
 def analyse(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     data_set = get_object_or_404(course.data_sets, pk=pk)
@@ -85,7 +86,7 @@ def analyse(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return redirect(data_set)
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 @require_POST
 def delete(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     delete_data_set(get_object_or_404(course.data_sets, pk=pk))

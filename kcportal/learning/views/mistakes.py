@@ -8,8 +8,9 @@ from django.views.decorators.http import require_POST
 
 from kcportal.common.errors import Conflict
 from kcportal.common.http import back, download, page_of
-from kcportal.courses.access import for_instructors
+from kcportal.courses.access import requires
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.exchange.exports.handout import printable_style
 from kcportal.learning.forms import GroupForm
 from kcportal.learning.groups import Group, Grouper, edit_group, most_stuck_first, shown
@@ -25,7 +26,7 @@ def _frame(course: Course, pk: int) -> dict[str, Any]:
     return {"data_set": data_set, "job": job, "is_behind": bool(job), "report": not job}
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def reteach(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     context = _frame(course, pk)
     if not context["is_behind"]:
@@ -36,7 +37,7 @@ def reteach(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return render(request, "learning/reteach.html", context)
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def handout(request: HttpRequest, course: Course, pk: int) -> StreamingHttpResponse:
     context = _frame(course, pk)
     if context["is_behind"]:
@@ -46,7 +47,7 @@ def handout(request: HttpRequest, course: Course, pk: int) -> StreamingHttpRespo
     return download("what-to-reteach.html", [render_to_string("learning/handout.html", context)])
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def problems(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     context = _frame(course, pk)
     listed = most_stuck_first(context["data_set"])
@@ -54,7 +55,7 @@ def problems(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return render(request, "learning/problems.html", context | {"page": page_of(request, listed)})
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def problem(request: HttpRequest, course: Course, pk: int, number: int) -> HttpResponse:
     context = _frame(course, pk)
     context["problem"] = chosen = get_object_or_404(context["data_set"].problems, pk=number)
@@ -83,7 +84,7 @@ def problem(request: HttpRequest, course: Course, pk: int, number: int) -> HttpR
     return render(request, "learning/problem.html", context)
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 @require_POST
 def change_group(
     request: HttpRequest, course: Course, pk: int, number: int, key: str

@@ -5,8 +5,9 @@ from django.shortcuts import get_object_or_404, render
 
 from kcportal.common.errors import Conflict
 from kcportal.common.http import download, page_of
-from kcportal.courses.access import for_instructors
+from kcportal.courses.access import requires
 from kcportal.courses.models import Activity, Course
+from kcportal.courses.permissions import Permission
 from kcportal.jobs.actions import jobs_of
 from kcportal.learning import exports
 from kcportal.learning.charts import chart
@@ -36,7 +37,7 @@ def frame(course: Course, pk: int, wanted_model: str = "") -> dict[str, Any]:
     return context
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def contest(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     context = frame(course, pk, request.GET.get("model", ""))
     if models := context.get("models"):
@@ -47,7 +48,7 @@ def contest(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return render(request, "learning/contest.html", context)
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def curves(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     context = frame(course, pk, request.GET.get("model", ""))
     if "model" in context:
@@ -56,7 +57,7 @@ def curves(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return render(request, "learning/curves.html", context)
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def candidates(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     context, book = frame(course, pk), SkillBook(course)
     if report := context.get("report"):
@@ -73,7 +74,7 @@ def candidates(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return render(request, "learning/candidates.html", context)
 
 
-@for_instructors
+@requires(Permission.USE_SUBMISSIONS)
 def export(request: HttpRequest, course: Course, pk: int, name: str) -> StreamingHttpResponse:
     context = frame(course, pk, request.GET.get("model", ""))
     if context.get("is_behind"):

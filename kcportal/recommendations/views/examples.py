@@ -7,10 +7,11 @@ from kcportal.common.errors import Conflict, Refused
 from kcportal.common.forms import valid
 from kcportal.common.http import back
 from kcportal.common.notices import offer_undo
-from kcportal.courses.access import for_instructors
+from kcportal.courses.access import requires
 from kcportal.courses.activity_form import marked_lines
 from kcportal.courses.markings import Markings
 from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
 from kcportal.history.models import Change
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import skill_rail
@@ -18,7 +19,7 @@ from kcportal.recommendations.examples import Lines, create_kc, delete_kc, say_w
 from kcportal.recommendations.forms import MarkingForm, OccurrencesForm
 
 
-@for_instructors
+@requires(Permission.CURATE)
 def mark(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     activity, book = get_object_or_404(course.activities, pk=pk), catalogue_of(course).skills
     lines = marked_lines(Markings(activity.code, [], {}))
@@ -40,7 +41,7 @@ def mark(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return redirect("recommendations:skill", course.slug, key)
 
 
-@for_instructors
+@requires(Permission.CURATE)
 @require_POST
 def judge(request: HttpRequest, course: Course, key: str) -> HttpResponse:
     data, user = valid(OccurrencesForm(request.POST)), user_of(request)
@@ -59,7 +60,7 @@ def judge(request: HttpRequest, course: Course, key: str) -> HttpResponse:
     return back(request)
 
 
-@for_instructors
+@requires(Permission.CURATE)
 @require_POST
 def take_off(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     activity = get_object_or_404(course.activities, pk=pk)
@@ -67,7 +68,7 @@ def take_off(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return back(request)
 
 
-@for_instructors
+@requires(Permission.CURATE)
 @require_POST
 def delete(request: HttpRequest, course: Course, key: str) -> HttpResponse:
     get_object_or_404(course.skill_edits, key=key)

@@ -8,19 +8,22 @@ from kcportal.accounts.access import user_of
 from kcportal.common.forms import valid
 from kcportal.common.http import back
 from kcportal.common.once import repeatable
-from kcportal.courses.access import for_instructors, for_members
-from kcportal.courses.models import Course
+from kcportal.courses.access import other_courses, requires
+from kcportal.courses.models import Course, Kind
+from kcportal.courses.permissions import Permission
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.comparison import compare, compare_all
 from kcportal.recommendations.decisions import decide
+from kcportal.recommendations.elsewhere import match_everywhere
 from kcportal.recommendations.forms import MatchFilter, PasteForm, RulingForm, VersionForm
 from kcportal.recommendations.models import Ruling
+from kcportal.recommendations.preparation import preparation
 from kcportal.recommendations.ranking import match_snippet, recommend
 from kcportal.recommendations.versions import NoModel
 from recommender.patterns.skills import CATCH_ALLS
 
 
-@for_members
+@requires(Permission.READ_ACTIVITIES)
 def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     activities = course.activities.select_related("topic", "placement__bundle")
     shown, form = get_object_or_404(activities, pk=pk), MatchFilter(request.GET)
@@ -30,7 +33,9 @@ def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     except NoModel as reason:
         context["no_model"] = reason
     else:
-        matches = recommend(catalogue, shown, top=8, **form.chosen())
+        matches = recommend(catalogue, shown, form.chosen(), top=8)
+        if shown.kind == Kind.CHALLENGE and catalogue.syllabus.has_examples:
+            context["preparation"] = preparation(catalogue, shown)
         context["comparisons"] = compare_all(catalogue, shown, matches)
         context["is_mixed"] = catalogue.is_mixed
         shares = catalogue.skill_shares(shown)
@@ -42,7 +47,7 @@ def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return render(request, "recommendations/activity.html", context)
 
 
-@for_members
+@requires(Permission.READ_ACTIVITIES)
 def comparison(request: HttpRequest, course: Course, pk: int, other: int) -> HttpResponse:
     activities = course.activities.select_related("topic")
     left, right = get_object_or_404(activities, pk=pk), get_object_or_404(activities, pk=other)
@@ -58,7 +63,7 @@ def _catalogue_asked_for(request: HttpRequest, course: Course) -> Catalogue:
     return Catalogue(get_object_or_404(course.versions, number=number))
 
 
-@for_instructors
+@requires(Permission.CURATE)
 @require_POST
 def rule(request: HttpRequest, course: Course, pk: int, other: int) -> HttpResponse:
     left, right = (get_object_or_404(course.activities, pk=each) for each in (pk, other))
@@ -67,11 +72,17 @@ def rule(request: HttpRequest, course: Course, pk: int, other: int) -> HttpRespo
 
 
 @repeatable
-@for_members
+@requires(Permission.READ_ACTIVITIES)
 def paste(request: HttpRequest, course: Course) -> HttpResponse:
     catalogue, form = catalogue_of(course), PasteForm(request.POST or None)
     context: dict[str, Any] = {"form": form, "is_mixed": catalogue.is_mixed}
+    context["has_others"] = other_courses(user_of(request), course).exists()
     if form.is_valid():
-        matches = match_snippet(catalogue, form.snippet, form.cleaned_data["any_language"], top=5)
-        context["comparisons"] = compare_all(catalogue, form.snippet, matches)
+        snippet, any_language = form.snippet, form.cleaned_data["any_language"]
+        if form.cleaned_data["everywhere"]:
+            found = match_everywhere(user_of(request), course, snippet, any_language, top=5)
+        else:
+            matches = match_snippet(catalogue, snippet, any_language, top=5)
+            found = compare_all(catalogue, snippet, matches)
+        context["comparisons"] = found
     return render(request, "recommendations/paste.html", context)

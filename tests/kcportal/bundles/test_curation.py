@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from kcportal.bundles import actions
 from kcportal.bundles.actions import Offer
-from kcportal.bundles.attention import Attention
 from kcportal.bundles.proposals import Proposer
 from kcportal.common.edits import Edit
 from kcportal.common.errors import Conflict, Refused
@@ -17,7 +16,7 @@ from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.skills import edit_skill
 from kcportal.training.actions import train_now
 from tests.helpers import OpenForm, command, text_of
-from tests.programs import ROWS, TOTAL
+from tests.programs import TOTAL
 
 
 def bundles(course):
@@ -35,7 +34,7 @@ def catalogue(course):
 
 
 def proposed(course, cut=None):
-    proposals = Proposer(catalogue(course)).propose(cut)
+    proposals = Proposer(catalogue(course), cut).propose()
     return {(p.bundle and p.bundle.name, *(m.key for m in p.members)): p for p in proposals}
 
 
@@ -49,15 +48,12 @@ def bundle(course, instructor, activities):
     return bundle
 
 
-def test_the_strong_proposals_are_accepted_at_once(instructor, trained):
-    offers = [
-        {"proposed": each.offer.activities, "ticked": each.offer.activities, "name": each.name}
-        for each in proposed(trained).values()
-    ]
-    body = {"do": "accept-all", "offers": json.dumps(offers)}
-    instructor.post("/courses/cs1/bundles/answer/", body)
-    assert bundles(trained)["Total"] == ["total", "distance"]
-    assert (len(bundles(trained)), trained.changes.count()) == (4, 1)
+def test_all_strong_proposals_are_accepted_at_once_with_the_pages_edits(instructor, trained):
+    pks = proposed(trained)[None, "total", "distance"].offer.activities
+    offers = [{"proposed": pks, "ticked": pks, "name": "Mine"}]
+    instructor.post(f"{BOARD}answer/", {"do": "accept-all", "offers": json.dumps(offers)})
+    assert bundles(trained)["Mine"] == ["total", "distance"]
+    assert (len(bundles(trained)), trained.changes.count()) == (3, 1)  # the fourth is fair
 
 
 def test_an_existing_bundle_is_offered_additions_and_never_merged(trained, bundle):
@@ -158,42 +154,6 @@ def test_undoing_every_step_restores_the_course(course, instructor, steps):
     assert curation(course) == start
 
 
-def test_what_needs_attention(course, load, bundle):
-    load(
-        [
-            {
-                "id": "twin",
-                "kind": "example",
-                **{k: ROWS[0][k] for k in ("title", "topic", "code")},
-            },
-            {
-                "id": "tally",
-                "kind": "challenge",
-                "topic": "Input",
-                "code": "d = {}\nd[k] = d.get(k, 0)",
-            },
-            {
-                "id": "oops",
-                "kind": "example",
-                "topic": "Input",
-                "code": "try:\n f()\nexcept E:\n raise",
-            },
-            {"id": "stray", "kind": "challenge", "code": TOTAL},
-        ]
-    )
-    train_now(course)
-    bundle("Mixed", "tallest", "record", "doubling")
-    found = Attention(catalogue(course))
-
-    assert [(f.entry.key, f.missing) for f in found.unprepared] == [
-        ("tally", ["Dictionary lookup and update", "Tallying by key"])
-    ]
-    assert [f.entry.key for f in found.unpractised] == ["oops"]
-    assert [f.entry.key for f in found.misfits] == ["doubling"]
-    assert [(f.entry.key, f.other.key) for f in found.duplicates] == [("twin", "total")]
-    assert [(f.entry.key, f.topic.name) for f in found.without_topic] == [("stray", "Loops")]
-
-
 BOARD = "/courses/cs1/bundles/"
 
 
@@ -211,8 +171,8 @@ def trio(instructor, course, load):
 def test_an_unticked_member_is_not_proposed_for_that_bundle_again(course, trio):
     form, pks = trio
     form.send(do="accept", ticked=pks[:2])
-    assert bundles(course) == {"Total": ["total", "distance"]}
-    assert ("Total", "misfit") not in proposed(course)
+    assert bundles(course) == {"Running total in a loop": ["total", "distance"]}
+    assert not any("misfit" in key for key in proposed(course))
 
 
 def test_rejecting_with_the_misfit_unticked_keeps_the_good_pair(course, trio):

@@ -1,4 +1,4 @@
-from kcportal.courses.actions import order_topics
+from kcportal.courses.actions import move_topic
 from kcportal.courses.for_students import without_solution
 from kcportal.courses.models import Activity, Course
 from tests.helpers import OpenForm, run_jobs, table, text_of
@@ -57,7 +57,7 @@ def test_the_list_searches_code_and_filters_by_kind(ta):
 def test_topics_are_reordered_and_deleted_without_their_activities(instructor, course):
     loops, inputs, recursion = course.topics.all()
     for _ in range(2):  # the second press must not put it back
-        instructor.post("/courses/cs1/topics/order/", {"swap": f"{inputs.pk}:{recursion.pk}"})
+        instructor.post("/courses/cs1/topics/order/", {"topic": recursion.pk, "before": inputs.pk})
     instructor.post(f"/courses/cs1/topics/{loops.pk}/", {"delete": 1})
 
     assert [topic.name for topic in course.topics.all()] == ["Recursion", "Input"]
@@ -81,7 +81,8 @@ def test_an_older_page_does_not_rename_a_topic_again(instructor, colleague, cour
 
 
 def test_the_list_is_in_teaching_order(ta, course):
-    order_topics(course, [topic.pk for topic in course.topics.reverse()])
+    for topic in course.topics.reverse():
+        move_topic(course, topic.pk, before=None)
     on_the_page = [activity.key for activity in ta.get(LIST).context["page"]]
     in_the_api = [each["key"] for each in ta.get(f"/api/v1{LIST}").json()["results"]]
     assert on_the_page[:4] == in_the_api[:4] == ["factorial", "doubling", "echo", "guests"]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from kcportal.audits.actions import give_verdict
 from kcportal.bundles.actions import create_bundle
 from kcportal.common.tables import as_text, as_written
-from kcportal.courses.actions import order_topics, topics_named
+from kcportal.courses.actions import move_topic, topics_named
 from kcportal.courses.models import Course
 from kcportal.recommendations.decisions import decide
 from kcportal.training.actions import train_now
@@ -104,7 +104,8 @@ def test_a_round_trip_keeps_every_order_and_empty_topics(
         ]
         return [topic.name for topic in course.topics.all()], bundles
 
-    order_topics(course, [topic.pk for topic in topics_named(course, ["Input", "Empty"]).values()])
+    for topic in topics_named(course, ["Empty", "Loops", "Recursion"]).values():
+        move_topic(course, topic.pk, before=None)
     for keys in (["doubling", "total", "echo"], ["record", "tallest"], ["guests"]):
         create_bundle(course, instructor.user, keys[0], {activities[key].pk: None for key in keys})
     command("export_course", "cs1", "--format", style, "--output", tmp_path / f"out.{style}")
@@ -120,7 +121,7 @@ def test_a_large_cartridge_is_in_teaching_order_without_empty_bundles(instructor
             for n in range(1_100)
         ]
     )
-    create_bundle(course, instructor.user, "Empty", {})
+    course.bundles.create(name="Empty", position=0)
     archive = zipfile.ZipFile(io.BytesIO(instructor.get("/courses/cs1/export/imscc/").getvalue()))
     manifest = ElementTree.fromstring(archive.read("imsmanifest.xml"))
     modules = [

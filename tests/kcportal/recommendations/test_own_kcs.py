@@ -26,13 +26,17 @@ def catalogue(slug="cs1"):
     return catalogue_of(Course.objects.get(slug=slug))
 
 
+def keys_in(kc):
+    return sorted(kc.catalogue.entries[row].key for row in kc.rows)
+
+
 def holders(slug="cs1"):
-    return {h.name: sorted(entry.key for entry in h.entries) for h in inventory(catalogue(slug))}
+    return {h.name: keys_in(h) for h in inventory(catalogue(slug))}
 
 
 def discovered():
     found = (h for h in inventory(catalogue()) if h.origin == "discovered")
-    return next(h.key for h in found if sorted(entry.key for entry in h.entries) == PLANTED)
+    return next(h.key for h in found if keys_in(h) == PLANTED)
 
 
 def mark(client, activity, **fields):

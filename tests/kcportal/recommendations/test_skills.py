@@ -21,12 +21,10 @@ def compared(client, activities):
 
 
 def test_the_inventory_says_where_a_kc_first_appears(ta, trained):
-    cards = {
-        holding.name: (holding, s) for holding, s in ta.get("/courses/cs1/kcs/").context["cards"]
-    }
-    holding, snippet = cards["Recursion"]
-    assert holding.first_topic.name == "Recursion"
-    assert {entry.key for entry in holding.entries} == {"factorial", "doubling"}
+    cards = {kc.name: (kc, s) for kc, s in ta.get("/courses/cs1/kcs/").context["cards"]}
+    kc, snippet = cards["Recursion"]
+    assert kc.first_topic.name == "Recursion"
+    assert {kc.catalogue.entries[row].key for row in kc.rows} == {"factorial", "doubling"}
     assert (list(snippet.rail), list(snippet.lines)) == ([4], [2, 3, 4])
 
 
@@ -72,12 +70,9 @@ def test_pasted_java_finds_its_python_twin_and_is_not_saved(ta, trained):
 
 
 def test_code_unlike_the_course_is_told_so(ta, trained):
-    assert (
-        "Nothing in this course is close"
-        not in ta.post("/courses/cs1/paste/", {"code": TOTAL}).text
-    )
+    assert "Nothing here is close" not in ta.post("/courses/cs1/paste/", {"code": TOTAL}).text
     page = ta.post("/courses/cs1/paste/", {"code": "class A(B):\n def f(self): self.x = {}"})
-    assert "Nothing in this course is close" in page.text
+    assert "Nothing here is close" in page.text
 
 
 def test_an_older_form_changes_only_what_its_author_changed(instructor, colleague, trained):

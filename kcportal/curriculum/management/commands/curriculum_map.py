@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 
 from kcportal.common import commands
 from kcportal.courses.commands import CourseCommand
+from kcportal.courses.permissions import Permission
 from kcportal.curriculum.atlas import Atlas
 from kcportal.curriculum.jobs import draw_map
 from kcportal.curriculum.profiles import profiles_of
@@ -14,6 +15,7 @@ from recommender.extractor import extractor_version
 
 
 class Command(CourseCommand):
+    permission = Permission.READ_CURATION
     help = "Print the curriculum map as JSON, drawing it first if there is none like it."
 
     def add_arguments(self, parser: CommandParser) -> None:

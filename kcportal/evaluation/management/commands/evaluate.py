@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from kcportal.courses.permissions import Permission
 from kcportal.evaluation.jobs import evaluate_course
 from kcportal.evaluation.models import Evaluation
 from kcportal.jobs.execution import execute_here
@@ -11,6 +12,7 @@ from recommender.evaluation.retrieval import METRICS
 
 
 class Command(ModelCommand):
+    permission = Permission.TRAIN
     help = "Measure every ranker against the course's own bundles."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -5,11 +5,13 @@ from django.core.management.base import CommandParser
 from django.utils.encoding import force_bytes
 
 from kcportal.common.errors import Refused
+from kcportal.courses.permissions import Permission
 from kcportal.exchange.exports import EXPORTS
 from kcportal.recommendations.commands import ModelCommand
 
 
 class Command(ModelCommand):
+    permission = Permission.EXPORT
     help = "Write a course out, to standard output or to a file."
 
     def add_arguments(self, parser: CommandParser) -> None:

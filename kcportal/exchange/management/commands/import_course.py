@@ -6,6 +6,7 @@ from django.db import transaction
 
 from kcportal.common.errors import Refused
 from kcportal.courses.commands import CourseCommand
+from kcportal.courses.permissions import Permission
 from kcportal.exchange.choices import Choices, read_as_chosen
 from kcportal.exchange.importing import carry_out
 from kcportal.exchange.merging import plan
@@ -13,6 +14,7 @@ from kcportal.uploads.files import from_disk
 
 
 class Command(CourseCommand):
+    permission = Permission.EDIT_ACTIVITIES
     help = (
         "Add and update a course's activities from a file, zip or folder. A new course is created."
     )

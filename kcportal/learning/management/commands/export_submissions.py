@@ -2,11 +2,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from kcportal.courses.permissions import Permission
 from kcportal.learning import exports
 from kcportal.learning.commands import DataSetCommand
 
 
 class Command(DataSetCommand):
+    permission = Permission.USE_SUBMISSIONS
     help = "Print a data set's attempts as the portal read them, under their pseudonyms."
 
     def add_arguments(self, parser: CommandParser) -> None:

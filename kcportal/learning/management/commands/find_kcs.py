@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from kcportal.common import commands
+from kcportal.courses.permissions import Permission
 from kcportal.jobs.execution import execute_here
 from kcportal.jobs.progress_bar import progress_bar
 from kcportal.learning.commands import DataSetCommand
@@ -12,6 +13,7 @@ from kcportal.learning.models import Analysis
 
 
 class Command(DataSetCommand):
+    permission = Permission.USE_SUBMISSIONS
     help = "Run KC-Finder, compare the KC models, and print the report as JSON."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.text import Truncator
 
 from kcportal.courses.commands import CourseCommand
+from kcportal.courses.permissions import Permission
 from kcportal.learning.actions import DEFAULT_NAME, save_submissions
 from kcportal.learning.forms import DATE_ORDERS
 from kcportal.learning.reading import read_submissions
@@ -13,6 +14,7 @@ from kcportal.uploads.files import from_disk
 
 
 class Command(CourseCommand):
+    permission = Permission.USE_SUBMISSIONS
     help = "Import ProgSnap2, flat tables of attempts, or an expert's Q-matrix."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from kcportal.courses.permissions import Permission
 from kcportal.jobs.execution import execute_here
 from kcportal.jobs.progress_bar import progress_bar
 from kcportal.learning import exports
@@ -11,6 +12,7 @@ from kcportal.learning.jobs import find_mistakes
 
 
 class Command(DataSetCommand):
+    permission = Permission.USE_SUBMISSIONS
     help = (
         "Print up to three suspected lines for each failed attempt, finding them first if need be."
     )

@@ -4,12 +4,20 @@ from django.core.management.base import CommandParser
 
 from kcportal.common.commands import positive
 from kcportal.common.errors import Refused
+from kcportal.courses.permissions import Permission
 from kcportal.recommendations.catalogue import complete_catalogue_of
 from kcportal.recommendations.commands import ModelCommand
-from kcportal.recommendations.ranking import KIND_FILTERS, LANGUAGE_FILTERS, recommend
+from kcportal.recommendations.ranking import (
+    KIND_FILTERS,
+    LANGUAGE_FILTERS,
+    Filters,
+    comes_later,
+    recommend,
+)
 
 
 class Command(ModelCommand):
+    permission = Permission.READ_ACTIVITIES
     help = "Rank related activities for one activity, or for all of them."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -17,6 +25,9 @@ class Command(ModelCommand):
         parser.add_argument("--activity", metavar="ID")
         parser.add_argument("--kind", choices=KIND_FILTERS, default="other")
         parser.add_argument("--language", choices=LANGUAGE_FILTERS, default="same")
+        parser.add_argument(
+            "--up-to-here", action="store_true", help="leave out what comes in a later topic"
+        )
         parser.add_argument("--top", type=positive, default=5, metavar="N")
         self.add_format(parser)
 
@@ -26,11 +37,13 @@ class Command(ModelCommand):
         if activity is not None and not (activities := activities.filter(key=activity)):
             raise Refused(f"{course} has no activity with the id {activity}.")
         catalogue = complete_catalogue_of(course)
+        filters = Filters(options["kind"], options["language"], options["up_to_here"])
+        columns = ["activity", "rank", "recommended", "score", "comes_later"]
+        if options["format"] == "csv":  # programs read its four columns by position
+            columns.pop()
         rows = (
-            (each.key, rank, match.entry.key, round(match.score, 6))
+            (each.key, rank, other.key, round(score, 6), comes_later(catalogue, other, each))
             for each in activities
-            for rank, match in enumerate(
-                recommend(catalogue, each, options["kind"], options["language"], top), 1
-            )
+            for rank, (other, score) in enumerate(recommend(catalogue, each, filters, top), 1)
         )
-        self.write_rows(options["format"], ["activity", "rank", "recommended", "score"], rows)
+        self.write_rows(options["format"], columns, (row[: len(columns)] for row in rows))

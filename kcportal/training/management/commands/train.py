@@ -4,12 +4,14 @@ from django.core.management.base import CommandParser
 
 from kcportal.common import commands
 from kcportal.courses.commands import CourseCommand
+from kcportal.courses.permissions import Permission
 from kcportal.jobs.progress_bar import progress_bar
 from kcportal.training.actions import request_training, train_now
 from recommender.methods import DEFAULT_METHOD, METHODS
 
 
 class Command(CourseCommand):
+    permission = Permission.TRAIN
     help = "Train a course's model and make it the active one."
 
     def add_arguments(self, parser: CommandParser) -> None:

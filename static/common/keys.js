@@ -1,6 +1,6 @@
 // One key for each answer. The keys rest while someone types, and Enter or Escape wakes them.
 
-const rest = () => document.getElementById("verdict")?.focus({ preventScroll: true });
+const rest = () => document.querySelector("[data-question]")?.focus({ preventScroll: true });
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
@@ -20,4 +20,4 @@ document.addEventListener("keydown", (event) => {
   control.click();
 });
 
-document.addEventListener("htmx:afterSettle", rest);
+document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "content" && rest());

@@ -1,0 +1,63 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+
+from kcportal.accounts.access import user_of
+from kcportal.attention import actions
+from kcportal.attention.findings import GROUPS, groups_of
+from kcportal.common.forms import valid
+from kcportal.common.http import back
+from kcportal.courses.access import other_courses, requires
+from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
+from kcportal.recommendations.catalogue import catalogue_of
+from kcportal.recommendations.elsewhere import fill_for
+from kcportal.recommendations.skills import SkillBook
+
+_SHOWN_OF_EACH_GROUP = 5
+_SHOWN_OF_ONE_GROUP = 200
+
+
+class DismissalForm(forms.Form):
+    key = forms.CharField(max_length=80)
+    restore = forms.BooleanField(required=False)
+
+
+@requires(Permission.READ_CURATION)
+def findings(request: HttpRequest, course: Course) -> HttpResponse:
+    only = request.GET["group"] if request.GET.get("group") in GROUPS else ""
+    dismissed = "dismissed" in request.GET
+    most = _SHOWN_OF_ONE_GROUP if only or dismissed else _SHOWN_OF_EACH_GROUP
+    context = {
+        "groups": groups_of(catalogue_of(course), most, only, dismissed),
+        "only": only,
+        "dismissed": dismissed,
+        "has_dismissed": course.dismissals.exists(),
+    }
+    return render(request, "attention/findings.html", context)
+
+
+@requires(Permission.CURATE)
+@require_POST
+def dismiss(request: HttpRequest, course: Course) -> HttpResponse:
+    data = valid(DismissalForm(request.POST))
+    if data["restore"]:
+        actions.restore(course, data["key"])
+    else:
+        actions.dismiss(course, data["key"])
+    return back(request)
+
+
+@requires(Permission.READ_CURATION)
+def gap(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    """What other courses have for an activity that lacks its example or its practice."""
+    activity, user = get_object_or_404(course.activities, pk=pk), user_of(request)
+    key, book = request.GET.get("kc", ""), SkillBook(course)
+    context = {
+        "activity": activity,
+        "kc_name": book.name(key) if key in book.keys else "",
+        "comparisons": fill_for(user, activity, key),
+        "has_others": other_courses(user, course).exists(),
+    }
+    return render(request, "attention/gap.html", context)

@@ -1,0 +1,50 @@
+"""The examples that prepare a student for a challenge."""
+
+from typing import NamedTuple
+
+from kcportal.courses.models import Activity
+from kcportal.recommendations.catalogue import Catalogue
+from kcportal.recommendations.entries import Entry
+from kcportal.recommendations.models import Ruling
+from kcportal.recommendations.ranking import comes_later, decided_rows
+from recommender.vectors import Mask
+
+
+class Kc(NamedTuple):
+    key: str
+    name: str
+
+
+class Reading(NamedTuple):
+    example: Entry
+    kcs: list[Kc]  # that it is there for
+    comes_later: bool
+
+
+class Preparation(NamedTuple):
+    readings: list[Reading]
+    uncovered: list[Kc]
+
+
+def preparation(
+    catalogue: Catalogue, challenge: Activity, among: Mask | None = None
+) -> Preparation:
+    """The fewest examples that cover its KCs. Without a solution, it has no known KCs."""
+    if (row := catalogue.row_of.get(challenge.pk)) is None:
+        return Preparation([], [])
+    allowed = catalogue.is_example & (catalogue.languages == challenge.language)
+    allowed[[row, *decided_rows(catalogue, challenge, Ruling.BLOCK)]] = False
+    if among is not None:
+        allowed &= among
+    scores = catalogue.scores(catalogue.vector_of(challenge))
+    scores[decided_rows(catalogue, challenge, Ruling.PIN)] += 1
+    cover = catalogue.syllabus.cover(row, allowed, scores)
+
+    def named(keys: list[str]) -> list[Kc]:
+        return [Kc(key, catalogue.skills.name(key)) for key in keys]
+
+    readings = []
+    for example_row, keys in cover.examples.items():
+        example = catalogue.entries[example_row]
+        readings.append(Reading(example, named(keys), comes_later(catalogue, example, challenge)))
+    return Preparation(readings, named(cover.uncovered))

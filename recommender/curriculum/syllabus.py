@@ -1,0 +1,137 @@
+"""Which KCs each activity shows or needs, and at which step of the course each is first taught."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.explanation import NOTABLE_SHARE
+from recommender.patterns.skills import CATCH_ALLS, NAMED_SKILLS, PARTS, PREREQUISITES
+from recommender.plans import OWN
+from recommender.vectors import Floats, Indices, Mask
+
+NEVER = 2**30  # the step of what is not taught
+# With a smaller share of examples, a course is a set of exercises, which teach by themselves.
+_FEWEST_EXAMPLES = 0.1
+_MOST_KCS_COVERED = 10
+
+
+class Cover(NamedTuple):
+    examples: dict[int, list[str]]  # by row: the needed KCs that it is there for
+    uncovered: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Syllabus:
+    """A step is a topic's place in teaching order. Matrices are of activities by KCs."""
+
+    keys: list[str]
+    shares: Floats  # for a challenge without a solution, what it is expected to need
+    steps: Indices
+    is_example: Mask
+    is_solved: Mask
+
+    @cached_property
+    def column_of(self) -> dict[str, int]:
+        return {key: column for column, key in enumerate(self.keys)}
+
+    @cached_property
+    def has(self) -> Mask:
+        return (self.shares > 0) & self.is_solved[:, None]
+
+    @cached_property
+    def shows(self) -> Mask:
+        """With the parts of what it has: whoever has seen nested loops has seen a loop."""
+        shows = self.has.copy()
+        for whole, parts in PARTS.items():
+            if whole in self.column_of:
+                columns = [self.column_of[part] for part in parts if part in self.column_of]
+                shows[np.flatnonzero(self.has[:, self.column_of[whole]])[:, None], columns] = True
+        return shows
+
+    @cached_property
+    def is_teachable(self) -> Mask:
+        """By KC. Nearly any program has a catch-all, and a discovered KC is made of other KCs."""
+        built_in = NAMED_SKILLS - CATCH_ALLS
+        return np.array([key in built_in or key.startswith(OWN) for key in self.keys], bool)
+
+    @cached_property
+    def is_prerequisite(self) -> Mask:
+        return np.array([key in PREREQUISITES or key.startswith(OWN) for key in self.keys], bool)
+
+    @cached_property
+    def needs(self) -> Mask:
+        """The KCs that matter in each program."""
+        needs: Mask = (self.shares >= NOTABLE_SHARE) & self.has & self.is_teachable
+        return needs
+
+    @cached_property
+    def has_examples(self) -> bool:
+        return bool(self.is_example.sum() >= _FEWEST_EXAMPLES * len(self.is_example))
+
+    @cached_property
+    def taught_at(self) -> Indices:
+        """By KC: the step of the first example that shows it."""
+        teaches = self.is_example if self.has_examples else self.is_solved
+        return self.first_steps(self.shows & teaches[:, None])
+
+    def first_steps(self, matrix: Mask) -> Indices:
+        rows, columns = np.nonzero(matrix)
+        firsts = np.full(len(self.keys), NEVER)
+        np.minimum.at(firsts, columns, self.steps[rows])
+        return firsts
+
+    @cached_property
+    def ready_at(self) -> Indices:
+        """By activity: the first step at which students may be given it.
+
+        Its prerequisites have been taught by then, and its other KCs have at least come up. What an
+        unsolved challenge needs is unknown, so it stays where its author put it.
+        """
+        rows, columns = np.nonzero(self.needs)
+        taught_at = self.taught_at[columns]
+        shown_at = np.minimum(taught_at, self.first_steps(self.needs)[columns])
+        ready = np.where(self.is_solved, 0, self.steps)
+        np.maximum.at(ready, rows, np.where(self.is_prerequisite[columns], taught_at, shown_at))
+        return ready
+
+    def needed_by(self, row: int) -> list[str]:
+        """The largest first."""
+        columns = np.flatnonzero(self.needs[row])
+        return [self.keys[at] for at in columns[np.argsort(-self.shares[row, columns])].tolist()]
+
+    def cover(self, row: int, allowed: Mask, scores: Floats) -> Cover:
+        """The fewest allowed examples that together show what an activity needs: a set cover.
+
+        One from a later step is taken only for what no earlier one shows. Of equally small sets,
+        the one that is most like the activity wins.
+        """
+        needed = self.needed_by(row)[:_MOST_KCS_COVERED]
+        shown = self.shows[:, [self.column_of[key] for key in needed]] & allowed[:, None]
+        is_later = self.steps > self.steps[row]
+        shown[np.ix_(is_later, shown[~is_later].any(axis=0))] = False
+        chosen = _smallest_cover(shown, scores)
+        examples, left = {}, dict(enumerate(needed))
+        for example in sorted(chosen, key=lambda example: -scores[example]):
+            examples[example] = [left.pop(at) for at in list(left) if shown[example, at]]
+        return Cover(examples, list(left.values()))
+
+
+def _smallest_cover(shown: Mask, scores: Floats) -> Sequence[int]:
+    """Dynamic programming over subsets of the columns, each of which is a number's bits."""
+    subsets = shown @ (1 << np.arange(shown.shape[1]))
+    best_first = np.argsort(-scores, kind="stable")
+    distinct, firsts = np.unique(subsets[best_first], return_index=True)
+
+    def cost(rows: tuple[int, ...]) -> tuple[int, float]:
+        return len(rows), -sum(scores[row] for row in rows)
+
+    covers: dict[int, tuple[int, ...]] = {0: ()}
+    for subset, row in zip(distinct.tolist(), best_first[firsts].tolist(), strict=True):
+        for covered, rows in list(covers.items()):
+            rival = covers.get(covered | subset)
+            if rival is None or cost((*rows, row)) < cost(rival):
+                covers[covered | subset] = (*rows, row)
+    return covers[max(covers)]
