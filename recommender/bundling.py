@@ -143,6 +143,9 @@ class Clustering:
                 seen.add(cluster)
                 yield cluster
 
+    def score(self, one: int, other: int) -> float:
+        return self._edges_of(one).get(other, 0)
+
     def _current(self, row: int) -> Cluster:
         if row not in self._clusters:
             is_curated = row in self._curated

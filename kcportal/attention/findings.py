@@ -31,6 +31,10 @@ class Finding:
     def entries(self) -> list[Entry]:
         return [self.catalogue.entries[row] for row in self.rows.tolist()]
 
+    @property
+    def are_copies(self) -> bool:
+        return len({entry.fingerprint for entry in self.entries}) == 1
+
 
 class Group(NamedTuple):
     name: str

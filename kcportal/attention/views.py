@@ -1,4 +1,5 @@
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
@@ -11,6 +12,7 @@ from kcportal.common.http import back
 from kcportal.courses.access import other_courses, requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
+from kcportal.history.undoing import latest_steps
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.elsewhere import fill_for
 from kcportal.recommendations.skills import SkillBook
@@ -35,6 +37,7 @@ def findings(request: HttpRequest, course: Course) -> HttpResponse:
         "dismissed": dismissed,
         "has_dismissed": course.dismissals.exists(),
     }
+    context |= latest_steps(course, user_of(request))
     return render(request, "attention/findings.html", context)
 
 
@@ -46,6 +49,7 @@ def dismiss(request: HttpRequest, course: Course) -> HttpResponse:
         actions.restore(course, data["key"])
     else:
         actions.dismiss(course, data["key"])
+        messages.success(request, "Dismissed. The end of the page leads to what was dismissed.")
     return back(request)
 
 

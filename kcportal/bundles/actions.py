@@ -32,6 +32,8 @@ def accept(course: Course, user: User, offers: Sequence[Offer]) -> list[Bundle]:
     """What was left out of a proposal is not proposed for that bundle again."""
     if not offers or not all(offer.activities for offer in offers):
         raise Refused("Tick at least one member to accept, or reject the proposal.")
+    if any(offer.left_out and not (offer.bundle or offer.activities[1:]) for offer in offers):
+        raise Refused("Leave two members ticked, or reject the proposal.")
     with recording(course, user) as step:
         _check_loose(course, offers)
         _check_not_rejected(course, offers)

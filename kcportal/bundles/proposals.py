@@ -30,6 +30,8 @@ from recommender.bundling import (
 from recommender.patterns.skills import MECHANICS
 from recommender.vectors import Floats, Vector
 
+_FIT_OF_A_MEMBER = 0.85  # of the best fit in its proposal
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -188,7 +190,9 @@ class Proposer:
             return None
         entries = self.catalogue.entries
         placed = [row for row in cluster.rows if row in self.bundle_of]
-        loose = sorted(set(cluster.rows) - set(placed), key=self._difficulty)
+        fitting = set(cluster.rows) - set(placed) - self._strays(cluster)
+        if not (loose := sorted(fitting, key=self._difficulty)) or len(loose + placed) < 2:
+            return None
         return Proposal(
             self.catalogue,
             [entries[row] for row in loose],
@@ -196,6 +200,21 @@ class Proposer:
             [entries[row] for row in placed],
             cluster.similarity,
         )
+
+    def _strays(self, cluster: Cluster) -> set[int]:
+        """Members that came in with their own kind, and are close to none of the other."""
+        is_example, score = self.catalogue.is_example, self._clustering.score
+        if not self.shape.has_both_kinds or cluster.examples in (0, len(cluster.rows)):
+            return set()
+        fit = {
+            row: max(
+                score(row, mate) for mate in cluster.rows if is_example[mate] != is_example[row]
+            )
+            for row in cluster.rows
+        }
+        return {
+            row for row in fit if fit[row] < min(self.cut, _FIT_OF_A_MEMBER * max(fit.values()))
+        }
 
     def _is_complete(self, cluster: Cluster) -> bool:
         """Where bundles have both kinds, only very like challenges do without an example."""

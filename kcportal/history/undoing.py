@@ -1,6 +1,7 @@
 """Taking a step back, without harming what came after it."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Conflict
@@ -8,6 +9,13 @@ from kcportal.common.text import listed
 from kcportal.courses.models import Activity, Course
 from kcportal.history.models import Change
 from kcportal.history.recording import FACTS, by_fact, current_values, recording
+
+
+def latest_steps(course: Course, user: User) -> dict[str, Any]:
+    """For a page: the course's `latest` step, and the user's own last one that is `undoable`."""
+    changes = course.changes.select_related("author").defer("before", "after")
+    undoable = changes.filter(author=user, is_undo=False, is_undone=False).first()
+    return {"latest": changes.first(), "undoable": undoable}
 
 
 def undo(change: Change, author: User) -> str:

@@ -17,6 +17,7 @@ document.addEventListener("keydown", (event) => {
   if (!control) return;
   event.preventDefault();
   control.control?.focus();
+  if (control.control?.type === "text") control.control.select();
   control.click();
 });
 

@@ -1,5 +1,4 @@
 from contextlib import suppress
-from typing import Any
 
 from django.core.paginator import Page
 from django.http import Http404, HttpRequest, HttpResponse
@@ -16,6 +15,7 @@ from kcportal.common.http import page_of
 from kcportal.courses.access import requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
+from kcportal.history.undoing import latest_steps
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import Comparison, compare
 from kcportal.recommendations.versions import NoModel
@@ -27,7 +27,7 @@ _MOST_TARGETS = 200  # with more bundles than this, "Move" offers those of the p
 @requires(Permission.READ_CURATION)
 def board(request: HttpRequest, course: Course) -> HttpResponse:
     form, proposer = BoardFilter(request.GET, course), None
-    context = {"form": form} | _latest_steps(request, course)
+    context = {"form": form} | latest_steps(course, user_of(request))
     with suppress(NoModel):
         proposer = Proposer(catalogue_of(course), form.chosen("cut"))
         context["cut"] = proposer.cut
@@ -56,7 +56,7 @@ def review(request: HttpRequest, course: Course) -> HttpResponse:
     """One proposal at a time, in teaching order."""
     form = BoardFilter(request.GET, course)
     proposer = Proposer(catalogue_of(course), form.chosen("cut"))
-    context = _latest_steps(request, course)
+    context = latest_steps(course, user_of(request))
     if proposal := next(proposer.in_teaching_order(form.chosen("after")), None):
         pks = [entry.pk for entry in proposal.everyone]
         context |= {"proposal": proposal, "comparisons": _comparisons(course, pks)}
@@ -73,12 +73,6 @@ def look(request: HttpRequest, course: Course) -> HttpResponse:
 
 def _page(request: HttpRequest, form: BoardFilter, members: Members) -> Page[Item]:
     return page_of(request, items_of(form.course, members, form.chosen("topic")), _ITEMS_PER_PAGE)
-
-
-def _latest_steps(request: HttpRequest, course: Course) -> dict[str, Any]:
-    changes = course.changes.select_related("author").defer("before", "after")
-    undoable = changes.filter(author=user_of(request), is_undo=False, is_undone=False).first()
-    return {"latest": changes.first(), "undoable": undoable}
 
 
 def _comparisons(course: Course, pks: list[int]) -> list[Comparison]:

@@ -2,6 +2,7 @@ from copy import copy
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -34,6 +35,9 @@ def activity_list(request: HttpRequest, course: Course) -> HttpResponse:
     context["has_others"] = others.exists()
     if "everywhere" in request.GET and (words := form.chosen("q")):
         found = search(Activity.objects.filter(course__in=others), words)
+        twins = course.activities.filter(fingerprint=OuterRef("fingerprint"))
+        found = found.annotate(is_here=Exists(twins), is_titled=Q(title__icontains=words))
+        found = found.order_by("-is_titled", "pk")
         context["elsewhere"] = found.select_related("course", "topic")[:_FOUND_ELSEWHERE]
     return render(request, "courses/activities.html", context)
 
