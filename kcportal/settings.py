@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "kcportal.bundles",
     "kcportal.attention",
     "kcportal.audits",
+    "kcportal.llm",
     "kcportal.evaluation",
     "kcportal.training",
     "kcportal.exchange",
@@ -193,6 +194,13 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"syntaxHighlight": False, "validatorUrl": None},
 }
+
+# An OpenAI-compatible endpoint. Without one, nothing leaves the machine.
+LLM_URL = env.str("KCPORTAL_LLM_URL", "")
+LLM_MODEL = env.str("KCPORTAL_LLM_MODEL", "")
+LLM_KEY = env.str("KCPORTAL_LLM_KEY", "")
+LLM_EMBEDDING_MODEL = env.str("KCPORTAL_LLM_EMBEDDING_MODEL", "")
+LLM_TIMEOUT_SECONDS = env.float("KCPORTAL_LLM_TIMEOUT_SECONDS", 120)
 
 MAX_UPLOAD_BYTES = 200 * 1024**2
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000  # the longest program, with a blank and a note on each line

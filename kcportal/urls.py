@@ -16,6 +16,7 @@ urlpatterns = [
     path(COURSE, include("kcportal.attention.urls")),
     path(COURSE, include("kcportal.jobs.urls")),
     path(COURSE, include("kcportal.audits.urls")),
+    path(COURSE, include("kcportal.llm.urls")),
     path(COURSE, include("kcportal.evaluation.urls")),
     path(COURSE, include("kcportal.curriculum.urls")),
     path(COURSE, include("kcportal.learning.urls")),

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from recommender.patterns.skills import GROUPS
 from recommender.patterns.table import PatternTable
 from recommender.plans import Plan
 from recommender.syntax import Node, Program, UnreadableCode, parse
-from recommender.vectors import Vector, locate, patterns_of
+from recommender.vectors import Vector, groups_of, locate, patterns_of
 
 Progress = Callable[[str, float], None]  # the stage's name, and the share of all work done
 Arrays = dict[str, NDArray[Any]]
@@ -99,6 +100,19 @@ class Model(ABC):
     def plans(self) -> list[Plan]:
         """The KCs that training discovered."""
         return [Plan(**each) for each in self.settings.get("plans", [])]
+
+    @property
+    def kc_weights(self) -> dict[str, float]:
+        """By group, what people's judgements have taught. Empty if they have taught nothing."""
+        if "kc_weights" not in self.arrays:
+            return {}
+        return dict(zip(GROUPS, self.arrays["kc_weights"].tolist(), strict=True))
+
+    def weighted(self, vector: Vector) -> Vector:
+        """With `kc_weights` applied. It keeps its length, so a score is still a dot product."""
+        if "kc_weights" not in self.arrays:
+            return vector
+        return (vector * self.arrays["kc_weights"][groups_of(vector.ids)]).scaled_to(vector.length)
 
     def recurring(self, vector: Vector) -> Vector:
         """Without the patterns that only one program of the course has, where that is known."""

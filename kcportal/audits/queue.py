@@ -16,6 +16,7 @@ from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.models import Ruling
 from kcportal.recommendations.neighbours import graph_of
+from recommender.judgements import informativeness
 from recommender.ranking import first_matches
 from recommender.vectors import Indices
 
@@ -115,7 +116,7 @@ class _Pool:
         )
         is_shown = (ranks == 1) | (scores >= catalogue.thresholds.weak_below)
         self._pairs = np.array([rows, others]).T[is_shown]
-        self._doubts = ((1 - scores) / ranks)[is_shown]
+        self._doubts = informativeness(rows, scores, ranks)[is_shown]
         self._draws = _draws(catalogue.pks[self._pairs])
         self._topics = np.array([entry.topic_id or 0 for entry in self._entries], int)
 

@@ -1,17 +1,21 @@
+import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from django.db import transaction
 
-from kcportal.common.errors import Refused
+from kcportal.common.errors import DATABASE_OUTAGES, Refused
 from kcportal.courses.models import Activity, Course
+from kcportal.evaluation.judgements import learned_pairs
 from kcportal.evaluation.labels import labels_of
 from kcportal.evaluation.models import Evaluation
 from kcportal.jobs.derived import basis_of
 from kcportal.jobs.registry import Queue, job_kind
-from kcportal.jobs.runs import Run
+from kcportal.jobs.runs import Run, Superseded
+from kcportal.llm.asking import Asker
+from kcportal.llm.consent import is_switched_on
 from kcportal.recommendations.catalogue import Catalogue, complete_catalogue_of
 from kcportal.recommendations.ranking import Filters, ranked_rows
 from kcportal.recommendations.skills import SkillBook
@@ -27,9 +31,11 @@ from recommender.evaluation.retrieval import (
     mean_reciprocal_rank,
     summarise,
 )
-from recommender.model import within
+from recommender.model import Document, Progress, within
 from recommender.ranking import Index
-from recommender.vectors import Indices, Mask
+from recommender.vectors import Indices, Mask, Vector
+
+logger = logging.getLogger(__name__)
 
 _MISSES_SHOWN = 12
 
@@ -40,22 +46,23 @@ def evaluation_basis(course: Course) -> str:
         list(course.activities.values_list("pk", "revision", "placement__bundle")),
         list(course.decisions.values_list("first", "second", "ruling")),
         sorted(SkillBook(course).ignored),
+        is_switched_on(course),
     )
 
 
 @job_kind("evaluate", Queue.SLOW)
 def evaluate_course(run: Run) -> None:
-    # The web process imports this module too, and must not load torch.
-    from recommender.evaluation.baselines import baselines
 
     course = run.job.course
     basis, activities = evaluation_basis(course), list(course.activities.all())
-    documents, labels = [document_of(each) for each in activities], labels_of(course, activities)
+    version = active_version(course)
+    documents = [document_of(each) for each in activities]
+    labels = labels_of(course, activities, learned_pairs([version]))
     if not ask(lambda row, sought: np.flatnonzero(sought), labels):
         raise Refused("The course has no bundles to be measured against; curate a few first.")
 
     run.progress("Measuring the portal's ranker", 0)
-    if version := active_version(course):
+    if version:
         catalogue = complete_catalogue_of(course)
         index = Index(catalogue.vectors_of(activities))
         asked = ask(_as_on_the_pages(catalogue, activities), labels)
@@ -64,11 +71,19 @@ def evaluate_course(run: Run) -> None:
         index = Index([model.vector(document) for document in documents])
         asked = ask(by_score(index.scores_of, labels), labels)
     rankers = [_figures("The portal's ranker", asked, index, labels)]
-    for name, vectors in baselines(documents, 0, within(run.progress, 0.1, 1)):
-        rival = Index(vectors)
-        rankers.append(
-            _figures(name, ask(by_score(rival.scores_of, labels), labels), rival, labels)
-        )
+    asker = Asker(course) if is_switched_on(course) else None
+    failed = {}
+    for name, vectors_of in _baselines(documents, asker, within(run.progress, 0.1, 1)).items():
+        try:
+            rival = Index(vectors_of())
+        except (Superseded, *DATABASE_OUTAGES):
+            raise
+        except Exception as error:  # the other rankers' figures are still worth having
+            logger.warning("%s failed", name, exc_info=not isinstance(error, Refused))
+            failed[name] = str(error) if isinstance(error, Refused) else f"It crashed: {error!r}"
+        else:
+            rivals_asked = ask(by_score(rival.scores_of, labels), labels)
+            rankers.append(_figures(name, rivals_asked, rival, labels))
 
     queries = [query for each in asked.values() for query in each]
     misses = sorted((q for q in queries if q.ranks[0] > 1), key=lambda query: -query.ranks[0])
@@ -79,11 +94,26 @@ def evaluate_course(run: Run) -> None:
         "first": len(queries) - len(misses),
         "within_five": sum(query.ranks[0] <= 5 for query in queries),
         "rankers": rankers,
+        "failed": failed,
+        "remarks": asker.remarks() if asker else [],
         "misses": [_miss(query, activities) for query in misses[:_MISSES_SHOWN]],
     }
     with transaction.atomic():
         run.finish(f"Measured {len(rankers)} rankers on {len(queries):,} queries.")
         Evaluation.objects.update_or_create({"report": report, "basis": basis}, course=course)
+
+
+def _baselines(
+    documents: Sequence[Document], asker: Asker | None, progress: Progress
+) -> dict[str, Callable[[], list[Vector]]]:
+    # The web process imports this module too, and must not load torch.
+    from recommender.evaluation.baselines import baselines
+    from recommender.evaluation.llm_baselines import llm_baselines
+
+    if not asker:
+        return baselines(documents, 0, progress)
+    asker.progress = within(progress, 0.5, 1)
+    return baselines(documents, 0, within(progress, 0, 0.5)) | llm_baselines(documents, asker)
 
 
 def _as_on_the_pages(catalogue: Catalogue, activities: Sequence[Activity]) -> Ranker:

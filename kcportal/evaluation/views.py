@@ -6,6 +6,7 @@ from kcportal.accounts.access import user_of
 from kcportal.courses.access import requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
+from kcportal.evaluation.gains import gains_of
 from kcportal.evaluation.jobs import evaluate_course, evaluation_basis
 from kcportal.evaluation.models import Evaluation
 from kcportal.jobs.actions import enqueue_once, jobs_of
@@ -24,6 +25,7 @@ def report(request: HttpRequest, course: Course) -> HttpResponse:
     context = {
         "evaluation": evaluation,
         "job": job,
+        "gains": gains_of(course),
         "is_behind": is_behind,
         "misses": [
             (miss["rank"], *(found[pk] for pk in miss["activities"]))

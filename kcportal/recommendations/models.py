@@ -21,6 +21,8 @@ class ModelVersion(models.Model):
     data_read_at = models.DateTimeField()
     created_at = models.DateTimeField(auto_now_add=True)
     quality = models.JSONField(default=dict)  # on the bundles and verdicts of its day
+    # The judged pairs that it learned from, as numbers of activities. None of them may measure it.
+    learned_from = models.JSONField(default=list)
     is_active = models.BooleanField(default=False)
     is_held = models.BooleanField(default=False)  # it scored worse, and waits for a decision
 

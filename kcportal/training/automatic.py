@@ -1,8 +1,12 @@
-"""A course retrains by itself once enough of it has changed, or its model cannot be used."""
+"""A course retrains by itself after enough edits or judgements, or if its model cannot be used."""
+
+from datetime import timedelta
 
 from django.dispatch import receiver
+from django.utils import timezone
 
 from kcportal.courses.models import Course
+from kcportal.evaluation.judgements import judgements_since
 from kcportal.jobs.actions import jobs_of
 from kcportal.jobs.derived import basis_of, catch_up
 from kcportal.jobs.models import State
@@ -15,6 +19,8 @@ from recommender.model import Progress
 
 ENOUGH_CHANGES = 10
 ENOUGH_SHARE = 0.1
+ENOUGH_JUDGEMENTS = 20
+QUIET_SPELL = timedelta(minutes=10)
 
 
 @receiver(tidying)
@@ -40,13 +46,14 @@ def _is_due(course: Course) -> bool:
     job = jobs_of(train_course, course).first()
     if not latest or (job and job.is_unfinished):
         return False
-    # What failed or was cancelled is tried again only after a further edit.
-    if (
-        job
-        and job.state != State.DONE
-        and not course.activities.filter(updated_at__gt=job.created_at).exists()
-    ):
-        return False
-    return changes_since(course, latest) >= max(
-        ENOUGH_CHANGES, ENOUGH_SHARE * latest.activity_count
-    )
+    judged_at = judgements_since(course, latest.data_read_at)
+    # What failed or was cancelled is tried again only after a further edit or judgement.
+    if job and job.state != State.DONE:
+        is_edited = course.activities.filter(updated_at__gt=job.created_at).exists()
+        if not (is_edited or max(judged_at, default=job.created_at) > job.created_at):
+            return False
+    # Not in the middle of someone's work, whose proposals and queue would shift.
+    if len(judged_at) >= ENOUGH_JUDGEMENTS and judged_at[-1] < timezone.now() - QUIET_SPELL:
+        return True
+    enough_changes = max(ENOUGH_CHANGES, ENOUGH_SHARE * latest.activity_count)
+    return changes_since(course, latest) >= enough_changes

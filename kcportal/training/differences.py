@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kcportal.courses.models import Activity
+from kcportal.evaluation.judgements import learned_pairs
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.models import ModelVersion
 from kcportal.recommendations.ranking import Match, recommend
 from kcportal.recommendations.vectors import refresh_vectors
-from kcportal.training.quality import Yardstick
+from kcportal.training.quality import HeldOut
 
 _SAMPLE = 500
 
@@ -30,8 +31,8 @@ def differences(one: ModelVersion, other: ModelVersion) -> Differences:
     for version in (one, other):
         refresh_vectors(version)
     activities, catalogues = list(one.course.activities.all()), [Catalogue(one), Catalogue(other)]
-    yardstick = Yardstick(one.course, activities)
-    figures = [(each.version, yardstick.measure_stored(each).summary) for each in catalogues]
+    held_out = HeldOut(one.course, activities, learned_pairs([one, other]))
+    figures = [(each.version, held_out.measure_stored(each).summary) for each in catalogues]
     sample = random.Random(0).sample(activities, min(len(activities), _SAMPLE))
     shifts = []
     for activity in sorted(sample, key=lambda activity: activity.pk):

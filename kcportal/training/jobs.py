@@ -2,6 +2,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from functools import cache
 from hashlib import sha256
 from typing import Any
 
@@ -10,7 +11,8 @@ from django.utils import timezone
 
 from kcportal.common.errors import Refused
 from kcportal.courses.activities import recheck_code
-from kcportal.courses.models import Course
+from kcportal.courses.models import Activity, Course
+from kcportal.evaluation.judgements import Pair, Said, learned_pairs, to_learn_from, verdicts_of
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
 from kcportal.recommendations.catalogue import complete_catalogue_of
@@ -27,11 +29,13 @@ from kcportal.recommendations.versions import (
     is_usable,
     store_version,
 )
-from kcportal.training.quality import Quality, Yardstick
+from kcportal.training.learning import calibrate, learn, usable
+from kcportal.training.quality import HeldOut, Scorer
 from recommender import methods
 from recommender.model import Document, Model, within
 from recommender.plans import with_former_keys
 from recommender.ranking import Index
+from recommender.vectors import Vector
 
 VERSIONS_KEPT = 5
 
@@ -51,7 +55,8 @@ def train_course(run: Run) -> None:
         raise Refused("A course needs at least two activities to be trained.")
     documents = [document_of(activity) for activity in activities]
     method, seed, insist = arguments["method"], arguments["seed"], arguments.get("insist")
-    facts = {"seed": seed, "data_hash": data_hash(documents)}
+    said = usable(to_learn_from(course), activities)
+    facts = {"seed": seed, "data_hash": data_hash(documents, [*said, *verdicts_of(course)])}
     same = course.versions.filter(method=method, **facts).exclude(is_active=False, is_held=False)
     if not insist and (twin := next(filter(is_usable, same), None)):
         same.filter(pk=twin.pk).update(data_read_at=read_at)
@@ -67,11 +72,19 @@ def train_course(run: Run) -> None:
         run.progress("Matching the activities", 0.55 + 0.3 * done / len(documents))
         vectors.append(model.vector(document))
     del documents
-    run.progress("Checking the result", 0.85)
+    learned = {each.pair for each in said}
+    held_out, figures = HeldOut(course, activities, learned), {}
+    if said:
+        run.progress("Learning from your people", 0.85)
+        figures["without_learning"] = held_out.measure(_scorer(course, model, vectors)).summary
+        vectors = learn(model, activities, vectors, said)
+
+    run.progress("Checking the result", 0.9)
     neighbours = dump_graph(activities, vectors)
-    labeller, yardstick = Labeller(course, model), Yardstick(course, activities)
-    quality = yardstick.measure(Index([labeller.adjusted(vector) for vector in vectors]))
-    is_held = not insist and _is_a_step_back(course, yardstick, quality)
+    scorer = _scorer(course, model, vectors)
+    quality = held_out.measure(scorer)
+    calibrate(model, quality)
+    is_held = not insist and _is_a_step_back(course, activities, learned, scorer)
 
     with transaction.atomic():
         course.lock()
@@ -83,7 +96,8 @@ def train_course(run: Run) -> None:
             job=run.job,
             activity_count=len(activities),
             data_read_at=read_at,
-            quality=quality.summary,
+            quality=quality.summary | figures,
+            learned_from=sorted(map(sorted, learned)),
             is_held=is_held,
             **facts,
         )
@@ -111,11 +125,23 @@ def usual_settings(course: Course) -> dict[str, Any]:
     return {"method": methods.DEFAULT_METHOD, "seed": 0}
 
 
-def _is_a_step_back(course: Course, yardstick: Yardstick, quality: Quality) -> bool:
+def _scorer(course: Course, model: Model, vectors: Sequence[Vector]) -> Scorer:
+    """As the pages would score. Its index is built only if there is something to measure."""
+    labeller = Labeller(course, model)
+    index = cache(lambda: Index([labeller.adjusted(vector) for vector in vectors]))
+    return lambda row: index().scores_of(row)
+
+
+def _is_a_step_back(
+    course: Course, activities: Sequence[Activity], learned: set[Pair], scorer: Scorer
+) -> bool:
+    """On what neither the new model nor the active one has learned from."""
+    held_out = HeldOut(course, activities, learned | learned_pairs([active_version(course)]))
     with suppress(NoModel):
-        if quality.summary:
-            active = yardstick.measure_stored(complete_catalogue_of(course))
-            return quality.is_clearly_worse_than(active)
+        if (quality := held_out.measure(scorer)).summary:
+            return quality.is_clearly_worse_than(
+                held_out.measure_stored(complete_catalogue_of(course))
+            )
     return False
 
 
@@ -129,8 +155,8 @@ def prune_versions(course: Course) -> None:
             course.versions.filter(pk=version.pk, is_active=False).delete()
 
 
-def data_hash(documents: Sequence[Document]) -> str:
-    digest = sha256()
+def data_hash(documents: Sequence[Document], said: Sequence[Said]) -> str:
+    digest = sha256(json.dumps(said).encode())
     for each in documents:
         fields = [each.code, each.language, each.title, each.statement, each.topic, each.starter]
         digest.update(json.dumps(fields).encode())

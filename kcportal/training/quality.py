@@ -1,65 +1,95 @@
-"""How well a model's scores agree with a course's bundles and verdicts."""
+"""How well a model's scores agree with the bundles and verdicts that it did not learn from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from kcportal.audits.models import Rating, Verdict
 from kcportal.courses.models import Activity, Course
+from kcportal.evaluation.judgements import Pair, verdicts_of
 from kcportal.evaluation.labels import labels_of
 from kcportal.recommendations.catalogue import Catalogue
-from recommender.evaluation.retrieval import ask, by_score
-from recommender.ranking import Index
-from recommender.vectors import Floats
+from kcportal.recommendations.entries import Entry
+from recommender.evaluation.retrieval import MAX_QUERIES, ask, by_score
+from recommender.vectors import Floats, Mask
 
 _CLEAR_DROP = 0.05
+
+Scorer = Callable[[int], Floats]  # a row's score against every row
 
 
 @dataclass(frozen=True)
 class Quality:
     reciprocal_ranks: Floats  # of each bundled activity's first mate
-    wins: Floats  # for each pair judged good, the share of pairs judged wrong that it outscores
+    # These three have a value for each verdict.
+    labels: Floats
+    scores: Floats
+    is_first: Mask  # the model puts the judged match first
 
     @property
-    def summary(self) -> dict[str, float]:
-        figures = {"bundles": self.reciprocal_ranks, "verdicts": self.wins}
-        return {name: float(values.mean()) for name, values in figures.items() if len(values)}
+    def wins(self) -> Floats:
+        """For each pair judged good, the share of pairs judged wrong that it outscores."""
+        good, wrong = self.scores[self.labels == 1], np.sort(self.scores[self.labels == 0])
+        return np.searchsorted(wrong, good) / len(wrong) if len(wrong) else np.zeros(0)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        means = {"bundles": self.reciprocal_ranks, "verdicts": self.wins}
+        summary: dict[str, Any] = {n: float(each.mean()) for n, each in means.items() if len(each)}
+        if len(firsts := self.labels[self.is_first]):
+            summary["precision"] = {"good": int((firsts == 1).sum()), "judged": len(firsts)}
+        return summary
 
     def is_clearly_worse_than(self, other: "Quality") -> bool:
         """By a margin that matters, and by twice its standard error."""
         for drops in (other.reciprocal_ranks - self.reciprocal_ranks, other.wins - self.wins):
-            if len(drops) > 1 and drops.mean() > max(
-                _CLEAR_DROP, 2 * drops.std(ddof=1) / len(drops) ** 0.5
-            ):
-                return True
+            if len(drops) > 1:
+                standard_error = drops.std(ddof=1) / len(drops) ** 0.5
+                if drops.mean() > max(_CLEAR_DROP, 2 * standard_error):
+                    return True
         return False
 
 
-class Yardstick:
+class HeldOut:
     """The course as it is now, so that any two models are asked the same questions."""
 
-    def __init__(self, course: Course, activities: Sequence[Activity]) -> None:
-        self._activities = activities
-        self._labels = labels_of(course, activities)
+    def __init__(
+        self,
+        course: Course,
+        activities: Sequence[Activity | Entry],
+        learned: Collection[Pair],
+        most_queries: int = MAX_QUERIES,
+    ) -> None:
+        self._activities, self._most_queries = activities, most_queries
+        self._labels = labels_of(course, activities, learned)
         row_of = {activity.pk: row for row, activity in enumerate(activities)}
-        judged = (
-            Verdict.objects.fresh()
-            .filter(course=course)
-            .values_list("activity", "recommended", "rating")
-        )
-        known = [(row_of[a], row_of[b], r) for a, b, r in judged if a in row_of and b in row_of]
-        self._good, self._wrong = (
-            np.array([(a, b) for a, b, given in known if given == rating], int).reshape(-1, 2).T
-            for rating in (Rating.GOOD, Rating.WRONG)
-        )
+        self._verdicts = [
+            (row_of[said.activity], row_of[said.other], said.label)
+            for said in verdicts_of(course)
+            if said.pair not in learned and said.pair <= row_of.keys()
+        ][-2 * most_queries :]
 
     def measure_stored(self, catalogue: Catalogue) -> Quality:
-        return self.measure(Index(catalogue.vectors_of(self._activities)))
+        """An activity that the catalogue lacks scores 0."""
+        rows = np.array([catalogue.row_of.get(each.pk, -1) for each in self._activities], int)
 
-    def measure(self, index: Index) -> Quality:
-        asked = ask(by_score(index.scores_of, self._labels), self._labels)
-        queries = [query for each in asked.values() for query in each]
-        good, wrong = index.pair_scores(*self._good), np.sort(index.pair_scores(*self._wrong))
-        wins = np.searchsorted(wrong, good) / len(wrong) if len(wrong) else np.zeros(0)
-        return Quality(np.array([1 / query.ranks[0] for query in queries]), wins)
+        def scores_of(row: int) -> Floats:
+            scores = catalogue.scores(catalogue.vector_of(self._activities[row]))
+            by_activity: Floats = np.append(scores, 0)[rows]
+            return by_activity
+
+        return self.measure(scores_of)
+
+    def measure(self, scores_of: Scorer) -> Quality:
+        labels = self._labels
+        asked = ask(by_score(scores_of, labels), labels, self._most_queries)
+        ranks = np.array([query.ranks[0] for queries in asked.values() for query in queries])
+        verdicts = np.zeros((3, len(self._verdicts)))
+        for at, (row, other, label) in enumerate(self._verdicts):
+            scores = scores_of(row)
+            is_rival = labels.is_example == labels.is_example[other]
+            is_rival &= labels.languages == labels.languages[other]
+            is_rival[row] = False
+            verdicts[:, at] = label, scores[other], scores[other] >= scores[is_rival].max(initial=0)
+        return Quality(1 / ranks, verdicts[0], verdicts[1], verdicts[2] > 0)

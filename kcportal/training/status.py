@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kcportal.courses.models import Course
+from kcportal.evaluation.judgements import judgements_since
 from kcportal.jobs.actions import jobs_of
 from kcportal.jobs.models import Job
 from kcportal.recommendations.models import ModelVersion
@@ -18,11 +19,12 @@ class Status:
     job: Job | None  # the latest training
     activities: int
     changes: int  # since the active version read the course
+    judgements: int  # the same
     fault: str  # why the active version cannot be used
 
     @property
     def is_stale(self) -> bool:
-        return self.activities > 1 and bool(self.changes or self.fault)
+        return self.activities > 1 and bool(self.changes or self.judgements or self.fault)
 
 
 def status_of(course: Course) -> Status:
@@ -41,6 +43,7 @@ def status_of(course: Course) -> Status:
         job,
         course.activities.count(),
         changes_since(course, version),
+        len(judgements_since(course, version.data_read_at)) if version else 0,
         fault,
     )
 

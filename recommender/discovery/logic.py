@@ -11,8 +11,9 @@ import numpy as np
 from recommender.discovery.attention import Sample, learn_attention
 from recommender.discovery.loop import reproducibly
 from recommender.discovery.plans import discover_plans
+from recommender.judgements import thresholds_by_chance
 from recommender.methods.logic import LogicModel, Recipe
-from recommender.model import Document, Progress, Thresholds, within
+from recommender.model import Document, Progress, within
 from recommender.patterns.scaffolding import shared_code
 from recommender.ranking import Index
 from recommender.vectors import Floats, Vector, patterns_of
@@ -61,7 +62,7 @@ def train(
     model.settings["topic_share"] = topic_share
     model.settings["wording_share"] = (MAX_OTHER_EVIDENCE - topic_share) * recipe.wording
     vectors = [model.vector(document) for document in sample[:_PROGRAMS_TO_CALIBRATE]]
-    model.settings["thresholds"] = list(_calibrated(Index(vectors)))
+    model.settings["thresholds"] = list(thresholds_by_chance(Index(vectors)))
     return model
 
 
@@ -104,12 +105,3 @@ def _store_topic_centres(model: LogicModel, solved: Sequence[Document], rng: ran
         centres.append(centre.strongest(_PATTERNS_PER_TOPIC).scaled_to(1))
     model.settings["topics"] = list(members)
     model.store_list("centres", centres)
-
-
-def _calibrated(index: Index) -> Thresholds:
-    """Weak is what one pair in twenty reaches by chance, and strong what one in 200 does."""
-    scores = (index.rows @ index.rows.T).toarray()[np.triu_indices(len(index), 1)]
-    weak, strong = np.quantile(scores, [0.95, 0.995]) if len(scores) else (0, 0)
-    return Thresholds(
-        round(float(np.clip(weak, 0.2, 0.35)), 2), round(float(np.clip(strong, 0.5, 0.65)), 2)
-    )

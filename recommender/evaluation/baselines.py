@@ -1,6 +1,7 @@
 """The alternatives to the default ranker. Each gives a vector for every document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -19,20 +20,33 @@ from recommender.model import Document, Progress, within
 from recommender.patterns.concepts import concepts_of
 from recommender.patterns.path_contexts import path_contexts
 from recommender.patterns.subtrees import subtrees
+from recommender.patterns.wording import words
 from recommender.vectors import Floats, Vector
+
+_MOST_TOKENS = 20_000
 
 
 def baselines(
     documents: Sequence[Document], seed: int, progress: Progress
-) -> Iterator[tuple[str, list[Vector]]]:
-    model = paper.train(documents, seed, within(progress, 0, 0.7))
-    weighted = [model.vector(document) for document in documents]
-    yield "The paper's method", weighted
-    yield "The paper's, without IDF", [(v * (1 / v.weights)).scaled_to(1) for v in weighted]
-    yield "SANN embeddings", [_sann(model, document) for document in documents]
-    yield "code2vec", _code2vec(documents, seed, within(progress, 0.7, 0.95))
-    yield "Ontology concepts", _tf_idf([sorted(concepts_of(each.tree)) for each in documents])
-    yield "Token TF-IDF", _tf_idf([_tokens(document) for document in documents])
+) -> dict[str, Callable[[], list[Vector]]]:
+    """By name. Each is computed when it is called, so that one can fail alone."""
+    model = cache(lambda: paper.train(documents, seed, within(progress, 0, 0.7)))
+    weighted = cache(lambda: [model().vector(document) for document in documents])
+    return {
+        "The paper's method": weighted,
+        "The paper's, without IDF": lambda: [
+            (v * (1 / v.weights)).scaled_to(1) for v in weighted()
+        ],
+        "SANN embeddings": lambda: [_sann(model(), document) for document in documents],
+        "code2vec": lambda: _code2vec(documents, seed, within(progress, 0.7, 0.95)),
+        "Ontology concepts": lambda: tf_idf([sorted(concepts_of(d.tree)) for d in documents]),
+        "Token TF-IDF": lambda: token_tf_idf(documents),
+    }
+
+
+def token_tf_idf(documents: Sequence[Document]) -> list[Vector]:
+    """Text search over all that the portal's ranker sees."""
+    return tf_idf([_tokens(document) for document in documents])
 
 
 def _dense(values: Floats) -> Vector:
@@ -75,14 +89,14 @@ def _code2vec(documents: Sequence[Document], seed: int, progress: Progress) -> l
 
 
 def _tokens(document: Document) -> list[str]:
-    tokens = get_lexer_by_name(document.language).get_tokens(document.code)
-    words = (
-        w for kind, text in tokens if not is_token_subtype(kind, Comment) for w in text.split()
-    )
-    return list(islice(words, 20_000))
+    tokens = get_lexer_by_name(document.language).get_tokens(document.code or document.starter)
+    code = (text for kind, text in tokens if not is_token_subtype(kind, Comment))
+    found = list(islice((token for text in code for token in text.split()), _MOST_TOKENS))
+    topic = [f"topic {document.topic}"] if document.topic else []
+    return found + words(document.title) + words(document.statement) + topic
 
 
-def _tf_idf(bags: list[list[str]]) -> list[Vector]:
+def tf_idf(bags: list[list[str]]) -> list[Vector]:
     if not any(bags):
         return [Vector.of({}) for _ in bags]
     rows = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(bags)

@@ -52,7 +52,7 @@ def by_score(scores_of: Callable[[int], Floats], labels: Labels) -> Ranker:
     return rank
 
 
-def ask(ranker: Ranker, labels: Labels) -> dict[str, list[Query]]:
+def ask(ranker: Ranker, labels: Labels, most: int = MAX_QUERIES) -> dict[str, list[Query]]:
     """The queries of each direction that has any, keyed by what is looked for."""
     examples = labels.is_example
     directions = {"examples": (~examples, examples), "challenges": (examples, ~examples)}
@@ -61,7 +61,7 @@ def ask(ranker: Ranker, labels: Labels) -> dict[str, list[Query]]:
     asked = {}
     for name, (askers, sought) in directions.items():
         rows = np.flatnonzero(askers & (labels.bundles > 0)).tolist()
-        rows = sorted(random.Random(0).sample(rows, min(len(rows), MAX_QUERIES)))
+        rows = sorted(random.Random(0).sample(rows, min(len(rows), most)))
         if queries := [q for row in rows if (q := _query(row, ranker, sought, labels))]:
             asked[name] = queries
     return asked

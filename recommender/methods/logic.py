@@ -109,7 +109,8 @@ class LogicModel(Model):
         vector = logic * sqrt(1 - wording_share - topic_share) + wording * sqrt(wording_share)
         if topic_share and len(logic.ids):
             vector += self._topics(document.topic, logic + wording) * sqrt(topic_share)
-        return (vector * (sqrt(substance) * self._distinctness(logic))).without_zeros()
+        vector *= sqrt(substance) * self._distinctness(logic)
+        return self.weighted(vector.without_zeros())
 
     def logic_of(self, document: Document) -> Vector:
         counts = self.count_patterns(document)

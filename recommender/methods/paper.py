@@ -33,7 +33,7 @@ class PaperModel(Model):
         marks = [
             Mark(int(ids[k]), pattern.node, attention, True) for k, pattern, attention in found
         ]
-        return Encoding(vector.scaled_to(1), marks, document.tree)
+        return Encoding(self.weighted(vector.scaled_to(1)), marks, document.tree)
 
     def assign(self, document: Document) -> list[tuple[int, Pattern, float]]:
         """The cluster of each retained subtree, with that subtree and its attention."""

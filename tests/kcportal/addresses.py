@@ -63,6 +63,8 @@ RULES = {
     "audits:queue": ("ta", None),
     "audits:pair": ("ta", "ta", "handout"),
     "audits:results": ("instructor", None),
+    "llm:switch": (None, "instructor"),
+    "llm:suggestion": (None, "instructor", "kc"),
     "evaluation:report": ("ta", None),
     "evaluation:measure": (None, "instructor"),
     "training:retrain": (None, "instructor"),

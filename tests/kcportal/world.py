@@ -18,6 +18,7 @@ from kcportal.learning.actions import save_submissions
 from kcportal.learning.jobs import preview_submissions, request_analysis
 from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
+from kcportal.llm.models import Consent
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.examples import create_kc
 from kcportal.recommendations.skills import edit_skill
@@ -61,6 +62,8 @@ def build_world(load, slug, mark, judge):
     edit_skill(course, owner, "TOTAL", Edit({"name": mark, "description": mark}))
     own_kc, _ = create_kc(course, owner, f"Own{mark}", {other: [2, 3]})
     create_token(judge, mark)
+    Consent.objects.create(course=course, endpoint="an earlier one")
+    course.kc_suggestions.create(key="TOTAL", name=mark, description=mark)
     changed = jsonl([row | {"title": f"{mark}!"} for row in marked]).encode()
     upload = store_upload(
         course, owner, "activities", preview_upload, [SimpleUploadedFile("a.jsonl", changed)]

@@ -60,6 +60,8 @@ def writes(things):
         "bundles:reorder": Write("Bundle", {"swap": f"{bundle}:{second}"}),
         "bundles:change": Write("Bundle", {"etag": things["etag"], "name": "N"}),
         "audits:pair": Write("Verdict", {"rating": "good", "seen": "1 1", "better": loose}),
+        "llm:switch": Write("Consent"),
+        "llm:suggestion": Write("Suggestion", {"discard": 1}),
         "evaluation:measure": Write("Job"),
         "training:retrain": Write("Job"),
         "training:overview": Write("Job"),

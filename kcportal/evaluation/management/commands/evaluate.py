@@ -23,9 +23,14 @@ class Command(ModelCommand):
         course, style = self.course_with_model(name), options["format"]
         with progress_bar() as show:
             execute_here(evaluate_course, course, show)
+        report = Evaluation.objects.get(course=course).report
+        for ranker, reason in report["failed"].items():
+            self.note(f"{ranker} could not be measured. {reason}")
+        for remark in report["remarks"]:
+            self.note(remark)
         rows = [
             {"ranker": ranker["name"], "finding": sought, **_columns(ranker, sought, style)}
-            for ranker in Evaluation.objects.get(course=course).report["rankers"]
+            for ranker in report["rankers"]
             for sought in ranker["finding"]
         ]
         self.write_rows(style, list(rows[0]), [list(row.values()) for row in rows])

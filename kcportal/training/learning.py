@@ -1,0 +1,49 @@
+"""The step of training that learns from a course's people."""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+
+from kcportal.courses.models import Activity, Kind
+from kcportal.evaluation.judgements import Said
+from kcportal.training.quality import Quality
+from recommender.judgements import FEWEST_JUDGEMENTS, Judgement, strong_share, thresholds_by_chance
+from recommender.model import Model
+from recommender.ranking import Index
+from recommender.vectors import Vector
+
+_PROGRAMS_TO_CALIBRATE = 200
+
+
+def usable(said: Sequence[Said], activities: Sequence[Activity]) -> list[Said]:
+    """None at all while they are too few to learn from."""
+    present = {activity.pk for activity in activities}
+    found = [each for each in said if each.pair <= present]
+    return found if len(found) >= FEWEST_JUDGEMENTS else []
+
+
+def learn(
+    model: Model, activities: Sequence[Activity], vectors: Sequence[Vector], said: Sequence[Said]
+) -> list[Vector]:
+    """Gives the model its weights, and returns the vectors as it now makes them."""
+    # The web process imports this module too, and must not load torch.
+    from recommender.discovery.kc_weights import learn_kc_weights
+
+    row_of = {activity.pk: row for row, activity in enumerate(activities)}
+    judgements = [Judgement(row_of[a], row_of[b], label, judge) for a, b, label, judge in said]
+    is_example = np.array([activity.kind == Kind.EXAMPLE for activity in activities])
+    model.arrays["kc_weights"] = learn_kc_weights(vectors, is_example, judgements)
+    weighted = [model.weighted(vector) for vector in vectors]
+    if "thresholds" in model.settings:
+        sample = random.Random(0).sample(weighted, min(len(weighted), _PROGRAMS_TO_CALIBRATE))
+        model.settings["thresholds"] = list(thresholds_by_chance(Index(sample)))
+    return weighted
+
+
+def calibrate(model: Model, quality: Quality) -> None:
+    """With enough held-out verdicts, "strong" comes to mean a measured share of good ones."""
+    usual = model.thresholds
+    if share := strong_share(quality.scores.tolist(), (quality.labels == 1).tolist(), usual):
+        model.settings["thresholds"] = [usual.weak_below, share.threshold]
+        model.settings["strong_share"] = share._asdict()
