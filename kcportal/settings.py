@@ -46,11 +46,16 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "axes",
     "django_filters",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "lti_tool",
     "rest_framework",
     "kcportal.common",
     "kcportal.accounts",
@@ -68,6 +73,9 @@ INSTALLED_APPS = [
     "kcportal.exchange",
     "kcportal.curriculum",
     "kcportal.learning",
+    "kcportal.publishing",
+    "kcportal.lms",
+    "kcportal.sso",
     "kcportal.server",
 ]
 MIDDLEWARE = [
@@ -81,6 +89,8 @@ MIDDLEWARE = [
     "kcportal.accounts.middleware.SignInMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "kcportal.lms.middleware.FramingMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "kcportal.common.middleware.RefusalMiddleware",
     "kcportal.common.once.OnceMiddleware",
@@ -153,6 +163,20 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "accounts:sign-in"
 LOGIN_REDIRECT_URL = "courses:list"
+OIDC_ISSUER = env.str("KCPORTAL_OIDC_ISSUER", "").rstrip("/")
+OIDC_NAME = env.str("KCPORTAL_OIDC_NAME", "your institution")
+SOCIALACCOUNT_ADAPTER = "kcportal.sso.adapter.Adapter"
+SOCIALACCOUNT_PROVIDERS: dict[str, Any] = {}
+if OIDC_ISSUER:
+    _OIDC_CLIENT = {
+        "provider_id": "oidc",
+        "name": OIDC_NAME,
+        "client_id": env.str("KCPORTAL_OIDC_CLIENT_ID"),
+        "secret": env.str("KCPORTAL_OIDC_CLIENT_SECRET"),
+        "settings": {"server_url": OIDC_ISSUER, "oauth_pkce_enabled": True},
+    }
+    SOCIALACCOUNT_PROVIDERS["openid_connect"] = {"APPS": [_OIDC_CLIENT]}
+
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

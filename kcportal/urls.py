@@ -22,5 +22,8 @@ urlpatterns = [
     path(COURSE, include("kcportal.learning.urls")),
     path("api/v1/", include("kcportal.api.urls")),
     path("", include("kcportal.training.urls")),
+    path("", include("kcportal.publishing.urls")),
+    path("", include("kcportal.lms.urls")),
+    path("", include("kcportal.sso.urls")),
     path(COURSE, include("kcportal.exchange.urls")),
 ]

@@ -11,6 +11,7 @@ from kcportal.api import (
     imports,
     jobs,
     learning,
+    publishing,
     recommendations,
 )
 
@@ -29,6 +30,7 @@ for prefix, endpoint in [
     ("proposals", bundles.Proposals),
     ("bundles", bundles.Bundles),
     ("changes", bundles.Changes),
+    ("publications", publishing.Publications),
     ("verdicts", audits.Verdicts),
     ("map", curriculum.Map),
     ("submission-imports", learning.SubmissionImports),

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from django.dispatch import receiver
+from django.dispatch import Signal, receiver
 
 from kcportal.bundles.models import Bundle, Placement, Rejection
 from kcportal.common.errors import Conflict
@@ -11,6 +11,9 @@ from kcportal.common.text import folded
 from kcportal.courses.models import Course
 from kcportal.history.deletion import activities_leaving
 from kcportal.history.recording import Fact, Step, Values, pairs_among
+
+# Sent with `step` and `pks`, for apps to watch what would go with these bundles.
+bundles_may_go = Signal()
 
 
 class Place(NamedTuple):
@@ -34,7 +37,7 @@ class BundleName(_BundleField):
     def write(self, step: Step, values: Values) -> None:
         """One that is to go, but has members, goes when the last of them leaves."""
         course = step.course
-        step.watch("position", values)
+        watch_bundles(step, [int(pk) for pk in values])
         unnamed = [pk for pk, name in values.items() if name is None]
         course.bundles.filter(pk__in=unnamed, placements=None).delete()
         taken = {folded(bundle.name) for bundle in course.bundles.exclude(pk__in=values)}
@@ -92,6 +95,7 @@ class Apart(Fact):
 def watch_bundles(step: Step, pks: Collection[int]) -> None:
     step.watch("name", pks)
     step.watch("position", pks)
+    bundles_may_go.send(Bundle, step=step, pks=pks)
 
 
 def set_places(step: Step, places: Mapping[int, Place | None]) -> None:

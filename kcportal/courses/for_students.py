@@ -1,13 +1,14 @@
 """An activity as a student may see it."""
 
 import re
-from copy import copy
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, String
 
-from kcportal.courses.markings import Markings, squeezed
+from kcportal.courses.markings import squeezed
 from kcportal.courses.models import Activity, Kind
 from recommender.syntax import LANGUAGES, parse
 from recommender.syntax.source import split_lines
@@ -16,16 +17,36 @@ from recommender.syntax.tree import Name
 _GAP = re.compile(r"_{3,}")
 
 
-def without_solution(activity: Activity) -> Activity:
+@dataclass(frozen=True)
+class StudentActivity:
+    """All that may reach a student. It has no place for a solution, nor a way back to one."""
+
+    pk: int
+    title: str
+    kind: str
+    language: str
+    statement: str
+    url: str
+    code: str  # an example's program, or what a challenge starts from
+    notes: Mapping[str, str]  # an example's alone
+
+    def __str__(self) -> str:
+        return self.title
+
+
+def without_solution(activity: Activity) -> StudentActivity:
     """A challenge shows its starter code, else its program with empty blanks, else nothing."""
-    if activity.kind != Kind.CHALLENGE:
-        return activity
-    shown = copy(activity)
-    Markings(_code_for_students(activity), [], {}).put_on(shown)
-    shown.starter = ""
-    shown.is_unsolved = False
-    shown.error_line = None
-    return shown
+    is_example = activity.kind == Kind.EXAMPLE
+    return StudentActivity(
+        pk=activity.pk,
+        title=activity.title,
+        kind=activity.kind,
+        language=activity.language,
+        statement=activity.statement,
+        url=activity.url,
+        code=activity.code if is_example else _code_for_students(activity),
+        notes=dict(activity.notes) if is_example else {},
+    )
 
 
 def _code_for_students(challenge: Activity) -> str:

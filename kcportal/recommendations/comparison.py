@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import NamedTuple
 
 from kcportal.courses.models import Activity
@@ -208,9 +209,25 @@ def compare_all(
     ]
 
 
+def legend_of(catalogue: Catalogue, members: Sequence[Activity]) -> dict[str, str]:
+    """For students: the keys and names of the KCs that the first member shares with the others.
+
+    Each pair's strongest comes before any pair's second.
+    """
+    if not members:
+        return {}
+    encoded = catalogue.encode(members[0])
+    pairs = [compare(catalogue, members[0], other, encoded) for other in members[1:10] or members]
+    shares = sorted((share for pair in pairs for share in pair.leading), key=lambda s: s.letter)
+    return {s.key: s.name for s in shares if catalogue.skills.is_for_students(s.key)}
+
+
 def skill_rail(catalogue: Catalogue, activity: Activity, key: str) -> Rail:
     """Where one program shows a KC."""
-    found, rail = rails(catalogue.encode(activity)), Rail()
-    for group in catalogue.labeller.groups_shown_as(key):
-        rail = joined(rail, found.get(group, {}))
-    return rail
+    return skill_rails(catalogue, activity, [key])[0]
+
+
+def skill_rails(catalogue: Catalogue, activity: Activity, keys: Iterable[str]) -> list[Rail]:
+    found = rails(catalogue.encode(activity))
+    groups = map(catalogue.labeller.groups_shown_as, keys)
+    return [reduce(joined, (found.get(group, {}) for group in own), Rail()) for own in groups]

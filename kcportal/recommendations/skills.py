@@ -58,6 +58,10 @@ class SkillBook:
             return _BUILT_IN_NAMES[key]
         return self.discovered[key].name if key in self.discovered else key
 
+    def is_for_students(self, key: str) -> bool:
+        """A discovered KC is named after code, perhaps a solution's, until a person names it."""
+        return key not in self.discovered or bool(self.edit(key).name)
+
     def edit(self, key: str) -> SkillEdit:
         return self.edits.get(key) or SkillEdit(key=key)
 

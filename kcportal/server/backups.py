@@ -32,11 +32,15 @@ _LEFT_OUT = {
     "uploads.uploadedfile",
     "exchange.previewrow",
     "jobs.queueheartbeat",
+    "lms.nonce",
+    "lms.visit",
 }
 
 
 def _our_apps() -> set[str]:
-    return {app.label for app in apps.get_app_configs() if app.name.startswith("kcportal.")}
+    """With django-lti, whose tables hold the platforms' registrations and the portal's keys."""
+    configs = apps.get_app_configs()
+    return {"lti_tool", *(app.label for app in configs if app.name.startswith("kcportal."))}
 
 
 def back_up(path: Path) -> None:

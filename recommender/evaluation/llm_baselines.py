@@ -6,10 +6,10 @@ Both let a language model tag each activity with KCs, and rank by the cosine of 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -35,8 +35,17 @@ class LanguageModel(Protocol):
         """None if it has no embedding model."""
 
 
+def _at_most(items: int) -> Any:
+    """A server that enforces it stops a model that rambles. A longer answer is cut here."""
+    return Field(json_schema_extra={"maxItems": items})
+
+
 class Names(BaseModel):
-    kcs: list[str]
+    kcs: list[str] = _at_most(_KCS_OF_AN_ACTIVITY)
+
+
+class Inventory(BaseModel):
+    kcs: list[str] = _at_most(_NAMES_IN_A_PROMPT // 2)
 
 
 class Name(BaseModel):
@@ -44,7 +53,7 @@ class Name(BaseModel):
 
 
 class Numbers(BaseModel):
-    numbers: list[int]
+    numbers: list[int] = _at_most(_KCS_OF_AN_ACTIVITY)
 
 
 def llm_baselines(
@@ -100,7 +109,7 @@ def _without_duplicates(names: list[str], model: LanguageModel) -> list[str]:
     while True:
         starts = range(0, len(names), _NAMES_IN_A_PROMPT)
         parts = [names[start : start + _NAMES_IN_A_PROMPT] for start in starts]
-        answers = model.ask([f"{_listed(part)}\n\n{task}" for part in parts], Names)
+        answers = model.ask([f"{_listed(part)}\n\n{task}" for part in parts], Inventory)
         merged = (
             answer.kcs if answer else part for answer, part in zip(answers, parts, strict=True)
         )

@@ -23,11 +23,16 @@ def visit(browser, portal):
     """A page signed in as one of the portal's accounts. Any console error fails the test."""
     contexts, errors = [], []
 
-    def visit(username=None):
+    def visit(username=None, expecting_refusals=False):
         contexts.append(browser.new_context(base_url=portal.url))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE)
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+
+        def note(message):
+            if message.type == "error" and not (expecting_refusals and "403" in message.text):
+                errors.append(message.text)
+
+        page.on("console", note)
         page.on("pageerror", lambda error: errors.append(error))
         page.on("dialog", lambda dialog: dialog.accept())
         if username:
@@ -41,4 +46,4 @@ def visit(browser, portal):
     yield visit
     for context in contexts:
         context.close()
-    assert errors == []
+    assert not errors, errors

@@ -13,6 +13,8 @@ from kcportal.evaluation.jobs import evaluate_course
 from kcportal.exchange.jobs import preview_upload
 from kcportal.jobs.actions import enqueue
 from kcportal.learning.jobs import preview_submissions
+from kcportal.lms.forms import add_platform
+from kcportal.publishing.actions import publish
 from kcportal.uploads.actions import store_upload
 from tests.programs import jsonl
 
@@ -33,4 +35,6 @@ def fill():
     things = {"activity": 1, "other": 2, "version": 1, "data_set": 1, "problem": 1, "kc": "TOTAL"}
     things |= {"reset_user": "MQ", "reset_token": "used"}
     things |= {"secret": invite(course, "ta", admin), "handout": handout.pk}
+    things["student_link"] = publish(course, bundle=course.bundles.first()).secret
+    things["platform"] = add_platform("Moodle").pk
     print(json.dumps(things | {"upload": upload.pk, "log": log.pk}))

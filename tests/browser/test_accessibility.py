@@ -11,6 +11,7 @@ from tests.kcportal.addresses import RULES, address
 DEMO = "demo-programming-in-python"
 NO_PAGES = {"health", "jobs:progress", "bundles:look", "exchange:export", "exchange:bundle"}
 NO_PAGES |= {
+    "lms:keys",
     "curriculum:picture",
     "learning:export",
     "learning:handout",

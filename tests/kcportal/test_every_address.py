@@ -8,6 +8,7 @@ from django.apps import apps
 from django.contrib.messages import ERROR, get_messages
 from django.db import transaction
 from django.test import Client
+from lti_tool.models import LtiUser
 
 from kcportal.accounts.models import ApiToken
 from kcportal.audits.models import Handout
@@ -33,6 +34,7 @@ def client_for(role, sign_in):
     course = Course.objects.get(slug="ours") if role in ("ta", "instructor") else None
     client = sign_in(role, course, role, is_superuser=role == "admin", password=PASSWORD)
     Handout.objects.update(judge=client.user)
+    LtiUser.objects.filter(registration__name=MARKUP).update(auth_user=client.user)
     ApiToken.objects.filter(name=MARKUP).update(user=client.user)
     return client
 

@@ -19,6 +19,8 @@ from kcportal.learning.jobs import preview_submissions, request_analysis
 from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
 from kcportal.llm.models import Consent
+from kcportal.lms.forms import add_platform
+from kcportal.publishing.actions import publish
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.examples import create_kc
 from kcportal.recommendations.skills import edit_skill
@@ -84,7 +86,15 @@ def build_world(load, slug, mark, judge):
     _, _, reset_user, reset_token, _ = reset_path(helper, owner).split("/")
     load([{"code": "lent = 1"}], "library")
     Course.objects.filter(slug="library").update(is_shared=True)
+    publication, platform = publish(course, bundle=bundle), add_platform(mark)
+    deployment = platform.registration.deployments.create(deployment_id="1")
     return {
+        "publication": publication.pk,
+        "student_link": publication.secret,
+        "platform": platform.pk,
+        "registration": platform.registration.uuid,
+        "connection": course.connections.create(deployment=deployment, title=mark).pk,
+        "lti_user": platform.registration.users.create(sub="someone").pk,
         "in_library": Course.objects.get(slug="library").activities.get().pk,
         "title": course.title,
         "reset_user": reset_user,

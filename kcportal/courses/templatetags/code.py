@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django import template
 
+from kcportal.courses.for_students import StudentActivity
 from kcportal.courses.highlighting import highlighted_lines
 from kcportal.courses.models import Activity
 
@@ -35,7 +36,7 @@ class Line(NamedTuple):
 
 @register.inclusion_tag("courses/code.html")
 def code_view(
-    activity: Activity,
+    activity: Activity | StudentActivity,
     rails: Rails = (),
     only: range | None = None,
     notes: bool = False,
@@ -43,14 +44,17 @@ def code_view(
     expressions: Mapping[int, object] | None = None,
 ) -> dict[str, Any]:
     """Highlighted code, with a rail in the margin for each KC. All outside `heart` is folded."""
-    blanks = set(activity.blanks)
+    code, blanks, error_line = activity.code, set(), None
+    if isinstance(activity, Activity):
+        code, blanks = activity.code or activity.starter, set(activity.blanks)
+        error_line = activity.error_line
     lines = []
-    for number, html in _numbered_lines(activity):
+    for number, html in _numbered_lines(code, activity.language):
         if only is not None and number not in only:
             continue
         segments = [_segment(letter, rail, number) for letter, rail in rails]
         classes = [f"in-{segment.letter}" for segment in segments if segment.level]
-        if number == activity.error_line:
+        if number == error_line:
             classes.append("broken")
         note = activity.notes.get(str(number), "") if notes else ""
         marked = json.dumps(expressions[number]) if expressions and number in expressions else ""
@@ -68,10 +72,10 @@ def _stretch(is_outside: bool, lines: list[Line]) -> dict[str, Any]:
     }
 
 
-def _numbered_lines(activity: Activity) -> Iterator[tuple[int, str]]:
+def _numbered_lines(code: str, language: str) -> Iterator[tuple[int, str]]:
     """A long run of empty lines is cut short, which the line numbers show."""
-    empty_lines, code = 0, activity.code or activity.starter
-    for number, html in enumerate(highlighted_lines(code, activity.language) if code else [], 1):
+    empty_lines = 0
+    for number, html in enumerate(highlighted_lines(code, language) if code else [], 1):
         empty_lines = 0 if html.strip() else empty_lines + 1
         if empty_lines <= _EMPTY_LINES_SHOWN:
             yield number, html

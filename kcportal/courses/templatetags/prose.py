@@ -1,14 +1,75 @@
+"""Statements as Markdown. Many were written as plain text about code, which has to stay intact."""
+
+import re
+from typing import Any
+
+import nh3
 from django import template
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, heading, list_block
+from markdown_it.rules_inline import StateInline, emphasis, link
 
 register = template.Library()
 
-# Most statements are plain text, in which `*`, `_` and `#` have to stay what they are.
-_RENDERER = MarkdownIt("zero", {"breaks": True}).enable(["fence", "code", "backticks", "newline"])
+_OPERATOR = re.compile(r"(?<=[\w)\]])\*+(?=[\w(])|_+")  # as in 2*3*4, x**2 and __init__
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    if not (operator := _OPERATOR.match(state.src, state.pos)):
+        return emphasis.tokenize(state, silent)
+    if not silent:
+        state.pending += operator[0]
+    state.pos = operator.end()
+    return True
+
+
+def _only_with_words(rule: Any) -> Any:
+    """A line such as `* * *` or `# #` is the output that an exercise asks for."""
+
+    def guarded(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+        text = state.src[state.bMarks[line] : state.eMarks[line]]
+        return any(map(str.isalnum, text)) and bool(rule(state, line, end, silent))
+
+    return guarded
+
+
+def _not_a_call(rule: Any) -> Any:
+    """`table[key](value)` is code, and no link."""
+
+    def guarded(state: StateInline, silent: bool) -> bool:
+        follows_a_name = state.pos and re.match(r"[\w\])]", state.src[state.pos - 1])
+        return not follows_a_name and bool(rule(state, silent))
+
+    return guarded
+
+
+def _renderer() -> MarkdownIt:
+    # Left out: HTML and entities, `\` escapes, `>` quotes, and rules of dashes or stars.
+    renderer = MarkdownIt("zero", {"breaks": True})
+    renderer.enable(["fence", "code", "heading", "list", "table"])
+    renderer.enable(["backticks", "newline", "emphasis", "autolink", "link", "image"])
+    renderer.inline.ruler.at("link", _not_a_call(link))
+    renderer.inline.ruler.at("emphasis", _emphasis)
+    for name, rule in (("heading", heading), ("list", list_block)):
+        renderer.block.ruler.at(name, _only_with_words(rule), {"alt": ["paragraph"]})
+    # A heading would break the page's own outline, and a picture would report who looks at it.
+    renderer.add_render_rule("heading_open", lambda *_: "<p><strong>")
+    renderer.add_render_rule("heading_close", lambda *_: "</strong></p>")
+    renderer.add_render_rule("image", _picture_as_link)
+    return renderer
+
+
+def _picture_as_link(self: Any, tokens: Any, at: int, *_: Any) -> str:
+    picture = tokens[at]
+    return format_html('<a href="{}">Picture: {}</a>', picture.attrs["src"], picture.content)
+
+
+_RENDERER = _renderer()
+_CLEANER = nh3.Cleaner(url_schemes={"http", "https", "mailto"}, url_relative="deny")
 
 
 @register.filter
 def prose(statement: str) -> SafeString:
-    """Paragraphs, and code in backticks or set apart. All HTML in it is escaped."""
-    return SafeString(_RENDERER.render(statement or ""))
+    return SafeString(_CLEANER.clean(_RENDERER.render(statement or "")))

@@ -19,6 +19,7 @@ def sensible_answer(request):
     listed = {name: int(number) for number, name in re.findall(r"(?m)^(\d+)\. (.*)$", prompt)}
     return {
         "Names": {"kcs": used},
+        "Inventory": {"kcs": used},
         "Name": {"kc": next(iter(listed), "")},
         "Numbers": {"numbers": [999, *(listed[word] for word in used if word in listed)]},
         "Description": {"name": "<b>Shifting</b>\n a letter", "description": "=1+1"},

@@ -1,0 +1,61 @@
+from django.db import models
+from lti_tool.models import LtiDeployment, LtiRegistration
+
+from kcportal.courses.models import Course
+
+
+class Platform(models.Model):
+    """What the portal keeps of a platform beside django-lti's registration."""
+
+    registration = models.OneToOneField(LtiRegistration, models.CASCADE, related_name="platform")
+    origins = models.JSONField(default=list)  # of the pages that may frame the portal's
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return str(self.registration.name)
+
+
+class Connection(models.Model):
+    """A platform's course, and the portal's course whose publications it may show."""
+
+    deployment = models.ForeignKey(LtiDeployment, models.CASCADE, related_name="+")
+    context_id = models.CharField(max_length=255)
+    title = models.CharField(max_length=255)
+    course = models.ForeignKey(Course, models.CASCADE, related_name="connections")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["deployment", "context_id"], name="one_connection")
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Nonce(models.Model):
+    """Of a launch that has begun. It says nothing of who launches."""
+
+    value = models.CharField(max_length=100, primary_key=True)
+    made_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"nonce of {self.made_at}"
+
+
+class Visit(models.Model):
+    """An instructor's launch. Its secret stands in for the cookies that a frame does not get."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    deployment = models.ForeignKey(LtiDeployment, models.CASCADE, related_name="+")
+    subject = models.CharField(max_length=255)
+    context_id = models.CharField(max_length=255)
+    context_title = models.CharField(max_length=255)
+    deep_linking = models.JSONField(null=True)  # the platform's settings, if it asks for links
+    has_signed_in = models.BooleanField(default=False)
+    made_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"visit from {self.context_title}"

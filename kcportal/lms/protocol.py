@@ -1,0 +1,101 @@
+"""The two steps of a launch. PyLTI1p3 checks them, except that it never uses a nonce up."""
+
+import logging
+import threading
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+import requests
+from cachetools import TTLCache
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from lti_tool.models import LtiLaunch
+from lti_tool.utils import DjangoToolConfig
+from pylti1p3.contrib.django.message_launch import DjangoMessageLaunch
+from pylti1p3.contrib.django.oidc_login import DjangoOIDCLogin
+from pylti1p3.exception import LtiException, OIDCException
+from pylti1p3.launch_data_storage.base import LaunchDataStorage
+
+from kcportal.common.errors import Refused
+from kcportal.lms.models import Nonce
+
+logger = logging.getLogger(__name__)
+
+_NONCE_LIFE = timedelta(minutes=5)
+_SECONDS_TO_WAIT_FOR_KEYS = 5
+_key_sets: TTLCache[tuple[str, str], Any] = TTLCache(100, ttl=300)
+_key_sets_lock = threading.Lock()
+
+
+class _Nonces(LaunchDataStorage[Any]):
+    """It keeps nothing else, and so nothing of a student's launch."""
+
+    def get_session_cookie_name(self) -> None:
+        return None
+
+    def can_set_keys_expiration(self) -> bool:
+        return False
+
+    def get_value(self, key: str) -> None:
+        return None
+
+    def set_value(self, key: str, value: object, exp: int | None = None) -> None:
+        if key.startswith("lti1p3-nonce-"):
+            Nonce.objects.filter(made_at__lt=timezone.now() - _NONCE_LIFE).delete()
+            Nonce.objects.create(value=key)
+
+    def check_value(self, key: str) -> bool:
+        """One statement checks and uses it, so of two copies of a launch only one passes."""
+        live = Nonce.objects.filter(value=key, made_at__gt=timezone.now() - _NONCE_LIFE)
+        return bool(live.delete()[0])
+
+
+class _ByAddress(DjangoToolConfig):
+    """A platform need not send its client id with the first step, so the address names it."""
+
+    def check_iss_has_one_client(self, iss: str) -> bool:
+        return True
+
+
+class _Launch(DjangoMessageLaunch):
+    def fetch_public_key(self, key_set_url: str) -> Any:
+        """With a timeout, and once for a whole class. A key that is new is fetched at once."""
+        wanted = key_set_url, str(self._jwt["header"].get("kid"))
+        with _key_sets_lock:
+            key_set = _key_sets.get(wanted)
+        if not key_set:
+            response = requests.get(key_set_url, timeout=_SECONDS_TO_WAIT_FOR_KEYS)
+            response.raise_for_status()
+            key_set = response.json()
+            with _key_sets_lock:
+                _key_sets[wanted] = key_set
+        return key_set
+
+
+def to_the_platform(request: HttpRequest, registration: UUID) -> HttpResponse:
+    """Where the launch is to come back is never taken from the request."""
+    login = DjangoOIDCLogin(request, _ByAddress(registration), launch_data_storage=_Nonces())
+    try:
+        response: HttpResponse = login.redirect(request.build_absolute_uri(reverse("lms:launch")))
+    except OIDCException as error:
+        raise Refused("This platform is not registered with the portal.") from error
+    return response
+
+
+def checked_launch(request: HttpRequest) -> LtiLaunch:
+    message = _Launch(request, DjangoToolConfig(), launch_data_storage=_Nonces())
+    try:
+        launch = LtiLaunch(message.validate())
+    except requests.RequestException as error:
+        raise Refused("The portal cannot fetch the platform's keys. Try again later.") from error
+    # The library reads some claims before it has checked their types.
+    except (LtiException, AttributeError, LookupError, TypeError, ValueError) as error:
+        logger.warning("A launch was refused: %r", error)
+        raise Refused(
+            "This launch is not valid, or was used already. Open the link again."
+        ) from error
+    if not launch.deployment.is_active:
+        raise Refused(f"An admin has yet to add the deployment {launch.deployment.deployment_id}.")
+    return launch

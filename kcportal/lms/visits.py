@@ -1,0 +1,144 @@
+"""What an instructor's launch leads to: an account, a connected course, and links to it."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from lti_tool.models import LtiLaunch, LtiUser
+from pylti1p3.deep_link import DeepLink
+from pylti1p3.deep_link_resource import DeepLinkResource
+
+from kcportal.accounts.models import RightsChange, User
+from kcportal.accounts.secrets import digest_of, new_secret
+from kcportal.common.errors import Refused
+from kcportal.common.text import one_line
+from kcportal.courses.access import may
+from kcportal.courses.models import Course
+from kcportal.courses.permissions import Permission
+from kcportal.lms.models import Connection, Visit
+from kcportal.publishing.models import Publication
+
+_LIFE = timedelta(minutes=30)
+_DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"
+_TEACHING_ROLES = {
+    f"http://purl.imsglobal.org/vocab/lis/v2/membership#{role}"
+    for role in ("Instructor", "Administrator", "ContentDeveloper")
+}
+
+
+def is_by_an_instructor(launch: LtiLaunch) -> bool:
+    """By its role in the course. That only chooses a page: it grants nothing."""
+    return not _TEACHING_ROLES.isdisjoint(launch.roles_claim)
+
+
+def context_id_of(launch: LtiLaunch) -> str:
+    if not (context_id := (launch.context_claim or {}).get("id")):
+        raise Refused("Open this from within a course.")
+    return one_line(str(context_id))[:255]
+
+
+def publication_for(launch: LtiLaunch) -> Publication | None:
+    """The one that the link names, or else the whole course's. It is the connected course's."""
+    connections = Connection.objects.filter(
+        deployment=launch.deployment, context_id=context_id_of(launch)
+    )
+    publications = Publication.objects.filter(course__in=connections.values("course"))
+    if not (wanted := str(launch.get_custom_claim("publication") or "")):
+        return publications.filter(topic=None, bundle=None).first()
+    return publications.filter(pk=int(wanted)).first() if wanted.isdecimal() else None
+
+
+def begin_visit(launch: LtiLaunch) -> str:
+    """Its secret."""
+    Visit.objects.filter(made_at__lt=timezone.now() - _LIFE).delete()
+    secret, context_id = new_secret(), context_id_of(launch)
+    Visit.objects.create(
+        digest=digest_of(secret),
+        deployment=launch.deployment,
+        subject=str(launch.get_claim("sub"))[:255],
+        context_id=context_id,
+        context_title=one_line(str(launch.context_claim.get("title") or context_id))[:255],
+        deep_linking=launch.get_claim(_DEEP_LINKING) if launch.is_deep_link_launch else None,
+    )
+    return secret
+
+
+def visit_with(secret: str) -> Visit:
+    live = Visit.objects.filter(
+        made_at__gt=timezone.now() - _LIFE,
+        deployment__is_active=True,
+        deployment__registration__is_active=True,
+    )
+    if not (visit := live.filter(digest=digest_of(secret)).first()):
+        raise Refused("This launch has expired. Open the link in your learning platform again.")
+    return visit
+
+
+def _identity(visit: Visit) -> QuerySet[LtiUser]:
+    registration = visit.deployment.registration
+    identity: QuerySet[LtiUser] = registration.users.filter(sub=visit.subject)
+    return identity
+
+
+def account_of(visit: Visit) -> User | None:
+    """The one that its person has linked to the platform, unless that is disabled."""
+    return User.objects.filter(pk__in=_identity(visit).values("auth_user"), is_active=True).first()
+
+
+def account_to_sign_in(visit: Visit) -> User | None:
+    """Once for each launch. An admin's account is never opened on a platform's word."""
+    user = account_of(visit)
+    is_first = Visit.objects.filter(pk=visit.pk, has_signed_in=False).update(has_signed_in=True)
+    return user if user and is_first and not user.is_superuser else None
+
+
+def connection_of(visit: Visit) -> Connection | None:
+    return Connection.objects.filter(
+        deployment=visit.deployment, context_id=visit.context_id
+    ).first()
+
+
+def course_to_link(visit: Visit) -> Course | None:
+    """The connected course, if the visitor's own account may publish there."""
+    user, connection = account_of(visit), connection_of(visit)
+    if user and connection and may(user, Permission.PUBLISH, connection.course):
+        return connection.course
+    return None
+
+
+@transaction.atomic
+def connect(visit: Visit, user: User, course: Course) -> None:
+    """Link the visitor to the account that is signed in, and the platform's course to this one."""
+    if _identity(visit).exclude(auth_user=None).exclude(auth_user=user).exists():
+        raise Refused("On that platform you are linked to another account. Sign in with that one.")
+    earlier = connection_of(visit)
+    if earlier and not may(user, Permission.PUBLISH, earlier.course):
+        raise Refused("A colleague has connected this course. Ask them to invite you to theirs.")
+    registration = visit.deployment.registration
+    if account_of(visit) != user:
+        registration.users.update_or_create(sub=visit.subject, defaults={"auth_user": user})
+        summary = f"May sign in from {registration.name}"
+        RightsChange.objects.create(actor=user, user=user, summary=summary)
+    Connection.objects.update_or_create(
+        deployment=visit.deployment,
+        context_id=visit.context_id,
+        defaults={"course": course, "title": visit.context_title},
+    )
+
+
+def signed_links(visit: Visit, publications: Iterable[Publication], launch_url: str) -> str:
+    """The answer to a request for deep links. They hold no secret, so a new one breaks none."""
+    links = [
+        DeepLinkResource()
+        .set_url(launch_url)
+        .set_title(str(publication))
+        .set_custom_params({"publication": str(publication.pk)})
+        for publication in publications
+    ]
+    deployment = visit.deployment
+    registration = deployment.registration.to_registration()
+    request: Any = visit.deep_linking
+    return DeepLink(registration, deployment.deployment_id, request).get_response_jwt(links)

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django import forms
+
+from kcportal.courses.models import Course
+from kcportal.publishing.rendering import Place
+
+
+class SubjectForm(forms.Form):
+    """What to publish or preview. With neither field, the whole course."""
+
+    def __init__(self, data: Any, course: Course) -> None:
+        super().__init__(data)
+        self.fields["of_topic"] = forms.ModelChoiceField(course.topics.all(), required=False)
+        self.fields["of_bundle"] = forms.ModelChoiceField(course.bundles.all(), required=False)
+
+
+class PlaceForm(forms.Form):
+    bundle = forms.IntegerField(required=False)
+    activity = forms.IntegerField(required=False)
+    page = forms.IntegerField(required=False, min_value=1, max_value=1_000)
+
+    def place(self) -> Place:
+        self.is_valid()
+        return Place(**self.cleaned_data)

@@ -1,0 +1,37 @@
+from django.db import models
+from django.urls import reverse
+
+from kcportal.accounts.secrets import new_secret
+from kcportal.bundles.models import Bundle
+from kcportal.courses.models import Course, Topic
+
+
+class Publication(models.Model):
+    """Of a bundle, of a topic, or with neither of the whole course."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="publications")
+    topic = models.OneToOneField(Topic, models.CASCADE, null=True, related_name="publication")
+    bundle = models.OneToOneField(Bundle, models.CASCADE, null=True, related_name="publication")
+    # Kept as it is, since instructors need the link again. It opens only what they published.
+    secret = models.CharField(max_length=40, unique=True, default=new_secret)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["course"], condition=models.Q(topic=None, bundle=None), name="one_whole"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(topic=None) | models.Q(bundle=None), name="one_subject"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.bundle or self.topic or self.course)
+
+    def get_absolute_url(self) -> str:
+        return reverse("publishing:page", args=[self.secret])
+
+    @property
+    def kind(self) -> str:
+        return "bundle" if self.bundle_id else "topic" if self.topic_id else "course"

@@ -1,0 +1,94 @@
+"""Students' pages as HTML. They are the same for everyone, so each is rendered once."""
+
+import threading
+from typing import NamedTuple
+
+from cachetools import LRUCache, cached
+from django.core.paginator import Paginator
+from django.http import Http404
+from django.template.loader import render_to_string
+
+from kcportal.bundles.board import Item
+from kcportal.courses.models import Course
+from kcportal.publishing.contents import Contents
+from kcportal.publishing.lessons import lesson_of
+from kcportal.publishing.models import Publication
+
+_LINKS_PER_PAGE = 200
+_COURSES_KEPT = 8
+_CHARACTERS_KEPT = 20_000_000
+
+# One at a time: a class that arrives together then takes one thread's share from the staff.
+_rendering = threading.Lock()
+
+
+class Place(NamedTuple):
+    """Within a publication. With neither a bundle nor an activity, its first page."""
+
+    bundle: int | None = None
+    activity: int | None = None
+    page: int | None = None
+
+
+class Link(NamedTuple):
+    topic: str
+    title: str
+    query: str
+
+
+def _key(publication: Publication, place: Place, base: str) -> object:
+    course = publication.course
+    links = tuple(course.publications.values_list("pk", flat=True))
+    subject = publication.topic_id, publication.bundle_id
+    return _state_of(course), links, course.title, subject, place, base
+
+
+@cached(LRUCache(_CHARACTERS_KEPT, getsizeof=len), _key, condition=threading.Condition())
+def page_of(publication: Publication, place: Place, base: str) -> str:
+    """`base` is what the page's links to its siblings start with."""
+    with _rendering:
+        return _rendered(publication, _contents_of(publication.course), place, base)
+
+
+def _state_of(course: Course) -> object:
+    """An edit, a pin or a new model changes the stamp, and any change to a bundle is a step."""
+    return course.pk, course.stamp, course.changes.values_list("pk", "made_at").first()
+
+
+@cached(LRUCache(_COURSES_KEPT), _state_of)
+def _contents_of(course: Course) -> Contents:
+    return Contents(course)
+
+
+def _rendered(publication: Publication, contents: Contents, place: Place, base: str) -> str:
+    course, items = publication.course, contents.of(publication)
+    context = {"course_title": course.title, "title": str(publication), "base": base}
+    bundle = place.bundle or publication.bundle_id
+    if not (bundle or place.activity):
+        page = Paginator(items, _LINKS_PER_PAGE).get_page(place.page)
+        listing = {"page": page, "links": _links(course, list(page))}
+        return render_to_string("publishing/contents.html", context | listing)
+    wanted = (True, bundle) if bundle else (False, place.activity)
+    if not (item := next((each for each in items if each[1:] == wanted), None)):
+        raise Http404
+    (link,) = _links(course, [item])
+    lesson = lesson_of(course, contents.activities_in(item), contents.published(publication))
+    shown = {"lesson": lesson, "heading": link.title, "has_contents": not publication.bundle_id}
+    return render_to_string("publishing/lesson.html", context | shown)
+
+
+def _links(course: Course, items: list[Item]) -> list[Link]:
+    bundles = course.bundles.filter(pk__in=[item.pk for item in items if item.is_bundle])
+    loose = course.activities.filter(pk__in=[item.pk for item in items if not item.is_bundle])
+    titles = {
+        True: dict(bundles.values_list("pk", "name")),
+        False: dict(loose.values_list("pk", "title")),
+    }
+    return [
+        Link(
+            topic.name if topic else "",
+            titles[is_bundle].get(pk, ""),
+            f"{'bundle' if is_bundle else 'activity'}={pk}",
+        )
+        for topic, is_bundle, pk in items
+    ]

@@ -1,0 +1,76 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST, require_safe
+
+from kcportal.common.forms import valid
+from kcportal.common.framing import for_platforms
+from kcportal.common.http import back, page_of
+from kcportal.courses.access import requires
+from kcportal.courses.models import Course, Kind
+from kcportal.courses.permissions import Permission
+from kcportal.publishing import actions, rendering
+from kcportal.publishing.forms import PlaceForm, SubjectForm
+from kcportal.publishing.models import Publication
+
+_PRIVATE = {
+    "X-Robots-Tag": "noindex",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
+
+
+@login_not_required
+@for_platforms
+@require_safe
+def page(request: HttpRequest, secret: str) -> HttpResponse:
+    """It reads no session and sets no cookie."""
+    publications = Publication.objects.select_related("course", "topic", "bundle")
+    try:
+        publication = get_object_or_404(publications, secret=secret)
+        html = rendering.page_of(publication, PlaceForm(request.GET).place(), base="?")
+    except Http404:
+        return HttpResponse(render_to_string("publishing/gone.html"), status=404, headers=_PRIVATE)
+    return HttpResponse(html, headers=_PRIVATE)
+
+
+@requires(Permission.PUBLISH)
+def preview(request: HttpRequest, course: Course) -> HttpResponse:
+    """Exactly what students would get, whether or not it is published."""
+    data = valid(SubjectForm(request.GET, course))
+    publication = Publication(course=course, topic=data["of_topic"], bundle=data["of_bundle"])
+    subject = urlencode({name: each.pk for name, each in data.items() if each})
+    place = PlaceForm(request.GET).place()
+    return HttpResponse(rendering.page_of(publication, place, base=f"?{subject}&"))
+
+
+@requires(Permission.PUBLISH)
+def publications(request: HttpRequest, course: Course) -> HttpResponse:
+    if request.method == "POST":
+        data = valid(SubjectForm(request.POST, course))
+        published = actions.publish(course, data["of_topic"], data["of_bundle"])
+        messages.success(request, f"Published “{published}”. Give students its link.")
+        return back(request)
+    context = {
+        "whole": course.publications.filter(topic=None, bundle=None).first(),
+        "topics": course.topics.select_related("publication"),
+        "page": page_of(request, course.bundles.select_related("publication"), size=30),
+        "in_doubt": course.activities.filter(blanks_in_doubt=True, kind=Kind.CHALLENGE).count(),
+    }
+    return render(request, "publishing/publications.html", context)
+
+
+@requires(Permission.PUBLISH)
+@require_POST
+def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    publication = get_object_or_404(course.publications, pk=pk)
+    if "replace" in request.POST:
+        actions.replace_link(publication)
+        messages.success(request, f"“{publication}” has a new link, and the old one is dead.")
+    else:
+        actions.withdraw(publication)
+        messages.success(request, f"Withdrew “{publication}”.")
+    return back(request)

@@ -1,0 +1,58 @@
+import requests
+from allauth.socialaccount.adapter import get_adapter
+from allauth.socialaccount.providers.openid_connect import views as allauth_views
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from kcportal.accounts.access import user_of
+from kcportal.common.http import back
+from kcportal.common.once import repeatable
+from kcportal.sso import actions
+from kcportal.sso.adapter import turned_away
+
+_DOWN = "The identity provider cannot be reached. A password of the portal's own still works."
+
+
+@repeatable
+@login_not_required
+@require_POST
+def start(request: HttpRequest) -> HttpResponse:
+    """Signs in or, for someone who is signed in, links their account."""
+    if not settings.OIDC_ISSUER:
+        raise Http404
+    after = request.POST.get("next", "")
+    is_safe = after.startswith("/") and url_has_allowed_host_and_scheme(after, request.get_host())
+    try:
+        onward = (
+            get_adapter()
+            .get_provider(request, "oidc")
+            .redirect(
+                request,
+                process="connect" if request.user.is_authenticated else "login",
+                next_url=after if is_safe else "/",
+                data={"invitation": request.POST.get("invitation", "")},
+            )
+        )
+    except (requests.RequestException, KeyError):
+        return turned_away(request, _DOWN)
+    # The pages' policy lets no form lead to another site, not even by a redirect.
+    return render(request, "sso/onward.html", {"address": onward.url})
+
+
+@login_not_required
+def callback(request: HttpRequest, provider_id: str) -> HttpResponse:
+    try:
+        response: HttpResponse = allauth_views.callback(request, provider_id)
+    except requests.RequestException:
+        return turned_away(request, _DOWN)
+    return response
+
+
+@require_POST
+def unlink(request: HttpRequest) -> HttpResponse:
+    actions.unlink(user_of(request))
+    return back(request)
