@@ -7,6 +7,7 @@ from django.utils.http import urlsafe_base64_encode
 
 from kcportal.accounts.models import RightsChange, User
 from kcportal.accounts.secrets import digest_of, new_secret
+from kcportal.accounts.signals import password_was_reset
 from kcportal.common.edits import Edit
 from kcportal.common.errors import Refused
 
@@ -50,6 +51,7 @@ def give_new_password(user: User) -> str:
     password = "-".join(get_random_string(5, _UNAMBIGUOUS) for _ in range(4))
     user.set_password(password)
     user.save()
+    password_was_reset.send(User, user=user)
     lift_lockout(username=user.username)
     return password
 

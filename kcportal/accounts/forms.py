@@ -1,8 +1,9 @@
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm, UserCreationForm
 
 from kcportal.accounts.actions import RIGHTS
 from kcportal.accounts.models import User
+from kcportal.accounts.signals import password_was_reset
 from kcportal.common.edits import EditForm
 
 
@@ -13,6 +14,12 @@ class SignInForm(AuthenticationForm):
         if any(user.check_password(self.cleaned_data["password"]) for user in disabled):
             return forms.ValidationError("This account is disabled. An admin can enable it again.")
         return super().get_invalid_login_error()
+
+
+class ResetForm(SetPasswordForm):  # type: ignore[type-arg]
+    def save(self, commit: bool = True) -> User:
+        password_was_reset.send(User, user=self.user)
+        return super().save(commit)
 
 
 class SignUpForm(UserCreationForm[User]):

@@ -2,13 +2,14 @@ from django.contrib.auth.views import LoginView, LogoutView, PasswordResetConfir
 from django.urls import path
 
 from kcportal.accounts import views
-from kcportal.accounts.forms import SignInForm
+from kcportal.accounts.forms import ResetForm, SignInForm
 from kcportal.common.once import repeatable
 
 sign_in = LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm)
 
 reset = PasswordResetConfirmView.as_view(
     template_name="accounts/reset.html",
+    form_class=ResetForm,
     success_url="/",
     post_reset_login=True,
     post_reset_login_backend="django.contrib.auth.backends.ModelBackend",

@@ -10,11 +10,13 @@ from pygments.token import Comment, String
 
 from kcportal.courses.markings import squeezed
 from kcportal.courses.models import Activity, Kind
+from recommender.model import Document
 from recommender.syntax import LANGUAGES, parse
 from recommender.syntax.source import split_lines
-from recommender.syntax.tree import Name
+from recommender.syntax.tree import Function, Name
 
 _GAP = re.compile(r"_{3,}")
+_NAMED_AS_CODE = re.compile(r"(?:function|method) (?:called |named )?`*(\w+)")
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,29 @@ def gives_away(starter: str, challenge: Activity) -> bool:
     commented = {squeezed(line).lstrip(marks) for line in split_lines(starter)}
     given = _code_lines(starter, challenge.language) | commented
     return _code_lines(challenge.code, challenge.language) <= given
+
+
+def solves(example: Activity, challenge: Activity) -> bool:
+    """Whether an example holds a challenge's solution, or defines the function that it asks for."""
+    if example.language != challenge.language:
+        return False
+    if gives_away(example.code, challenge):
+        return True
+    wording = f"{challenge.title} {challenge.statement} {challenge.starter}"
+    asked_for = set(re.findall(r"\w+", wording))
+    if challenge.code:
+        asked_for &= _functions_in(challenge.code, challenge.language)
+    else:
+        stubs = _functions_in(challenge.starter, challenge.language)
+        asked_for = stubs.union(_NAMED_AS_CODE.findall(challenge.statement))
+    return not asked_for.isdisjoint(_functions_in(example.code, example.language))
+
+
+def _functions_in(code: str, language: str) -> set[str]:
+    """Without those that any program or class may have."""
+    nodes = Document(code, language).tree.walk()
+    names = {node.name for node in nodes if isinstance(node, Function)}
+    return {name for name in names if name not in ("main", "") and not name.startswith("__")}
 
 
 def _code_lines(code: str, language: str) -> set[str]:

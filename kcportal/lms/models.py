@@ -1,6 +1,9 @@
 from django.db import models
-from lti_tool.models import LtiDeployment, LtiRegistration
+from django.dispatch import receiver
+from lti_tool.models import LtiDeployment, LtiRegistration, LtiUser
 
+from kcportal.accounts.models import User
+from kcportal.accounts.signals import password_was_reset
 from kcportal.courses.models import Course
 
 
@@ -59,3 +62,8 @@ class Visit(models.Model):
 
     def __str__(self) -> str:
         return f"visit from {self.context_title}"
+
+
+@receiver(password_was_reset)
+def forget_platform_identities(user: User, **_: object) -> None:
+    LtiUser.objects.filter(auth_user=user).delete()

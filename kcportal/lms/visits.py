@@ -53,6 +53,8 @@ def publication_for(launch: LtiLaunch) -> Publication | None:
 
 def begin_visit(launch: LtiLaunch) -> str:
     """Its secret."""
+    if not launch.get_claim("sub"):
+        raise Refused("The platform does not say who you are. Turn off its anonymous launches.")
     Visit.objects.filter(made_at__lt=timezone.now() - _LIFE).delete()
     secret, context_id = new_secret(), context_id_of(launch)
     Visit.objects.create(

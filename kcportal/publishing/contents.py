@@ -24,9 +24,9 @@ class Contents:
     def activities_in(self, item: Item) -> list[int]:
         return self.members[item.pk] if item.is_bundle else [item.pk]
 
-    def published(self, previewed: Publication) -> set[int]:
-        """The activities that any of the course's links opens, or that this one would."""
-        publications = [*self.course.publications.all(), previewed]
+    def published(self, *previewed: Publication) -> set[int]:
+        """The activities that any of the course's links opens, or that a previewed one would."""
+        publications = [*self.course.publications.all(), *previewed]
         topics = {each.topic_id for each in publications if not each.bundle_id}
         bundles = {each.bundle_id for each in publications}
         return {

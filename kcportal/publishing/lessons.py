@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kcportal.courses.for_students import StudentActivity, without_solution
+from kcportal.courses.for_students import StudentActivity, solves, without_solution
 from kcportal.courses.models import Activity, Course, Kind
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.comparison import LETTERS, legend_of, skill_rails
@@ -18,6 +18,7 @@ from recommender.explanation import Rail
 from recommender.vectors import Mask
 
 _MOST_HINTS = 3
+_MOST_TRIES = 6
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,12 @@ class MarkedExample:
     example: StudentActivity
     legend: list[tuple[str, str]]  # a letter, and the name of its KC
     rails: list[tuple[str, Rail]]
+
+    @property
+    def heart(self) -> range | None:
+        """From the first marked line to the last."""
+        lines = [line for _, rail in self.rails for line in rail]
+        return range(min(lines), max(lines) + 1) if lines else None
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,10 @@ class Task:
 class Lesson:
     examples: list[MarkedExample]
     tasks: list[Task]
+
+    @property
+    def example_pks(self) -> list[int]:
+        return [marked.example.pk for marked in self.examples]
 
 
 def lesson_of(course: Course, pks: Sequence[int], published: Collection[int]) -> Lesson:
@@ -70,10 +81,25 @@ def _marked(catalogue: Catalogue, example: Activity, kcs: Mapping[str, str]) -> 
 
 
 def _hints(catalogue: Catalogue, challenge: Activity, is_published: Mask) -> list[MarkedExample]:
+    """The examples that prepare for it, without any that would be its solution."""
+    allowed = is_published & catalogue.is_example
+    for _ in range(_MOST_TRIES):
+        chosen = _preparing(catalogue, challenge, allowed)
+        spoilers = [example for example in chosen if solves(example, challenge)]
+        if not spoilers:
+            break
+        allowed[[catalogue.row_of[example.pk] for example in spoilers]] = False
+    return [
+        _marked(catalogue, example, kcs or legend_of(catalogue, [example, challenge]))
+        for example, kcs in chosen.items()
+        if example not in spoilers
+    ]
+
+
+def _preparing(
+    catalogue: Catalogue, challenge: Activity, allowed: Mask
+) -> dict[Activity, dict[str, str]]:
     """Its pinned examples, then those that cover its KCs, or else its best match unless weak."""
-    # An example that is the very program would be its solution.
-    is_twin = [entry.fingerprint == challenge.fingerprint for entry in catalogue.entries]
-    allowed = is_published & catalogue.is_example & ~np.array(is_twin, bool)
     pinned = decided_rows(catalogue, challenge, Ruling.PIN)
     covering = {
         reading.example.pk: dict(reading.kcs)
@@ -86,8 +112,4 @@ def _hints(catalogue: Catalogue, challenge: Activity, is_published: Mask) -> lis
         weak = catalogue.thresholds.weak_below
         pks = [catalogue.entries[row].pk for row in rows if scores[row] >= weak][:1]
     examples = catalogue.course.activities.in_bulk(pks)
-    hints = []
-    for pk in [pk for pk in dict.fromkeys(pks) if pk in examples][:_MOST_HINTS]:
-        kcs = covering.get(pk) or legend_of(catalogue, [examples[pk], challenge])
-        hints.append(_marked(catalogue, examples[pk], kcs))
-    return hints
+    return {examples[pk]: covering.get(pk, {}) for pk in pks[:_MOST_HINTS] if pk in examples}

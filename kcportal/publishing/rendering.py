@@ -34,6 +34,7 @@ class Link(NamedTuple):
     topic: str
     title: str
     query: str
+    kind: str  # empty for a bundle
 
 
 def _key(publication: Publication, place: Place, base: str) -> object:
@@ -80,15 +81,12 @@ def _rendered(publication: Publication, contents: Contents, place: Place, base: 
 def _links(course: Course, items: list[Item]) -> list[Link]:
     bundles = course.bundles.filter(pk__in=[item.pk for item in items if item.is_bundle])
     loose = course.activities.filter(pk__in=[item.pk for item in items if not item.is_bundle])
-    titles = {
-        True: dict(bundles.values_list("pk", "name")),
-        False: dict(loose.values_list("pk", "title")),
+    links = {
+        (True, pk): (name, f"bundle={pk}", "") for pk, name in bundles.values_list("pk", "name")
     }
+    for pk, title, kind in loose.values_list("pk", "title", "kind"):
+        links[False, pk] = title, f"activity={pk}", kind
     return [
-        Link(
-            topic.name if topic else "",
-            titles[is_bundle].get(pk, ""),
-            f"{'bundle' if is_bundle else 'activity'}={pk}",
-        )
+        Link(topic.name if topic else "", *links.get((is_bundle, pk), ("", "", "")))
         for topic, is_bundle, pk in items
     ]

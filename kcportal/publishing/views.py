@@ -9,10 +9,12 @@ from django.views.decorators.http import require_POST, require_safe
 from kcportal.common.forms import valid
 from kcportal.common.framing import for_platforms
 from kcportal.common.http import back, page_of
+from kcportal.common.text import counted
 from kcportal.courses.access import requires
 from kcportal.courses.models import Course, Kind
 from kcportal.courses.permissions import Permission
 from kcportal.publishing import actions, rendering
+from kcportal.publishing.contents import Contents
 from kcportal.publishing.forms import PlaceForm, SubjectForm
 from kcportal.publishing.models import Publication
 
@@ -72,5 +74,18 @@ def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         messages.success(request, f"“{publication}” has a new link, and the old one is dead.")
     else:
         actions.withdraw(publication)
-        messages.success(request, f"Withdrew “{publication}”.")
+        if still_open := _still_open(publication):
+            messages.warning(
+                request,
+                f"Withdrew the link to “{publication}”. Other links still open "
+                f"{counted(still_open, 'activity')} of it.",
+            )
+        else:
+            messages.success(request, f"Withdrew “{publication}”.")
     return back(request)
+
+
+def _still_open(withdrawn: Publication) -> int:
+    contents = Contents(withdrawn.course)
+    own = {pk for item in contents.of(withdrawn) for pk in contents.activities_in(item)}
+    return len(own & contents.published())

@@ -7,6 +7,7 @@ from django.utils.text import slugify
 
 from kcportal.accounts.models import RightsChange, User
 from kcportal.common.errors import Refused
+from kcportal.common.text import one_line
 from kcportal.courses import members
 from kcportal.courses.models import Invitation
 from kcportal.sso.models import Identity
@@ -43,7 +44,8 @@ def link(user: User, claims: Claims) -> None:
         if identity.user != user:
             raise Refused("That sign-in belongs to another account of the portal.")
         return
-    user.identities.create(issuer=claims["iss"], subject=claims["sub"])
+    known_as = one_line(_name_in(claims) or claims["sub"])[:200]
+    user.identities.create(issuer=claims["iss"], subject=claims["sub"], known_as=known_as)
     RightsChange.objects.create(actor=user, user=user, summary=f"May sign in at {claims['iss']}")
 
 
@@ -55,9 +57,13 @@ def unlink(user: User) -> None:
     RightsChange.objects.create(actor=user, user=user, summary="No more single sign-on")
 
 
-def _free_username(claims: Claims) -> str:
+def _name_in(claims: Claims) -> str:
     given = (claims.get(name) for name in ("preferred_username", "name", "email"))
-    wanted = str(next(filter(None, given), "")).partition("@")[0]
+    return str(next(filter(None, given), ""))
+
+
+def _free_username(claims: Claims) -> str:
+    wanted = _name_in(claims).partition("@")[0]
     stem = slugify(wanted.replace(".", " "), allow_unicode=True)[:100] or "member"
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(name for name in names if not User.objects.filter(username__iexact=name).exists())

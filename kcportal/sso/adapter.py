@@ -18,6 +18,9 @@ from kcportal.sso import actions
 logger = logging.getLogger(__name__)
 
 
+STARTED_AT = "sso.started_at"  # in the session: the page to return to, such as an invitation
+
+
 class Adapter(DefaultSocialAccountAdapter):
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> NoReturn:
         try:
@@ -35,7 +38,10 @@ class Adapter(DefaultSocialAccountAdapter):
 
 def turned_away(request: HttpRequest, reason: str) -> HttpResponse:
     messages.error(request, reason)
-    return redirect("accounts:account" if request.user.is_authenticated else "accounts:sign-in")
+    started_at = request.session.pop(STARTED_AT, "/")
+    if request.user.is_authenticated:
+        return redirect("accounts:account")
+    return redirect("accounts:sign-in" if started_at == "/" else started_at)
 
 
 def _let_in(request: HttpRequest, told: dict[str, Any], state: dict[str, Any]) -> HttpResponse:

@@ -1,6 +1,8 @@
 from django.db import models
+from django.dispatch import receiver
 
 from kcportal.accounts.models import User
+from kcportal.accounts.signals import password_was_reset
 
 
 class Identity(models.Model):
@@ -8,6 +10,7 @@ class Identity(models.Model):
 
     issuer = models.TextField()
     subject = models.CharField(max_length=255)
+    known_as = models.CharField(max_length=200, blank=True)  # only to be shown
     user = models.ForeignKey(User, models.CASCADE, related_name="identities")
 
     class Meta:
@@ -16,3 +19,8 @@ class Identity(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} at {self.issuer}"
+
+
+@receiver(password_was_reset)
+def forget_identities(user: User, **_: object) -> None:
+    user.identities.all().delete()

@@ -2,6 +2,7 @@ import requests
 from allauth.socialaccount.adapter import get_adapter
 from allauth.socialaccount.providers.openid_connect import views as allauth_views
 from django.conf import settings
+from django.contrib.auth import authenticate
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -9,10 +10,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
-from kcportal.common.http import back
+from kcportal.common.errors import Refused
+from kcportal.common.http import back, origin_of
 from kcportal.common.once import repeatable
 from kcportal.sso import actions
-from kcportal.sso.adapter import turned_away
+from kcportal.sso.adapter import STARTED_AT, turned_away
 
 _DOWN = "The identity provider cannot be reached. A password of the portal's own still works."
 
@@ -24,6 +26,9 @@ def start(request: HttpRequest) -> HttpResponse:
     """Signs in or, for someone who is signed in, links their account."""
     if not settings.OIDC_ISSUER:
         raise Http404
+    if request.user.is_authenticated:
+        _require_password(request)
+    request.session[STARTED_AT] = origin_of(request)
     after = request.POST.get("next", "")
     is_safe = after.startswith("/") and url_has_allowed_host_and_scheme(after, request.get_host())
     try:
@@ -41,6 +46,13 @@ def start(request: HttpRequest) -> HttpResponse:
         return turned_away(request, _DOWN)
     # The pages' policy lets no form lead to another site, not even by a redirect.
     return render(request, "sso/onward.html", {"address": onward.url})
+
+
+def _require_password(request: HttpRequest) -> None:
+    """A link outlives the session, so finding a browser signed in is not enough to make one."""
+    username, password = user_of(request).username, request.POST.get("password", "")
+    if not authenticate(request, username=username, password=password):
+        raise Refused("That is not your password, so nothing was linked.")
 
 
 @login_not_required

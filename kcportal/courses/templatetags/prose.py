@@ -1,6 +1,7 @@
 """Statements as Markdown. Many were written as plain text about code, which has to stay intact."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 import nh3
@@ -12,6 +13,7 @@ from markdown_it.rules_block import StateBlock, heading, list_block
 from markdown_it.rules_inline import StateInline, emphasis, link
 
 register = template.Library()
+_WRAPPED_FROM = 60  # characters
 
 _OPERATOR = re.compile(r"(?<=[\w)\]])\*+(?=[\w(])|_+")  # as in 2*3*4, x**2 and __init__
 
@@ -47,7 +49,7 @@ def _not_a_call(rule: Any) -> Any:
 
 def _renderer() -> MarkdownIt:
     # Left out: HTML and entities, `\` escapes, `>` quotes, and rules of dashes or stars.
-    renderer = MarkdownIt("zero", {"breaks": True})
+    renderer = MarkdownIt("zero")
     renderer.enable(["fence", "code", "heading", "list", "table"])
     renderer.enable(["backticks", "newline", "emphasis", "autolink", "link", "image"])
     renderer.inline.ruler.at("link", _not_a_call(link))
@@ -58,7 +60,15 @@ def _renderer() -> MarkdownIt:
     renderer.add_render_rule("heading_open", lambda *_: "<p><strong>")
     renderer.add_render_rule("heading_close", lambda *_: "</strong></p>")
     renderer.add_render_rule("image", _picture_as_link)
+    renderer.add_render_rule("softbreak", _line_break)
     return renderer
+
+
+def _line_break(self: Any, tokens: Any, at: int, *_: Any) -> str:
+    """Short lines are sample output, and stay apart. A long one was only wrapped."""
+    line = takewhile(lambda token: token.type != "softbreak", reversed(tokens[:at]))
+    is_wrapped = sum(len(token.content) for token in line) >= _WRAPPED_FROM
+    return "\n" if is_wrapped else "<br>\n"
 
 
 def _picture_as_link(self: Any, tokens: Any, at: int, *_: Any) -> str:

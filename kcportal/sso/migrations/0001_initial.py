@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ),
                 ("issuer", models.TextField()),
                 ("subject", models.CharField(max_length=255)),
+                ("known_as", models.CharField(blank=True, max_length=200)),
                 (
                     "user",
                     models.ForeignKey(

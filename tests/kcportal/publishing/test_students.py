@@ -9,7 +9,8 @@ from django.test import Client
 from kcportal.audits.actions import give_verdict
 from kcportal.bundles.actions import Offer, accept, delete_bundle
 from kcportal.courses.activities import save_activity
-from kcportal.courses.models import Course
+from kcportal.courses.for_students import solves
+from kcportal.courses.models import Activity, Course
 from kcportal.history.undoing import undo
 from kcportal.learning.actions import save_submissions
 from kcportal.learning.reading import Submissions
@@ -80,10 +81,26 @@ def test_hints_follow_what_is_published_pinned_and_blocked(trained, instructor, 
     assert "Total" not in hints(publication, distance)
 
 
-def test_an_example_that_is_the_solution_is_no_hint(course, load, activities):
-    load([ROWS[1] | {"id": "twin", "title": "Twin", "kind": "example"}])
+@pytest.mark.parametrize("more", ["", "# A solution\nprint('Done')\n"])
+def test_an_example_that_is_the_solution_is_no_hint(course, load, activities, more):
+    twin = {"id": "twin", "title": "Twin", "kind": "example", "code": ROWS[1]["code"] + more}
+    load([ROWS[1] | twin])
     train_now(course)
     assert hints(publish(course), activities["distance"]) == ["Total"]
+
+
+@pytest.mark.parametrize("solution", ["def later(a, b):\n    return b < a\n", ""])
+def test_an_example_that_defines_the_function_asked_for_solves_the_challenge(solution):
+    challenge = Activity(statement="Write a function called `later`.", code=solution)
+    assert solves(Activity(code="def later(x, y):\n    return x > y\n"), challenge)
+    assert not solves(Activity(code="def earlier(x, y):\n    return x < y\n"), challenge)
+
+
+def test_withdrawing_says_what_another_link_still_opens(instructor, bundle):
+    publish(bundle.course)
+    address = f"{PAGE}{publish(bundle.course, bundle=bundle).pk}/"
+    page = instructor.post(address, headers={"Referer": PAGE}, follow=True)
+    assert "still open 2 activities" in text_of(page)
 
 
 def test_a_page_follows_an_edit_and_returns_with_its_bundle(instructor, bundle, activities):

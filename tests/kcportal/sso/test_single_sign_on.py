@@ -7,7 +7,8 @@ from oidc_provider_mock import run_server_in_thread
 
 from kcportal.accounts.models import User
 from kcportal.courses.members import invite
-from tests.helpers import OpenForm, text_of
+from tests.helpers import OpenForm, command, text_of
+from tests.kcportal.writes import PASSWORD
 from tests.stack import free_port
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -28,7 +29,11 @@ def issuer(db, settings):
 
 
 def sign_on(client, subject, start="/sign-in/"):
-    onward = OpenForm(client, start, "[action='/sso/start/']").send()
+    if start == "/account/":
+        client.user.set_password(PASSWORD)
+        client.user.save()
+        client.force_login(client.user)
+    onward = OpenForm(client, start, "[action='/sso/start/']").send(password=PASSWORD)
     answer = requests.post(onward.context["address"], {"sub": subject}, allow_redirects=False)
     assert answer.is_redirect, answer.text[-900:]
     return client.get(answer.headers["Location"], follow=True)
@@ -93,3 +98,17 @@ def test_an_admin_signs_in_while_the_provider_is_down(db, settings, client):
     assert "cannot be reached" in text_of(client.post("/sso/start/", follow=True))
     client.post("/sign-in/", {"username": "admin", "password": "long enough 42"})
     assert user_of(client) == admin
+
+
+def test_linking_takes_the_password_and_a_reset_undoes_it(issuer, instructor):
+    assert "not your password" in text_of(instructor.post("/sso/start/", follow=True))
+    assert "as someone" in text_of(sign_on(instructor, "someone", "/account/"))
+    command("reset_password", "instructor")
+    assert "does not know you" in text_of(sign_on(Client(), "someone"))
+
+
+def test_a_refusal_at_the_provider_leads_back_to_the_invitation(issuer, instructor, course):
+    client, invitation = Client(), f"/join/{invite(course, 'ta', instructor.user)}/"
+    onward = OpenForm(client, invitation, "[action='/sso/start/']").send()
+    answer = requests.post(onward.context["address"], {"action": "deny"}, allow_redirects=False)
+    assert client.get(answer.headers["Location"]).url == invitation
