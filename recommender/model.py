@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from recommender.patterns.scaffolding import Piece, pieces_of
 from recommender.patterns.skills import GROUPS
 from recommender.patterns.table import PatternTable
+from recommender.patterns.wording import Wording
 from recommender.plans import Plan
 from recommender.syntax import Node, Program, UnreadableCode, parse
 from recommender.vectors import Vector, groups_of, locate, patterns_of
@@ -27,6 +29,14 @@ def no_progress(stage: str, done: float) -> None:
 def within(progress: Progress, start: float, end: float) -> Progress:
     """Progress for a step that makes up one stretch of the whole."""
     return lambda stage, done: progress(stage, start + done * (end - start))
+
+
+class Features(NamedTuple):
+    """All that the default model counts in a document, without its tree."""
+
+    patterns: PatternTable
+    wording: Wording
+    pieces: list[Piece]
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,19 @@ class Document:
     @cached_property
     def patterns(self) -> PatternTable:
         return PatternTable.of(self.tree)
+
+    @cached_property
+    def features(self) -> Features:
+        return Features(
+            self.patterns._replace(nodes=[]),
+            Wording.of(self.tree, self.title, self.statement),
+            pieces_of(self.tree, self.starter),
+        )
+
+    def release_tree(self) -> None:
+        """It takes ten times the memory of the features, and is parsed again if need be."""
+        vars(self).pop("tree", None)
+        vars(self).pop("patterns", None)
 
 
 class Mark(NamedTuple):

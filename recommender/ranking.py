@@ -9,8 +9,8 @@ from scipy import sparse
 from recommender.vectors import Floats, Ids, Indices, Mask, Vector, locate, patterns_of
 
 NEIGHBOURS = 30
-# Candidates come from the strongest holders of each dimension, which keeps the work linear.
-_HOLDERS_PER_DIMENSION = 300
+# Candidates come from the strongest holders of each dimension: this many, or a tenth of the rows.
+_HOLDERS_PER_DIMENSION = 1_000
 _BLOCK_ROWS = 200
 _BLOCK_PAIRS = 10_000
 
@@ -80,7 +80,8 @@ class Index:
         return graph.maximum(graph.T).tocsr()
 
     def _edges(self) -> Iterator[Floats]:
-        holders = _strongest_per_row(self._columns.T.tocsr(), _HOLDERS_PER_DIMENSION)
+        most = max(_HOLDERS_PER_DIMENSION, len(self) // 10)
+        holders = _strongest_per_row(self._columns.T.tocsr(), most)
         for start in range(0, len(self), _BLOCK_ROWS):
             rough = self.rows[start : start + _BLOCK_ROWS] @ holders
             nearest = _strongest_per_row(rough, NEIGHBOURS + 1).tocoo()

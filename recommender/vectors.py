@@ -25,8 +25,9 @@ _GROUP_SHIFT = 56
 
 @lru_cache(maxsize=100_000)
 def _digest(name: str) -> int:
-    digest = blake2b(name.encode(errors="replace"), digest_size=_GROUP_SHIFT // 8).digest()
-    return int.from_bytes(digest)
+    """A pattern's id, in no group."""
+    hashed = blake2b(name.encode(errors="replace"), digest_size=_GROUP_SHIFT // 8)
+    return int.from_bytes(hashed.digest())
 
 
 def dimension(group: int, name: str) -> int:
@@ -75,8 +76,14 @@ class Vector:
     @classmethod
     def summed(cls, ids: Ids, weights: Floats) -> Vector:
         """From ids in any order, which may repeat."""
-        distinct, places = np.unique(ids, return_inverse=True)
-        return cls(distinct, np.bincount(places, weights, len(distinct)).astype(np.float32))
+        # `np.unique` would do, but on a few hundred ids its checks take longer than its work.
+        order = ids.argsort(kind="stable")
+        ids = ids[order]
+        is_first = np.ones(len(ids), bool)
+        is_first[1:] = ids[1:] != ids[:-1]
+        (starts,) = is_first.nonzero()
+        sums = np.add.reduceat(weights[order], starts, dtype=np.float64)
+        return cls(ids[starts], sums.astype(np.float32))
 
     @classmethod
     def joined(cls, vectors: Sequence[Vector]) -> Vector:

@@ -18,8 +18,9 @@ class SignInForm(AuthenticationForm):
 
 class ResetForm(SetPasswordForm):  # type: ignore[type-arg]
     def save(self, commit: bool = True) -> User:
-        password_was_reset.send(User, user=self.user)
-        return super().save(commit)
+        user: User = super().save(commit)
+        password_was_reset.send(User, user=user)
+        return user
 
 
 class SignUpForm(UserCreationForm[User]):

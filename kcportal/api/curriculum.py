@@ -9,7 +9,7 @@ from kcportal.api.base import InCourse
 from kcportal.api.jobs import JobSerializer, accepted
 from kcportal.common.errors import Conflict
 from kcportal.courses.permissions import Permission
-from kcportal.curriculum.atlas import Atlas
+from kcportal.curriculum.atlas import atlas_of
 from kcportal.curriculum.jobs import draw_map
 from kcportal.curriculum.models import shown_map
 from kcportal.jobs.actions import enqueue_once
@@ -25,7 +25,7 @@ class Map(InCourse):
         """What the `curriculum_map` command prints."""
         if not (version := shown_map(self.course)):
             raise Conflict("This course has no map yet.")
-        return Response(Atlas(version).as_json())
+        return Response(atlas_of(version, self.course).as_json())
 
     @extend_schema(request=None, responses={202: JobSerializer})
     def create(self, request: Request, **_: Any) -> Response:

@@ -65,7 +65,8 @@ class ActivityPlace(Fact):
     def read(self, course: Course, subjects: Collection[str]) -> Values:
         pks = [int(subject) for subject in subjects]
         placements = Placement.objects.filter(bundle__course=course, activity__in=pks)
-        return {str(each.activity_id): [each.bundle_id, each.position] for each in placements}
+        rows = placements.order_by().values_list("activity", "bundle", "position")
+        return {str(activity): place for activity, *place in rows}
 
     def write(self, step: Step, values: Values) -> None:
         """An activity whose bundle has gone since stays in none."""

@@ -11,9 +11,8 @@ from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.comparison import Share, most_telling
 from kcportal.recommendations.entries import Entry
 from recommender.explanation import explain
-from recommender.methods.logic import word_pattern
 from recommender.model import Encoding
-from recommender.patterns.wording import words
+from recommender.patterns.wording import word_pattern, words
 from recommender.vectors import Vector
 
 _TERM = re.compile(r"[^\W\d][\w'’-]*|\S")  # a word as it is written, or a sign that ends a phrase

@@ -17,20 +17,34 @@ from kcportal.courses.access import may_create_courses
 from kcportal.courses.activities import change_activities
 from kcportal.courses.members import add_member
 from kcportal.courses.models import Course, Role, Topic
+from kcportal.courses.signals import course_deleted
+from kcportal.courses.staging import hide, purge
+
+_PURGED_AT_ONCE = 1_000  # activities
 
 
 def slug_for(title: str) -> str:
     return slugify(title)[:70].strip("-") or "course"
 
 
-@transaction.atomic
-def create_course(title: str, instructor: User | None = None) -> Course:
-    if instructor and not may_create_courses(instructor):
+def require_right_to_create(user: User) -> None:
+    if not may_create_courses(user):
         raise PermissionDenied("Your account may not create courses. An admin can allow that.")
+
+
+@transaction.atomic
+def create_course(
+    title: str, instructor: User | None = None, staged: Course | None = None
+) -> Course:
+    """An empty one, or else what a staging area holds."""
+    if instructor:
+        require_right_to_create(instructor)
     stem = slug_for(title)
     slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     slug = next(slug for slug in slugs if not Course.objects.filter(slug=slug).exists())
-    course = Course.objects.create(slug=slug, title=title)
+    course = staged or Course()
+    course.slug, course.title, course.purge_at = slug, title, None
+    course.save()
     if instructor:
         add_member(course, instructor, Role.INSTRUCTOR, instructor)
     return course
@@ -51,11 +65,17 @@ def change_course(course: Course, edit: Edit, actor: User) -> None:
     course.save(update_fields=list(edit.changes))
 
 
-@transaction.atomic
 def delete_course(course: Course) -> None:
-    course.lock()
-    course.delete()
-    transaction.on_commit(erase_deleted_rows)
+    """It is out of everyone's reach at once. A worker clears away the rows of a large one."""
+    with transaction.atomic():
+        course.lock()
+        course.memberships.all().delete()
+        course.invitations.all().delete()
+        course_deleted.send(Course, course=course)
+        hide(course)
+    if course.activities.count() <= _PURGED_AT_ONCE:
+        purge(course)
+        transaction.on_commit(erase_deleted_rows)
 
 
 @transaction.atomic

@@ -72,7 +72,9 @@ def save_activity(activity: Activity, markings: Markings | None = None) -> None:
             markings.put_on(activity)
         if activity.course.activities.filter(key=activity.key).exclude(pk=activity.pk).exists():
             raise Refused(f"Another activity has the id “{activity.key}”.")
-        store_activities(activity.course, [activity])
+        mark_as_written(activity)
+        activity.save()
+        activities_changed.send(Activity, course=activity.course)
 
 
 def solve(challenge: Activity, solution: str) -> None:
@@ -97,22 +99,13 @@ def fingerprint_of(text: str) -> str:
     return sha256(squeezed(text).encode(errors="replace")).hexdigest()[:32]
 
 
-@transaction.atomic
-def store_activities(course: Course, activities: Sequence[Activity]) -> None:
-    """Write new and changed activities whose code has been checked."""
-    course.touch()
-    now = timezone.now()
-    for activity in activities:
-        activity.updated_at = now
-        activity.is_unsolved = not activity.code
-        activity.fingerprint = fingerprint_of(
-            activity.code or activity.statement + activity.starter
-        )
-        if activity.pk:
-            activity.revision += 1
-            activity.save()
-    Activity.objects.bulk_create([activity for activity in activities if not activity.pk], 500)
-    activities_changed.send(Activity, course=course)
+def mark_as_written(activity: Activity) -> None:
+    """Set what follows from its fields, before it is saved."""
+    activity.updated_at = timezone.now()
+    activity.is_unsolved = not activity.code
+    activity.fingerprint = fingerprint_of(activity.code or activity.statement + activity.starter)
+    if activity.pk:
+        activity.revision += 1
 
 
 @transaction.atomic

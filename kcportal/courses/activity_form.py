@@ -152,7 +152,7 @@ class ActivityForm(forms.ModelForm[Activity]):
     def save_activity(self) -> None:
         if self.stored.is_deleted:
             raise Conflict(
-                "Someone else has deleted this activity. Undo that under Bundles, History, in "
+                "Someone else has deleted this activity. Undo that under Overview, History, in "
                 "another tab, and then save again."
             )
         if self._clashes:

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.validators import URLValidator
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Conflict
@@ -26,9 +27,12 @@ def language_choices() -> dict[str, str]:
     return {name: language.title for name, language in LANGUAGES.items()}
 
 
-class CourseQuerySet(models.QuerySet["Course"]):
-    def visible_to(self, user: User) -> CourseQuerySet:
-        return self if user.is_superuser else self.filter(memberships__user=user)
+class CourseManager(models.Manager["Course"]):
+    def get_queryset(self) -> models.QuerySet[Course]:
+        return super().get_queryset().filter(purge_at=None)
+
+    def visible_to(self, user: User) -> models.QuerySet[Course]:
+        return self.all() if user.is_superuser else self.filter(memberships__user=user)
 
 
 class Course(models.Model):
@@ -39,7 +43,11 @@ class Course(models.Model):
     # Replaced whenever anything that scores depend on changes, which expires every cache of them.
     stamp = models.UUIDField(default=uuid.uuid4, editable=False)
 
-    objects = CourseQuerySet.as_manager()
+    # Set on a course that is hidden: a deleted one, or a staging area. See `courses.staging`.
+    purge_at = models.DateTimeField(null=True, editable=False)
+
+    objects = CourseManager()
+    with_hidden = models.Manager["Course"]()
 
     class Meta:
         ordering = ["title", "pk"]
@@ -60,7 +68,8 @@ class Course(models.Model):
         self._set_stamp(self.stamp)
 
     def _set_stamp(self, stamp: object) -> None:
-        if not Course.objects.filter(pk=self.pk).update(stamp=stamp):
+        living = Course.with_hidden.exclude(purge_at__lte=timezone.now())
+        if not living.filter(pk=self.pk).update(stamp=stamp):
             raise Conflict("This course has just been deleted.")
 
 

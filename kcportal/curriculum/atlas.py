@@ -1,81 +1,112 @@
-"""A course's activities on its map, and in its teaching order."""
+"""A course's programs on its map."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from itertools import compress
+from typing import Any, NamedTuple
 
-from kcportal.courses.models import Kind
-from kcportal.curriculum.models import MapVersion, Profile
-from kcportal.curriculum.profiles import profiles_of
-from recommender.curriculum.coverage import Coverage, Program
-from recommender.curriculum.som import PRESENT_FROM, Errors, as_vectors
-from recommender.vectors import Floats
+import numpy as np
+
+from kcportal.courses.models import Course, Topic
+from kcportal.curriculum.models import MapVersion
+from kcportal.curriculum.profiles import Survey, survey_of
+from kcportal.recommendations.entries import Entry
+from recommender.curriculum.coverage import count_by_group, distinctiveness
+from recommender.curriculum.som import PRESENT_FROM, Errors
+from recommender.patterns.concepts import CONCEPTS
+from recommender.vectors import Indices, Mask
+
+
+class TopicSize(NamedTuple):
+    """Of its programs' syntax trees: the median and the most."""
+
+    topic: Topic
+    depth: float
+    deepest: int
+    size: float
+    largest: int
 
 
 class Atlas:
-    def __init__(self, version: MapVersion, profiles: Sequence[Profile] | None = None) -> None:
-        self.version, self.som, self.concepts = version, version.som, version.concepts
-        self.profiles = profiles_of(version.course) if profiles is None else profiles
-        self.activities = [profile.activity for profile in self.profiles]
-        self.topics = list(version.course.topics.all())
-        self._vectors = as_vectors((profile.concepts for profile in self.profiles), self.concepts)
-        self.cells: list[int] = self.som.place(self._vectors).tolist()
-        self.held: dict[int, list[int]] = defaultdict(list)
-        for at, cell in enumerate(self.cells):
-            self.held[cell].append(at)
+    """The map may be another course's. Its columns are the concepts that it was drawn with."""
+
+    def __init__(self, version: MapVersion, survey: Survey) -> None:
+        self.version, self.survey = version, survey
+        self.som, self.concepts = version.som, version.concepts
+        self.topics = list(survey.course.topics.all())
+        self._uses = self._by_own_columns(survey.uses)
+        self.cells = self.som.place(self._uses.astype(float))
+        self.sizes = np.bincount(self.cells, minlength=len(self.som.cells))
+        self.counts = count_by_group(self._uses, self.cells, len(self.sizes))
+
+    def _by_own_columns(self, uses: Mask) -> Mask:
+        if self.concepts == CONCEPTS:
+            return uses
+        shared: Mask = uses @ np.equal.outer(CONCEPTS, self.concepts)
+        return shared
 
     @cached_property
-    def coverage(self) -> Coverage:
-        place: dict[int | None, int] = {topic.pk: at for at, topic in enumerate(self.topics)}
-        return Coverage(
-            [
-                Program(
-                    place.get(p.activity.topic_id),
-                    p.activity.kind == Kind.EXAMPLE,
-                    frozenset(p.concepts),
-                )
-                for p in self.profiles
-            ]
-        )
+    def steps(self) -> Indices:
+        """Each program's topic, as its place in teaching order. Having none comes last."""
+        step_of: dict[int | None, int] = {topic.pk: at for at, topic in enumerate(self.topics)}
+        return np.array([step_of.get(e.topic_id, len(step_of)) for e in self.survey.entries], int)
 
     @cached_property
     def errors(self) -> Errors:
-        return self.som.errors(self._vectors) if self.profiles else Errors(0, 0)
+        return self.som.errors(self._uses.astype(float)) if len(self.cells) else Errors(0, 0)
 
-    def place(self, programs: Sequence[Collection[str]]) -> list[int]:
-        cells: list[int] = self.som.place(as_vectors(programs, self.concepts)).tolist()
-        return cells
-
-    def concepts_in(self, cell: int) -> list[str]:
-        """What most of its programs use. An empty cell goes by its weights."""
-        held = self.held.get(cell)
-        return self._named(self._vectors[held].mean(axis=0) if held else self.som.cells[cell])
-
-    def _named(self, weights: Floats) -> list[str]:
-        """The rarest concepts first, since those tell a cell from the others."""
-        abundance = self.som.abundance()
+    @cached_property
+    def traits(self) -> list[list[str]]:
+        """By cell: what most of its programs use, and first what sets it apart."""
         return [
-            self.concepts[at]
-            for at in abundance.argsort(kind="stable")
-            if weights[at] >= PRESENT_FROM
+            [self.concepts[at] for at in np.argsort(-row, kind="stable")[: np.isfinite(row).sum()]]
+            for row in distinctiveness(self.counts, self.sizes)
         ]
 
-    def position(self, cell: int) -> dict[str, int]:
-        return dict(zip(("row", "column"), divmod(cell, self.som.shape[1]), strict=True))
+    @property
+    def used_concepts(self) -> list[str]:
+        return sorted(self.concepts[at] for at in np.flatnonzero(self.counts.any(axis=0)))
+
+    def entries_in(self, cell: int) -> list[Entry]:
+        return [self.survey.entries[row] for row in np.flatnonzero(self.cells == cell).tolist()]
+
+    def topic_sizes(self) -> list[TopicSize]:
+        rows = []
+        for step in np.unique(self.steps[self.steps < len(self.topics)]).tolist():
+            depths = self.survey.depths[self.steps == step]
+            sizes = self.survey.sizes[self.steps == step]
+            figures = np.median(depths), depths.max(), np.median(sizes), sizes.max()
+            rows.append(TopicSize(self.topics[step], *figures))
+        return rows
 
     def as_json(self) -> dict[str, Any]:
+        abundance = self.som.abundance()
+        rarest_first = abundance.argsort(kind="stable").tolist()
+        places = [{"row": row, "column": column} for row, column in self.som.positions.tolist()]
+
+        def held(weights: list[float]) -> list[str]:
+            return [self.concepts[at] for at in rarest_first if weights[at] >= PRESENT_FROM]
+
+        programs = zip(
+            self.survey.entries, self.cells.tolist(), self.survey.uses.tolist(), strict=True
+        )
         return {
             "concepts": self.concepts,
-            "abundance": self.som.abundance().tolist(),
+            "abundance": abundance.tolist(),
             "cells": [
-                {**self.position(cell), "concepts": self._named(row), "weights": row.tolist()}
-                for cell, row in enumerate(self.som.cells)
+                {**place, "concepts": held(weights), "weights": weights}
+                for place, weights in zip(places, self.som.cells.tolist(), strict=True)
             ],
             "activities": [
-                {"id": profile.activity.key, **self.position(cell), "concepts": profile.concepts}
-                for profile, cell in zip(self.profiles, self.cells, strict=True)
+                {"id": entry.key, **places[cell], "concepts": sorted(compress(CONCEPTS, uses))}
+                for entry, cell, uses in programs
             ],
             "quantization_error": self.errors.quantization,
             "topographic_error": self.errors.topographic,
         }
+
+
+def atlas_of(version: MapVersion, course: Course) -> Atlas:
+    return _atlas(version, survey_of(course))
+
+
+_atlas = lru_cache(maxsize=4)(Atlas)

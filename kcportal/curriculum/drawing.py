@@ -1,36 +1,52 @@
-"""The map's cells, colours and path, in the coordinates of its SVG."""
+"""The map's cells, colours, key and path, in the coordinates of its SVG."""
 
 from collections import Counter
-from collections.abc import Sequence
+from colorsys import hls_to_rgb
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import NamedTuple
 
 import numpy as np
 
+from kcportal.common.text import counted
 from kcportal.curriculum.atlas import Atlas
+from recommender.curriculum.coverage import count_by_group
 
-SIZE = 60
+WIDTH, HEIGHT = 96, 66  # of a cell
 COLOURINGS = {
     "density": "Number of activities",
     "topic": "Topic",
-    "concept": "One concept",
+    "concept": "One construct",
     "distance": "Distance between cells",
 }
 _INK = "#2f7de1"
-_PALETTE = ("#2f7de1", "#e8862e", "#22a37c", "#cf5bb4", "#c9b122", "#7f6ae0", "#dd5555", "#35b4cf")
-_DEEPEST = 0.6  # so that text stays readable on it, in light and dark
+_DEEPEST = 0.55  # so that text stays readable on it, in light and dark
+_GOLDEN_ANGLE = 0.382  # of a turn: each new hue falls in the widest gap
+
+
+class Paint(NamedTuple):
+    colour: str
+    strength: float
+    meaning: str = ""
+
+    @property
+    def opacity(self) -> str:
+        return f"{_DEEPEST * self.strength:.2f}"
 
 
 class Cell(NamedTuple):
-    number: int
-    x: int
-    y: int
-    colour: str
-    opacity: str
-    value: str  # what its colour stands for
-    activities: int
-    guests: int
-    concepts: list[str]
+    """Its numbers are texts, which a template prints far more quickly."""
+
+    number: str
+    corner: str
+    paint: Paint
+    activities: str
+    guests: str
+    traits: list[str]
+
+    @property
+    def label(self) -> list[str]:
+        return wrap(self.traits[0], 17, max_lines=2, placeholder="…") if self.traits else []
 
 
 class Stop(NamedTuple):
@@ -45,6 +61,7 @@ class Drawing:
     width: int
     height: int
     cells: list[Cell]
+    key: list[Paint]
     stops: list[Stop]
 
     @property
@@ -52,63 +69,80 @@ class Drawing:
         return " ".join(f"{stop.x},{stop.y}" for stop in self.stops)
 
 
-def draw(atlas: Atlas, colouring: str, concept: str, guests: Sequence[int] = ()) -> Drawing:
-    (rows, columns), visiting = atlas.som.shape, Counter(guests)
+def draw(
+    atlas: Atlas, colouring: str, concept: str, has_path: bool, guests: Atlas | None
+) -> Drawing:
+    rows, columns = atlas.som.shape
+    paints, key = _paints(atlas, colouring, concept)
     cells = [
         Cell(
-            cell,
-            cell % columns * SIZE,
-            cell // columns * SIZE,
-            colour,
-            f"{_DEEPEST * strength:.2f}",
-            value,
-            len(atlas.held[cell]),
-            visiting[cell],
-            atlas.concepts_in(cell),
+            str(cell),
+            f"{cell % columns * WIDTH} {cell // columns * HEIGHT}",
+            paint,
+            str(atlas.sizes[cell] or ""),
+            str(guests.sizes[cell] or "") if guests else "",
+            atlas.traits[cell] or (guests.traits[cell] if guests else []),
         )
-        for cell, (colour, strength, value) in enumerate(_paint(atlas, colouring, concept))
+        for cell, paint in enumerate(paints)
     ]
-    return Drawing(columns, columns * SIZE, rows * SIZE, cells, _stops(atlas))
+    if has_path and colouring != "topic":
+        key += [paint._replace(strength=0) for paint in _topic_key(atlas)]
+    stops = _stops(atlas) if has_path else []
+    return Drawing(columns, columns * WIDTH, rows * HEIGHT, cells, key, stops)
 
 
-def _paint(atlas: Atlas, colouring: str, concept: str) -> list[tuple[str, float, str]]:
-    held = [atlas.held[cell] for cell in range(len(atlas.som.cells))]
+def _paints(atlas: Atlas, colouring: str, concept: str) -> tuple[list[Paint], list[Paint]]:
+    """For each cell, and for the key."""
+    sizes = atlas.sizes.tolist()
     if colouring == "topic":
-        found = [Counter(atlas.coverage.programs[at].topic for at in members) for members in held]
-        leads = [max(topics, key=topics.__getitem__, default=None) for topics in found]
-        return [
-            (_INK, 0, "")
-            if lead is None
-            else (_PALETTE[lead % len(_PALETTE)], 0.9, f"topic {lead + 1}")
-            for lead in leads
+        key = _topic_key(atlas)
+        is_of_topic = atlas.steps[:, None] == np.arange(len(key))
+        counts = count_by_group(is_of_topic, atlas.cells, len(sizes))
+        paints = [
+            key[own.argmax()]._replace(meaning=f"topic {own.argmax() + 1}")
+            if own.any()
+            else Paint(_INK, 0)
+            for own in counts
         ]
+        return paints, key
     if colouring == "concept" and concept in atlas.concepts:
-        weights = atlas.som.cells[:, atlas.concepts.index(concept)].clip(0, 1)
-        return [(_INK, weight, f"{weight:.0%}") for weight in weights.tolist()]
+        users = atlas.counts[:, atlas.concepts.index(concept)].tolist()
+        paints = [
+            Paint(_INK, count / size, f"{count} with it") if count else Paint(_INK, 0)
+            for count, size in zip(users, sizes, strict=True)
+        ]
+        return paints, _scale("None of its programs", f"All use “{concept}”")
     if colouring == "distance":
         rough = atlas.som.roughness()
-        return [
-            (_INK, (v - rough.min()) / (np.ptp(rough) or 1), f"{v:.1f}") for v in rough.tolist()
-        ]
-    fullest = max(*map(len, held), 1)
-    return [(_INK, len(members) / fullest, "") for members in held]
+        strengths = (rough - rough.min()) / (np.ptp(rough) or 1)
+        paints = [Paint(_INK, strength) for strength in strengths.tolist()]
+        return paints, _scale("Like the cells around it", "Unlike them")
+    fullest = max(*sizes, 1)
+    paints = [Paint(_INK, size / fullest) for size in sizes]
+    return paints, _scale("Empty", counted(fullest, "activity"))
+
+
+def _scale(low: str, high: str) -> list[Paint]:
+    return [Paint(_INK, 0, low), Paint(_INK, 1, high)]
+
+
+def _topic_key(atlas: Atlas) -> list[Paint]:
+    key = []
+    for step, topic in enumerate(atlas.topics):
+        parts = hls_to_rgb((0.6 + step * _GOLDEN_ANGLE) % 1, (0.5, 0.36, 0.62)[step // 8 % 3], 0.75)
+        colour = "#" + bytes(round(255 * part) for part in parts).hex()
+        key.append(Paint(colour, 1, f"{step + 1}. {topic}"))
+    return key
 
 
 def _stops(atlas: Atlas) -> list[Stop]:
-    """Each topic stands on that one of its own cells which is nearest to all the others."""
-    stops, crowding = [], Counter[int]()
-    for topic, members in sorted(atlas.coverage.members.items()):
-        places = atlas.som.positions[[atlas.cells[at] for at in members]]
-        row, column = places[
-            np.abs(places - np.median(places, axis=0)).sum(axis=1).argmin()
-        ].tolist()
-        earlier = crowding[cell := row * atlas.som.shape[1] + column]
-        crowding[cell] += 1
-        stops.append(
-            Stop(
-                topic + 1,
-                column * SIZE + 12 + 18 * (earlier % 3),
-                row * SIZE + 12 + 18 * (earlier // 3 % 3),
-            )
-        )
+    """Each topic stands on that one of its own cells which is nearest to their median."""
+    stops, crowding = [], Counter[tuple[int, int]]()
+    for step in np.unique(atlas.steps[atlas.steps < len(atlas.topics)]).tolist():
+        places = atlas.som.positions[atlas.cells[atlas.steps == step]]
+        distances = np.abs(places - np.median(places, axis=0)).sum(axis=1)
+        row, column = places[distances.argmin()].tolist()
+        shift = 18 * (crowding[row, column] % 5)
+        crowding[row, column] += 1
+        stops.append(Stop(step + 1, column * WIDTH + 11 + shift, row * HEIGHT + 2))
     return stops

@@ -10,14 +10,15 @@ from kcportal.curriculum.drawing import COLOURINGS
 
 class MapOptions(forms.Form):
     colour = forms.ChoiceField(label="Colour by", choices=COLOURINGS, required=False)
+    path = forms.BooleanField(label="Show the teaching path", required=False)
     cell = forms.IntegerField(min_value=0, required=False)
 
     def __init__(self, data: Any, atlas: Atlas, user: User) -> None:
         super().__init__(data)
-        self._used = sorted(atlas.coverage.uses)
+        self._used = atlas.used_concepts
         self._cells = len(atlas.som.cells)
         self.fields["concept"] = forms.ChoiceField(
-            choices=[(c, c) for c in self._used], required=False
+            label="Construct", choices=[(c, c) for c in self._used], required=False
         )
         others = Course.objects.visible_to(user).exclude(pk=atlas.version.course_id)
         self.fields["other"] = forms.ModelChoiceField(
@@ -36,5 +37,6 @@ class MapOptions(forms.Form):
             "colour": given.get("colour") or "density",
             "concept": given.get("concept") or next(iter(self._used), ""),
             "cell": given["cell"] if given.get("cell") in range(self._cells) else None,
+            "path": given.get("path", False),
             "other": given.get("other"),
         }

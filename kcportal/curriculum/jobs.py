@@ -5,14 +5,13 @@ from django.utils import timezone
 from kcportal.common.errors import Refused
 from kcportal.courses.models import Course
 from kcportal.curriculum.models import shown_map
-from kcportal.curriculum.profiles import on_the_map, profiles_of
+from kcportal.curriculum.profiles import Survey, on_the_map
 from kcportal.jobs.actions import enqueue_once, jobs_of
 from kcportal.jobs.derived import basis_of, catch_up
 from kcportal.jobs.models import State
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
 from kcportal.jobs.sweeper import tidying
-from recommender.curriculum.som import as_vectors
 from recommender.curriculum.training import default_map, paper_map
 from recommender.extractor import extractor_version
 from recommender.model import within
@@ -28,10 +27,9 @@ _REDRAW_SHARE = 0.2
 def draw_map(run: Run) -> None:
     course, read_at = run.job.course, timezone.now()
     seed, as_in_paper = run.job.arguments.get("seed", 0), run.job.arguments.get("paper", False)
-    profiles = profiles_of(course, None, within(run.progress, 0, 0.5))
-    if len(profiles) < FEWEST_ACTIVITIES:
+    vectors = Survey(course, progress=within(run.progress, 0, 0.5)).uses.astype(float)
+    if len(vectors) < FEWEST_ACTIVITIES:
         raise Refused(TOO_SMALL)
-    vectors = as_vectors((profile.concepts for profile in profiles), CONCEPTS)
     if as_in_paper:
         som = paper_map(vectors, seed)
     else:

@@ -1,15 +1,44 @@
+"""The concepts and the size of each program of a course, read again only where it has changed."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from kcportal.courses.models import Activity, Course
 from kcportal.curriculum.models import Profile
+from kcportal.recommendations.entries import Entry, Listing, list_entries
+from recommender.curriculum.coverage import BASICS
 from recommender.extractor import extractor_version
 from recommender.model import Progress, no_progress
-from recommender.patterns.concepts import concepts_of
+from recommender.patterns.concepts import CONCEPTS, concepts_of
 from recommender.syntax import parse
 
-# What a page computes by itself. The job that draws the map does the rest.
-ON_THE_SPOT = 1_000
+ON_THE_SPOT = 200  # profiles that a page computes by itself. The map's job does the rest.
+_BATCH = 500
+_COURSES_KEPT = 8
+
+
+class _Facts(NamedTuple):
+    revision: int
+    uses: bytes  # one for each of `CONCEPTS`
+    depth: int
+    size: int
+
+    @classmethod
+    def of(cls, revision: int, concepts: list[str], depth: int, size: int) -> "_Facts":
+        uses = bytearray(len(CONCEPTS))
+        for concept in concepts:
+            uses[_COLUMNS[concept]] = True
+        return cls(revision, bytes(uses), depth, size)
+
+
+_COLUMNS = {concept: column for column, concept in enumerate(CONCEPTS)}
 
 
 def on_the_map(course: Course) -> QuerySet[Activity]:
@@ -18,40 +47,96 @@ def on_the_map(course: Course) -> QuerySet[Activity]:
 
 def profile_of(activity: Activity) -> Profile:
     tree = parse(activity.code, activity.language)
-    facts = {
-        "concepts": sorted(concepts_of(tree)),
-        "depth": tree.depth,
-        "size": len([*tree.walk()]),
-    }
     return Profile(
-        activity=activity, revision=activity.revision, extractor=extractor_version(), **facts
-    )
-
-
-def profiles_of(
-    course: Course, most_new: int | None = ON_THE_SPOT, progress: Progress = no_progress
-) -> list[Profile]:
-    current = Profile.objects.filter(
-        activity__course=course,
-        activity__is_deleted=False,
-        revision=F("activity__revision"),
+        activity=activity,
+        revision=activity.revision,
         extractor=extractor_version(),
+        concepts=sorted(concepts_of(tree)),
+        depth=tree.depth,
+        size=sum(1 for _ in tree.walk()),
     )
-    lacking = list(on_the_map(course).exclude(pk__in=current.values("activity"))[:most_new])
-    fresh = []
-    for done, activity in enumerate(lacking):
-        progress("Reading the programs", done / len(lacking))
-        fresh.append(profile_of(activity))
-    if fresh:
+
+
+class Survey:
+    """Its arrays have a row for each entry."""
+
+    def __init__(
+        self,
+        course: Course,
+        previous: "Survey | None" = None,
+        most_new: int | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
+        self.course = course
+        self._listing: Listing = list_entries(course, previous._listing if previous else None)
+        self._facts: dict[int, _Facts] = dict(previous._facts) if previous else {}
+        solved = sorted(each for each in self._listing.entries.values() if not each.is_unsolved)
+        lacking = self._lacking(solved)
+        self._facts.update(_stored([entry.pk for entry in lacking]))
+        lacking = self._lacking(lacking)
+        self._facts.update(_computed(course, [entry.pk for entry in lacking[:most_new]], progress))
+        unplaced = {entry.pk for entry in self._lacking(lacking)}
+
+        self.is_complete = not unplaced
+        self.entries = [entry for entry in solved if entry.pk not in unplaced]
+        facts = [self._facts[entry.pk] for entry in self.entries]
+        uses = b"".join([each.uses for each in facts])
+        self.uses = np.frombuffer(uses, bool).reshape(-1, len(CONCEPTS))
+        self.depths = np.array([each.depth for each in facts], int)
+        self.sizes = np.array([each.size for each in facts], int)
+
+    def _lacking(self, entries: Sequence[Entry]) -> list[Entry]:
+        known = self._facts
+        return [e for e in entries if e.pk not in known or known[e.pk].revision < e.revision]
+
+    def only_here(self, other: "Survey") -> list[tuple[str, list[Entry]]]:
+        """The concepts that the other course lacks, each with a few of the programs that use it."""
+        counts = self.uses.sum(axis=0) * ~other.uses.any(axis=0)
+        return [
+            (CONCEPTS[at], [self.entries[row] for row in np.flatnonzero(self.uses[:, at])[:3]])
+            for at in np.argsort(-counts, kind="stable")
+            if counts[at] and CONCEPTS[at] not in BASICS
+        ]
+
+
+def _stored(pks: Sequence[int]) -> Iterator[tuple[int, _Facts]]:
+    profiles = Profile.objects.filter(extractor=extractor_version())
+    for start in range(0, len(pks), _BATCH):
+        batch = profiles.filter(activity__in=pks[start : start + _BATCH])
+        for pk, *facts in batch.values_list("activity", "revision", "concepts", "depth", "size"):
+            yield pk, _Facts.of(*facts)
+
+
+def _computed(
+    course: Course, pks: Sequence[int], progress: Progress
+) -> Iterator[tuple[int, _Facts]]:
+    for start in range(0, len(pks), _BATCH):
+        progress("Reading the programs", start / len(pks))
+        batch = on_the_map(course).filter(pk__in=pks[start : start + _BATCH])
+        profiles = [profile_of(activity) for activity in batch]
         with transaction.atomic():
             course.lock()
-            remaining = set(course.activities.values_list("pk", flat=True))
             Profile.objects.bulk_create(
-                [profile for profile in fresh if profile.activity_id in remaining],
-                500,
+                profiles,
                 update_conflicts=True,
                 update_fields=["revision", "extractor", "concepts", "depth", "size"],
                 unique_fields=["activity"],
             )
-    long = (f"activity__{name}" for name in ("code", "statement", "starter", "notes", "blanks"))
-    return list(current.select_related("activity").defer(*long).order_by("activity"))
+        for each in profiles:
+            yield each.activity_id, _Facts.of(each.revision, each.concepts, each.depth, each.size)
+
+
+_kept: LRUCache[object, Survey] = LRUCache(_COURSES_KEPT)
+_lock = threading.Lock()
+
+
+def survey_of(course: Course) -> Survey:
+    """For pages. After a large import it is incomplete until the map's job has run."""
+    key = course.pk, course.created_at
+    with _lock:
+        survey = _kept.get(key)
+    if not (survey and survey.is_complete and survey.course.stamp == course.stamp):
+        survey = Survey(copy(course), survey, ON_THE_SPOT)
+        with _lock:
+            _kept[key] = survey
+    return survey

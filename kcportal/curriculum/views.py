@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
@@ -7,66 +8,66 @@ from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
 from kcportal.common.http import download, page_of
-from kcportal.common.once import repeatable
 from kcportal.courses.access import requires
-from kcportal.courses.forms import SnippetForm
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
-from kcportal.curriculum.advice import Advice, only_in
-from kcportal.curriculum.atlas import Atlas
+from kcportal.curriculum.atlas import Atlas, atlas_of
 from kcportal.curriculum.drawing import draw
 from kcportal.curriculum.forms import MapOptions
 from kcportal.curriculum.jobs import FEWEST_ACTIVITIES, TOO_SMALL, draw_map, redraw_if_outdated
 from kcportal.curriculum.models import shown_map
-from kcportal.curriculum.profiles import on_the_map, profile_of, profiles_of
+from kcportal.curriculum.profiles import on_the_map
+from kcportal.curriculum.table import kcs_by_topic
 from kcportal.jobs.actions import enqueue_once, jobs_of
+from kcportal.recommendations.catalogue import catalogue_of
+from kcportal.recommendations.versions import NoModel
+
+_LISTED_IN_A_CELL = 20
 
 
-@repeatable
 @requires(Permission.READ_CURATION)
 def map_page(request: HttpRequest, course: Course) -> HttpResponse:
     if (size := on_the_map(course).count()) >= FEWEST_ACTIVITIES:
         redraw_if_outdated(course)
     context: dict[str, Any] = {"job": jobs_of(draw_map, course).first()}
+    if not request.headers.get("HX-Target"):  # a click on the map leaves the table alone
+        with suppress(NoModel):
+            context["kcs"] = kcs_by_topic(catalogue_of(course))
     if size < FEWEST_ACTIVITIES:
         context["too_small"] = TOO_SMALL
     elif version := shown_map(course):
-        atlas, paste = Atlas(version), SnippetForm(request.POST or None)
-        paste.fields["code"].widget.attrs["rows"] = 5
-        context |= _drawn(request, atlas) | {"advice": Advice(atlas), "paste": paste}
-        context["unplaced"] = size - len(atlas.profiles)
-        if paste.is_valid():
-            (context["cell"],) = atlas.place([profile_of(paste.snippet).concepts])
-        if (cell := context["cell"]) is not None:
-            held = [atlas.activities[at] for at in atlas.held[cell]]
-            context |= {
-                "cell_concepts": atlas.concepts_in(cell),
-                "page": page_of(request, held, 20),
-            }
+        context |= _drawn(request, atlas_of(version, course))
     return render(request, "curriculum/map.html", context)
 
 
 def _drawn(request: HttpRequest, atlas: Atlas) -> dict[str, Any]:
     form = MapOptions(request.GET, atlas, user_of(request))
-    chosen, guests = form.chosen(), []
-    if chosen["other"]:
-        theirs = profiles_of(chosen["other"])
-        guests = atlas.place([profile.concepts for profile in theirs])
-        chosen["sides"] = [
-            (atlas.version.course, only_in(atlas.profiles, theirs)),
-            (chosen["other"], only_in(theirs, atlas.profiles)),
+    chosen = form.chosen()
+    guests = atlas_of(atlas.version, chosen["other"]) if chosen["other"] else None
+    drawing = draw(atlas, chosen["colour"], chosen["concept"], chosen["path"], guests)
+    context = chosen | {"atlas": atlas, "guests": guests, "form": form, "drawing": drawing}
+    if guests:
+        context["sides"] = [
+            (one.survey.course, one.survey.only_here(other.survey))
+            for one, other in ((atlas, guests), (guests, atlas))
         ]
-        chosen["guests_unplaced"] = on_the_map(chosen["other"]).count() - len(theirs)
-    drawing = draw(atlas, chosen["colour"], chosen["concept"], guests)
-    return chosen | {"atlas": atlas, "form": form, "drawing": drawing}
+    if (cell := chosen["cell"]) is not None:
+        held = [
+            (each.survey.course, entry)
+            for each in filter(None, (atlas, guests))
+            for entry in each.entries_in(cell)
+        ]
+        context["open_cell"] = drawing.cells[cell]
+        context["page"] = page_of(request, held, _LISTED_IN_A_CELL)
+    return context
 
 
 @requires(Permission.READ_CURATION)
 def picture(request: HttpRequest, course: Course) -> StreamingHttpResponse:
     if not (version := shown_map(course)):
         raise Http404
-    context = _drawn(request, Atlas(version))
-    context["height"] = max(context["drawing"].height, 20 * len(context["atlas"].topics) + 10)
+    context = _drawn(request, atlas_of(version, course))
+    context["height"] = max(context["drawing"].height, 20 * len(context["drawing"].key) + 100)
     return download(f"{course.slug}-map.svg", [render_to_string("curriculum/picture.svg", context)])
 
 

@@ -11,6 +11,7 @@ from kcportal.courses.models import Activity, Course
 from kcportal.evaluation.judgements import learned_pairs
 from kcportal.evaluation.labels import labels_of
 from kcportal.evaluation.models import Evaluation
+from kcportal.history.state import course_state
 from kcportal.jobs.derived import basis_of
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run, Superseded
@@ -18,7 +19,6 @@ from kcportal.llm.asking import Asker
 from kcportal.llm.consent import is_switched_on
 from kcportal.recommendations.catalogue import Catalogue, complete_catalogue_of
 from kcportal.recommendations.ranking import Filters, ranked_rows
-from kcportal.recommendations.skills import SkillBook
 from kcportal.recommendations.vectors import document_of
 from kcportal.recommendations.versions import active_version
 from recommender import methods
@@ -43,9 +43,7 @@ _MISSES_SHOWN = 12
 def evaluation_basis(course: Course) -> str:
     return basis_of(
         list(course.versions.filter(is_active=True).values_list("number")),
-        list(course.activities.values_list("pk", "revision", "placement__bundle")),
-        list(course.decisions.values_list("first", "second", "ruling")),
-        sorted(SkillBook(course).ignored),
+        course_state(course),
         is_switched_on(course),
     )
 

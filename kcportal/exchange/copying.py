@@ -1,53 +1,73 @@
 """Copies: of a course for the next term, and of an activity from another course."""
 
-from collections.abc import Iterable, Mapping
-from copy import copy
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
 
 from django.db import models, transaction
 from django.utils import timezone
 
 from kcportal.accounts.models import User
 from kcportal.bundles.models import Placement
+from kcportal.common.batches import create_in_batches, read_snapshot
 from kcportal.common.errors import Conflict, Refused
 from kcportal.courses.access import other_courses
 from kcportal.courses.actions import create_course
 from kcportal.courses.activities import save_activity
 from kcportal.courses.markings import Markings
 from kcportal.courses.models import Activity, Course, Topic
+from kcportal.courses.staging import staging_area
 from kcportal.exchange.models import Habits, Origin
 from kcportal.history.models import Change
 from kcportal.history.recording import recording
 from kcportal.training.actions import request_training
+from recommender.model import Progress, no_progress
 
 _COPIED_FIELDS = ("title", "kind", "language", "statement", "code", "starter", "url")
 
-Row = TypeVar("Row", bound=models.Model)
-Numbers = Mapping[int, int]  # an original's number -> its copy's
+Numbers = dict[object, dict[int, int]]  # by model: an original's number -> its copy's
 
 
-@transaction.atomic
-def copy_course(original: Course, title: str, user: User) -> Course:
-    original.lock()
-    course = create_course(title, user)
-    moved = {original.pk: course.pk}
-    topics = _copy(original.topics.all(), course_id=moved)
-    activities = _copy(original.activities.all(), course_id=moved, topic_id=topics)
-    bundles = _copy(original.bundles.all(), course_id=moved)
-    _copy(
-        Placement.objects.filter(bundle__course=original), activity_id=activities, bundle_id=bundles
-    )
-    _copy(Origin.objects.filter(activity__in=original.activities.all()), activity_id=activities)
-    _copy(Habits.objects.filter(course=original), course_id=moved)
-    _copy(original.skill_edits.all(), course_id=moved)
-    examples = original.kc_examples.filter(activity__is_deleted=False)
-    _copy(examples, course_id=moved, activity_id=activities)
-    _copy(original.rejections.all(), course_id=moved, first_id=activities, second_id=activities)
-    _copy(original.decisions.all(), course_id=moved, first_id=activities, second_id=activities)
-    if len(activities) > 1:
-        # Edits of discovered KCs need those KCs, under the same keys.
-        request_training(course, user, heir_of=original.pk)
+def copy_course(
+    original: Course,
+    title: str,
+    user: User,
+    progress: Progress = no_progress,
+    conclude: Callable[[Course], None] | None = None,
+) -> Course:
+    """The copy appears whole or not at all. `conclude` runs in the transaction in which it does."""
+    progress("Reading the course", 0)
+    with read_snapshot():
+        tables = [list(rows) for rows in _tables_of(original)]
+    with staging_area() as area:
+        numbers: Numbers = defaultdict(dict, {Course: {original.pk: area.pk}})
+        for done, rows in enumerate(tables):
+            progress("Copying", done / len(tables))
+            _copy(rows, numbers)
+        with transaction.atomic():
+            course = create_course(title, user, staged=area)
+            if len(numbers[Activity]) > 1:
+                # Edits of discovered KCs need those KCs, under the same keys.
+                request_training(course, user, heir_of=original.pk)
+            if conclude:
+                conclude(course)
     return course
+
+
+def _tables_of(course: Course) -> list[models.QuerySet[Any]]:
+    """Each after those that it points at."""
+    return [
+        course.topics.all(),
+        course.activities.all(),
+        course.bundles.all(),
+        Placement.objects.filter(bundle__course=course),
+        Origin.objects.filter(activity__in=course.activities.all()),
+        Habits.objects.filter(course=course),
+        course.skill_edits.all(),
+        course.kc_examples.filter(activity__is_deleted=False),
+        course.rejections.all(),
+        course.decisions.all(),
+    ]
 
 
 def copy_activity(
@@ -70,14 +90,15 @@ def copy_activity(
     return activity, step.change
 
 
-def _copy(rows: Iterable[Row], **links: Numbers) -> Numbers:
+def _copy(rows: list[models.Model], numbers: Numbers) -> None:
     """The copies keep their order, and point at the copies of what the originals point at."""
-    originals = list(rows)
-    copies = [copy(row) for row in originals]
-    for row in copies:
+    if not rows:
+        return
+    model, originals = type(rows[0]), [row.pk for row in rows]
+    links = [field for field in model._meta.fields if field.related_model in numbers]
+    for row in rows:
         row.pk = None
-        for field, numbers in links.items():
-            setattr(row, field, numbers.get(getattr(row, field)))
-    if copies:
-        type(copies[0])._default_manager.bulk_create(copies, 500)
-    return {original.pk: row.pk for original, row in zip(originals, copies, strict=True)}
+        for link in links:
+            setattr(row, link.attname, numbers[link.related_model].get(getattr(row, link.attname)))
+    create_in_batches(rows)
+    numbers[model] = {original: row.pk for original, row in zip(originals, rows, strict=True)}

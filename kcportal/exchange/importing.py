@@ -2,52 +2,122 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
+from functools import partial
 
-from django.db import transaction
+from django.db.models import F, Max
+from django.utils import timezone
 
 from kcportal.accounts.models import User
 from kcportal.bundles.actions import place_by_name
+from kcportal.common.batches import create_in_batches, prepared_update
+from kcportal.common.text import folded
 from kcportal.courses.actions import topics_named
-from kcportal.courses.activities import carried_over, check_code, store_activities
+from kcportal.courses.activities import carried_over, check_code, mark_as_written
 from kcportal.courses.models import Activity, Course, Topic
+from kcportal.courses.signals import activities_changed
+from kcportal.courses.staging import staged_write
 from kcportal.exchange.matching import digest, last_said
 from kcportal.exchange.merging import Step, plan
 from kcportal.exchange.models import Origin, Status
 from kcportal.exchange.records import Record
+from kcportal.history.state import course_state
+
+Conclusion = Callable[[str, Course], None]  # gets the summary and the staging area
 
 
-@transaction.atomic
 def import_records(course: Course, records: Sequence[Record]) -> str:
-    course.lock()
-    return carry_out(course, plan(course, records), None)
+    return carry_out(course, lambda: plan(course, records), None)
 
 
-def carry_out(course: Course, steps: Sequence[Step], user: User | None) -> str:
-    """Call it in the transaction that made the plan. An open conflict keeps the portal's value."""
-    counts = Counter(step.effect for step in steps)
-    if not course.activities.exists():  # later, the course's own topics and their order stand
-        topics_named(course, [name for step in steps for name in step.record.all_topics])
-    topics = topics_named(course, [step.taken.get("topic", "") for step in steps])
-    activities = [_updated(course, step, topics) for step in steps]
-    pairs = list(zip(steps, activities, strict=True))
-    origins = [_origin(step, activity) for step, activity in pairs]
-    store_activities(
-        course, [activity for step, activity in pairs if step.taken.keys() - {"bundle"}]
-    )
-    Origin.objects.filter(activity__in=[s.activity for s in steps if s.activity]).delete()
-    Origin.objects.bulk_create(origins, 500)
-    pairs.sort(key=lambda pair: pair[0].record.bundle_rank or math.inf)
-    place_by_name(course, user, {a.pk: s.taken["bundle"] for s, a in pairs if "bundle" in s.taken})
-    return ", ".join(
-        f"{counts[each]:,} {each}" for each in (Status.NEW, Status.CHANGED, Status.UNCHANGED)
-    )
+def carry_out(
+    course: Course,
+    make_plan: Callable[[], Sequence[Step]],
+    user: User | None,
+    conclude: Conclusion | None = None,
+) -> str:
+    """An open conflict keeps the portal's value. `conclude` runs in the import's transaction."""
+
+    def stage(area: Course) -> Callable[[], str]:
+        return partial(_StagedImport(course, area, make_plan()).commit, user, conclude)
+
+    return staged_write(course, stage, partial(_what_a_plan_rests_on, course))
 
 
-def _updated(course: Course, step: Step, topics: dict[str, Topic]) -> Activity:
+def _what_a_plan_rests_on(course: Course) -> object:
+    return course_state(course), list(course.topics.values_list("pk", "name", "position"))
+
+
+class _StagedImport:
+    """New topics and activities wait in the area, and changes to the others are held ready."""
+
+    def __init__(self, course: Course, area: Course, steps: Sequence[Step]) -> None:
+        self._course, self._area = course, area
+        self._counts = Counter(step.effect for step in steps)
+        topics = self._stage_topics(steps)
+        pairs = [(step, _updated(area, step, topics)) for step in steps]
+        written = [activity for step, activity in pairs if step.taken.keys() - {"bundle"}]
+        for activity in written:
+            mark_as_written(activity)
+        self._changed = [activity for activity in written if activity.pk]
+        self._update_activities = prepared_update(Activity, self._changed)
+        self._sort_origins([pair for pair in pairs if pair[0].activity])
+        new = [pair for pair in pairs if not pair[0].activity]
+        origins = [_origin(step, activity) for step, activity in new]
+        create_in_batches(activity for _, activity in new)
+        create_in_batches(origins)
+        pairs.sort(key=lambda pair: pair[0].record.bundle_rank or math.inf)
+        self._bundles = {
+            activity.pk: step.taken["bundle"]
+            for step, activity in pairs
+            if step.taken.get("bundle") or (step.activity and "bundle" in step.taken)
+        }
+
+    def _stage_topics(self, steps: Sequence[Step]) -> dict[str, Topic]:
+        names = [step.taken.get("topic", "") for step in steps]
+        if not self._course.activities.exists():  # later, the course's own topics and order stand
+            names = [name for step in steps for name in step.record.all_topics] + names
+        known = {folded(topic.name): topic for topic in self._course.topics.all()}
+        found = {name: known.get(folded(name)) for name in dict.fromkeys(names)}
+        staged = topics_named(self._area, [name for name in found if not found[name]])
+        return {name: topic for name, topic in found.items() if topic} | staged
+
+    def _sort_origins(self, pairs: Sequence[tuple[Step, Activity]]) -> None:
+        """Of the activities that the course has."""
+        self._first_origins, changed = [], []
+        for step, activity in pairs:
+            old = getattr(activity, "origin", None)
+            origin = _origin(step, activity)
+            if not old:
+                self._first_origins.append(origin)
+            elif (old.file, old.digests) != (origin.file, origin.digests):
+                origin.pk = old.pk
+                changed.append(origin)
+        self._update_origins = prepared_update(Origin, changed)
+
+    def commit(self, user: User | None, conclude: Conclusion | None) -> str:
+        course, now = self._course, timezone.now()
+        course.touch()
+        last = course.topics.aggregate(last=Max("position", default=0))["last"]
+        self._area.topics.update(course=course, position=F("position") + last)
+        self._area.activities.update(course=course, updated_at=now)
+        self._update_activities()
+        Activity.objects.filter(pk__in=[each.pk for each in self._changed]).update(updated_at=now)
+        self._update_origins()
+        Origin.objects.bulk_create(self._first_origins, 500)
+        place_by_name(course, user, self._bundles)
+        activities_changed.send(Activity, course=course)
+        effects = Status.NEW, Status.CHANGED, Status.UNCHANGED
+        summary = ", ".join(f"{self._counts[each]:,} {each}" for each in effects)
+        if conclude:
+            conclude(summary, self._area)
+        return summary
+
+
+def _updated(area: Course, step: Step, topics: dict[str, Topic]) -> Activity:
     record = step.record
-    activity = step.activity or Activity(course=course, key=record.key, title=record.key)
+    activity = step.activity or Activity(course=area, key=record.key, title=record.key)
     old = copy(activity)
     values = {name: value for name, value in step.taken.items() if name != "bundle"}
     if "topic" in values:

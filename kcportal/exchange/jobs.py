@@ -4,9 +4,13 @@ from dataclasses import asdict
 
 from django.db import transaction
 
+from kcportal.common.batches import delete_in_batches, write_in_batches
+from kcportal.common.erasure import erase_deleted_rows
+from kcportal.common.errors import Refused
 from kcportal.common.text import storable
-from kcportal.courses.models import Activity
+from kcportal.courses.models import Activity, Course
 from kcportal.exchange.choices import Choices, places_of, read_as_chosen
+from kcportal.exchange.copying import copy_course
 from kcportal.exchange.formats.columns import Columns, signature
 from kcportal.exchange.importing import carry_out
 from kcportal.exchange.merging import Step, plan, value_of
@@ -16,7 +20,7 @@ from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
 from kcportal.recommendations.versions import active_version
 from kcportal.training.actions import request_training
-from kcportal.uploads.actions import delete_upload, files_of, upload_of
+from kcportal.uploads.actions import files_of, upload_of
 from kcportal.uploads.models import Upload
 
 
@@ -32,19 +36,9 @@ def preview_upload(run: Run) -> None:
         PreviewRow(status=Status.SKIPPED, source=source, remark=reason, handle=handle)
         for source, reason, handle in reading.skipped
     ]
+    _replace_rows(run, upload, rows)
     with transaction.atomic():
-        upload.course.lock()
         run.finish(f"Read {len(reading.records):,} activities.")
-        earlier = {row.source: row for row in upload.rows.exclude(fixes={}, file_wins=False)}
-        for row in rows:
-            row.upload = upload
-            if (old := earlier.get(row.source)) and row.record:
-                row.fixes, row.file_wins = (
-                    old.fixes,
-                    old.file_wins and old.conflicts == row.conflicts,
-                )
-        upload.rows.all().delete()
-        PreviewRow.objects.bulk_create(rows, 500)
         # Tables beside a book or beside programs are data, and need no mapping.
         has_no_rows = {record.key_from for record in reading.records} == {KeyFrom.PATH}
         offered = [*dict.fromkeys([*list(columns.seen)[:100], *columns.used.values()])]
@@ -56,6 +50,24 @@ def preview_upload(run: Run) -> None:
             "mapping": {name: storable(column) for name, column in columns.used.items()},
         }
         upload.save(update_fields=["findings"])
+
+
+def _replace_rows(run: Run, upload: Upload, rows: list[PreviewRow]) -> None:
+    """The person's fixes stay. Until new findings are saved, the upload cannot be confirmed."""
+    earlier = {row.source: row for row in upload.rows.exclude(fixes={}, file_wins=False)}
+    for row in rows:
+        row.upload = upload
+        if (old := earlier.get(row.source)) and row.record:
+            row.fixes = old.fixes
+            row.file_wins = old.file_wins and old.conflicts == row.conflicts
+    Upload.objects.filter(pk=upload.pk).update(findings=upload.findings | {"is_partial": True})
+    delete_in_batches(upload.rows.all())
+
+    def save(batch: list[PreviewRow]) -> None:
+        run.confirm()
+        PreviewRow.objects.bulk_create(batch)
+
+    write_in_batches(rows, save)
 
 
 def _row(as_read: Record, step: Step) -> PreviewRow:
@@ -88,9 +100,8 @@ def import_upload(run: Run) -> None:
     upload, course = upload_of(run), run.job.course
     run.progress("Saving the activities", 0.2)
     rows = list(upload.rows.exclude(status=Status.SKIPPED))
-    with transaction.atomic():
-        course.lock()
-        run.confirm()
+
+    def plan_as_shown() -> list[Step]:
         steps = plan(course, [Record(**row.record) for row in rows if row.record])
         for row, step in zip(rows, steps, strict=True):
             # An answer holds only for the conflict that was shown.
@@ -99,12 +110,29 @@ def import_upload(run: Run) -> None:
                     step.let_file_win()
                 step.conflicts = {}
             step.taken |= row.fixes
-        summary = carry_out(course, steps, run.job.started_by)
+        return steps
+
+    def conclude(summary: str, area: Course) -> None:
+        run.finish(f"Imported: {summary}.")
         _remember_choices(upload)
-        delete_upload(upload)
+        Upload.objects.filter(pk=upload.pk).update(course=area)  # and so it is deleted
         if not active_version(course) and course.activities.count() > 1:
             request_training(course)
-        run.finish(f"Imported: {summary}.")
+
+    carry_out(course, plan_as_shown, run.job.started_by, conclude)
+    transaction.on_commit(erase_deleted_rows)
+
+
+@job_kind("copy", Queue.QUICK)
+def copy_for_next_term(run: Run) -> None:
+    if not (user := run.job.started_by):
+        raise Refused("The account that asked for the copy is gone.")
+
+    def conclude(copy: Course) -> None:
+        run.confirm(arguments=run.job.arguments | {"copy": copy.pk})
+        run.finish(f"Copied it as “{copy}”.")
+
+    copy_course(run.job.course, run.job.arguments["title"], user, run.progress, conclude)
 
 
 def _remember_choices(upload: Upload) -> None:

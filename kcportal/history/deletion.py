@@ -19,10 +19,11 @@ activities_leaving = Signal()
 def delete_activities(course: Course, user: User, pks: Collection[int]) -> Change:
     """Their verdicts, pins and blocks go out of sight with them, and return with them."""
     with recording(course, user) as step:
-        if not (activities := list(course.activities.filter(pk__in=pks).only("title", "course"))):
+        titles = dict(course.activities.filter(pk__in=pks).values_list("pk", "title"))
+        if not titles:
             raise Conflict("That has been deleted already.")
-        step.change.summary = f"Deleted {listed(activities)}"
-        put_away(step, [activity.pk for activity in activities])
+        step.change.summary = f"Deleted {listed(list(titles.values()))}"
+        put_away(step, list(titles))
     return step.change
 
 

@@ -3,10 +3,12 @@ from __future__ import annotations
 from datetime import timedelta
 
 from django.db import models
+from django.dispatch import receiver
 from django.utils import timezone
 
 from kcportal.accounts.models import User
 from kcportal.courses.models import Course
+from kcportal.courses.signals import course_deleted
 
 
 class State(models.TextChoices):
@@ -69,3 +71,8 @@ class QueueHeartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.queue
+
+
+@receiver(course_deleted)
+def stop_jobs(course: Course, **_: object) -> None:
+    course.jobs.all().delete()

@@ -9,6 +9,7 @@ from django.dispatch import Signal, receiver
 from django.utils import timezone
 
 from kcportal.common.erasure import erase_deleted_rows
+from kcportal.courses.staging import purge_what_is_due
 from kcportal.jobs.broker import prune_embedded_broker, publish
 from kcportal.jobs.execution import retry_or_fail
 from kcportal.jobs.models import Job, QueueHeartbeat, State
@@ -77,3 +78,8 @@ def forget_old_jobs(**_: object) -> None:
     Job.objects.filter(finished_at__lt=timezone.now() - _JOBS_KEPT).delete()
     prune_embedded_broker()
     erase_deleted_rows()
+
+
+@receiver(tidying)
+def purge_hidden_courses(**_: object) -> None:
+    purge_what_is_due()

@@ -1,48 +1,84 @@
 """Writes to data sets."""
 
+from collections.abc import Callable
+from functools import partial
+
 from django.db import transaction
 
+from kcportal.common.batches import create_in_batches
 from kcportal.common.edits import Edit
 from kcportal.common.erasure import erase_deleted_rows
 from kcportal.common.errors import Conflict, Refused
 from kcportal.courses.models import Course
-from kcportal.learning.models import DataSet, Problem
+from kcportal.courses.staging import staged_write, staging_area
+from kcportal.learning.models import Attempt, DataSet, Problem
 from kcportal.learning.reading import Submissions
-from kcportal.learning.storing import store_attempts
+from kcportal.learning.storing import compare_attempts
 
 DEFAULT_NAME = "Submissions"
 
 
-@transaction.atomic
-def save_submissions(course: Course, name: str, found: Submissions) -> tuple[DataSet, str]:
-    """Rows that the data set has already add nothing."""
+Saved = tuple[DataSet, str]  # with a summary
+
+
+def save_submissions(
+    course: Course, name: str, found: Submissions, conclude: Callable[[Saved], None] | None = None
+) -> Saved:
+    """Rows that the data set has already add nothing. `conclude` runs in the same transaction."""
     if not (found.events or found.expert_tags):
         causes = [f" {each['file']}: {each['reason']}" for each in found.left_out[:1]]
         raise Refused(
             f"No attempts were found.{''.join(causes) or ' There is no table with rows.'}"
         )
-    course.lock()
-    data_set, _ = course.data_sets.get_or_create(name=name)
-    if data_set.is_simulated:
-        raise Refused(f"“{name}” is simulated. Give real submissions another name.")
-    if not (found.events or data_set.attempts.exists()):
-        raise Refused(f"“{name}” has no attempts for this Q-matrix. Name a data set that has some.")
-    added, regraded = store_attempts(data_set, found.events, _problems(data_set, found))
-    tags = data_set.expert_tags | found.expert_tags
-    if added or regraded or tags != data_set.expert_tags:
-        data_set.expert_tags = tags
-        data_set.order_is_assumed |= found.order_is_assumed
-        data_set.save()
-    summary = f"{added:,} new attempts, {len(found.events) - added - regraded:,} known already"
-    return data_set, summary + f", {regraded:,} regraded" * bool(regraded)
+    namesakes = course.data_sets.filter(name=name)
+
+    def stage(area: Course) -> Callable[[], Saved]:
+        data_set = namesakes.first() or area.data_sets.create(name=name)
+        if data_set.is_simulated:
+            raise Refused(f"“{name}” is simulated. Give real submissions another name.")
+        if not (found.events or data_set.attempts.exists()):
+            raise Refused(
+                f"“{name}” has no attempts for this Q-matrix. Name a data set that has some."
+            )
+        # A new data set moves in whole. Otherwise its new rows do.
+        holder = area.data_sets.get_or_create(name=name)[0]
+        problems = _stage_problems(course, data_set, holder, found)
+        fresh, regraded = compare_attempts(course, data_set, found.events, problems)
+        for attempt in fresh:
+            attempt.data_set = holder
+        create_in_batches(fresh)
+        return partial(commit, data_set, holder, len(fresh), regraded)
+
+    def commit(data_set: DataSet, holder: DataSet, added: int, regraded: list[Attempt]) -> Saved:
+        if holder != data_set:
+            holder.problems.update(data_set=data_set)
+            holder.attempts.update(data_set=data_set)
+        Attempt.objects.bulk_update(regraded, ["is_correct", "fingerprint"], 500)
+        tags = data_set.expert_tags | found.expert_tags
+        if added or regraded or tags != data_set.expert_tags:
+            data_set.course, data_set.expert_tags = course, tags
+            data_set.order_is_assumed |= found.order_is_assumed
+            data_set.save(update_fields=["course", "expert_tags", "order_is_assumed", "changed_at"])
+        known = len(found.events) - added - len(regraded)
+        summary = f"{added:,} new attempts, {known:,} known already"
+        summary += f", {len(regraded):,} regraded" * bool(regraded)
+        if conclude:
+            conclude((data_set, summary))
+        return data_set, summary
+
+    return staged_write(course, stage, lambda: list(namesakes.values_list("pk", "changed_at")))
 
 
-def _problems(data_set: DataSet, found: Submissions) -> dict[str, int]:
-    activities = dict(data_set.course.activities.values_list("key", "pk"))
-    keys = dict.fromkeys(event.problem for event in found.events)
-    fresh = [Problem(data_set=data_set, key=key, activity_id=activities.get(key)) for key in keys]
-    Problem.objects.bulk_create(fresh, 500, ignore_conflicts=True)
-    return dict(data_set.problems.values_list("key", "pk"))
+def _stage_problems(
+    course: Course, data_set: DataSet, holder: DataSet, found: Submissions
+) -> dict[str, int]:
+    """The number of each problem, by its key."""
+    activities = dict(course.activities.values_list("key", "pk"))
+    known = dict(data_set.problems.values_list("key", "pk"))
+    keys = dict.fromkeys(event.problem for event in found.events if event.problem not in known)
+    fresh = [Problem(data_set=holder, key=key, activity_id=activities.get(key)) for key in keys]
+    create_in_batches(fresh)
+    return known | {problem.key: problem.pk for problem in fresh}
 
 
 @transaction.atomic
@@ -61,10 +97,10 @@ def link_problems(data_set: DataSet, links: Edit) -> None:
         )
 
 
-@transaction.atomic
 def delete_data_set(data_set: DataSet) -> None:
     """With its attempts, its jobs and all that was derived from them."""
-    data_set.course.lock()
-    data_set.course.jobs.filter(arguments__data_set=data_set.pk).delete()
-    data_set.delete()
+    with staging_area() as area, transaction.atomic():
+        data_set.course.lock()
+        data_set.course.jobs.filter(arguments__data_set=data_set.pk).delete()
+        DataSet.objects.filter(pk=data_set.pk).update(course=area)
     transaction.on_commit(erase_deleted_rows)

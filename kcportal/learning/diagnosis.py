@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
-from django.db import transaction
-
+from kcportal.common.batches import delete_in_batches, write_in_batches
 from kcportal.jobs.derived import basis_of
 from kcportal.jobs.runs import Run
 from kcportal.learning.first_attempts import language_among
@@ -28,23 +27,23 @@ def diagnose(data_set: DataSet, run: Run, progress: Progress) -> None:
     """Does nothing where that has been done for the data set as it is."""
     if data_set.mistakes_basis == (basis := mistakes_basis(data_set)):
         return
-    problems, mistakes = list(data_set.problems.all()), list[Mistake]()
+    # Without a basis no page shows them, so they can be replaced a few at a time.
+    stored = DataSet.objects.filter(pk=data_set.pk)
+    stored.update(mistakes_basis="")
+    delete_in_batches(Mistake.objects.filter(attempt__data_set=data_set))
+
+    def save(mistakes: list[Mistake]) -> None:
+        run.confirm()
+        Mistake.objects.bulk_create(mistakes, ignore_conflicts=True)
+
+    problems = list(data_set.problems.all())
     for done, problem in enumerate(problems):
         progress("Finding the mistakes", done / len(problems))
         case = _Case(problem)
-        mistakes += case.mistakes()
-        problem.language, problem.outcomes, problem.ways = (
-            case.language,
-            case.outcomes(),
-            case.ways(),
-        )
-    with transaction.atomic():
-        data_set.course.lock()
-        run.confirm()
-        Mistake.objects.filter(attempt__data_set=data_set).delete()
-        Mistake.objects.bulk_create(mistakes, 500)
-        Problem.objects.bulk_update(problems, ["language", "outcomes", "ways"], 100)
-        DataSet.objects.filter(pk=data_set.pk).update(mistakes_basis=basis)
+        write_in_batches(list(case.mistakes()), save)
+        found = {"language": case.language, "outcomes": case.outcomes(), "ways": case.ways()}
+        data_set.problems.filter(pk=problem.pk).update(**found)
+    stored.update(mistakes_basis=basis)
 
 
 class _Case:

@@ -14,7 +14,7 @@ from kcportal.jobs.derived import catch_up
 from kcportal.jobs.models import Job
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
-from kcportal.learning.actions import DEFAULT_NAME, save_submissions
+from kcportal.learning.actions import DEFAULT_NAME, Saved, save_submissions
 from kcportal.learning.diagnosis import diagnose, mistakes_basis
 from kcportal.learning.first_attempts import first_attempts
 from kcportal.learning.freshness import analysis_basis
@@ -41,18 +41,17 @@ def import_submissions(run: Run) -> None:
     run.progress("Reading the files", 0.1)
     found = _read(upload)
     run.progress("Saving the attempts", 0.5)
-    with transaction.atomic():
-        course.lock()
-        run.confirm()
-        data_set, summary = save_submissions(
-            course, upload.options.get("name", DEFAULT_NAME), found
-        )
+
+    def conclude(saved: Saved) -> None:
+        data_set, summary = saved
         # These jobs now belong to the data set, and go when it does.
         jobs_on(upload).update(arguments={"upload": upload.pk, "data_set": data_set.pk})
         delete_upload(upload)
         if data_set.attempts.exists():
             enqueue(analyse_data_set, course, **_settings_of(data_set))
         run.finish(f"Imported {summary}.")
+
+    save_submissions(course, upload.options.get("name", DEFAULT_NAME), found, conclude)
 
 
 def _read(upload: Upload) -> Submissions:

@@ -10,14 +10,12 @@ from kcportal.courses.models import Course
 from kcportal.learning.models import Attempt, DataSet, PseudonymKey
 from kcportal.learning.reading.events import Event
 
-_BATCH = 2_000
 
-
-def store_attempts(
-    data_set: DataSet, events: Sequence[Event], problems: Mapping[str, int]
-) -> tuple[int, int]:
-    """How many were new, and how many had been graded otherwise before."""
-    keyed = _keyed_hash(data_set.course)
+def compare_attempts(
+    course: Course, data_set: DataSet, events: Sequence[Event], problems: Mapping[str, int]
+) -> tuple[list[Attempt], list[Attempt]]:
+    """The attempts that are new, and those that had been graded otherwise. None is saved yet."""
+    keyed = _keyed_hash(course)
     pseudonym = cache(lambda student: keyed(student)[:20])
     known = dict(data_set.attempts.order_by().values_list("fingerprint", "pk"))
     prints = list(_fingerprints(events, keyed, flipped=False))
@@ -34,13 +32,10 @@ def store_attempts(
             )
         elif own not in known:
             fresh.append((event, own))
-    Attempt.objects.bulk_update(regraded, ["is_correct", "fingerprint"], 500)
-
-    parts = _Parts(data_set)
+    parts, added = _Parts(data_set), []
     for _, rows in groupby(fresh, lambda row: row[0].file):
         attempts = [
             Attempt(
-                data_set=data_set,
                 problem_id=problems[event.problem],
                 student=pseudonym(event.student),
                 made_at=event.made_at,
@@ -52,8 +47,8 @@ def store_attempts(
             for event, own in rows
         ]
         parts.place(attempts)
-        Attempt.objects.bulk_create(attempts, _BATCH)
-    return len(fresh), len(regraded)
+        added += attempts
+    return added, regraded
 
 
 class _Parts:

@@ -5,6 +5,7 @@ from lti_tool.models import LtiDeployment, LtiRegistration, LtiUser
 from kcportal.accounts.models import User
 from kcportal.accounts.signals import password_was_reset
 from kcportal.courses.models import Course
+from kcportal.courses.signals import course_deleted
 
 
 class Platform(models.Model):
@@ -67,3 +68,8 @@ class Visit(models.Model):
 @receiver(password_was_reset)
 def forget_platform_identities(user: User, **_: object) -> None:
     LtiUser.objects.filter(auth_user=user).delete()
+
+
+@receiver(course_deleted)
+def disconnect_all(course: Course, **_: object) -> None:
+    course.connections.all().delete()

@@ -1,9 +1,11 @@
 from django.db import models
+from django.dispatch import receiver
 from django.urls import reverse
 
 from kcportal.accounts.secrets import new_secret
 from kcportal.bundles.models import Bundle
 from kcportal.courses.models import Course, Topic
+from kcportal.courses.signals import course_deleted
 
 
 class Publication(models.Model):
@@ -35,3 +37,8 @@ class Publication(models.Model):
     @property
     def kind(self) -> str:
         return "bundle" if self.bundle_id else "topic" if self.topic_id else "course"
+
+
+@receiver(course_deleted)
+def withdraw_all(course: Course, **_: object) -> None:
+    course.publications.all().delete()

@@ -37,7 +37,10 @@ Derived = TypeVar("Derived")
 class Catalogue:
     """Its arrays have a row for each entry. Entries are in the order of their numbers."""
 
-    def __init__(self, version: ModelVersion, previous: Catalogue | None = None) -> None:
+    def __init__(
+        self, version: ModelVersion, previous: Catalogue | None = None, *, is_empty: bool = False
+    ) -> None:
+        """An empty one cannot search, and is enough to compare two programs."""
         self.version, self.course = version, version.course
         self.model = model_of(version)
         if previous and previous.model is not self.model:
@@ -52,7 +55,9 @@ class Catalogue:
         # For whoever can patch a slow result after an edit, in place of computing it anew.
         self.inherited: dict[str, Any] = previous.inherited if previous else {}
         self._derived: dict[object, Any] = {}
-        self._listing: Listing = list_entries(self.course, previous._listing if previous else None)
+        self._listing = Listing({}, None)
+        if not is_empty:
+            self._listing = list_entries(self.course, previous._listing if previous else None)
         self._index(sorted(self._listing.entries.values()), previous._segments if previous else [])
 
     def _index(self, listed: list[Entry], earlier: list[Segment]) -> None:

@@ -1,5 +1,6 @@
 """The ranked list for an activity."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,14 @@ from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.models import Ruling
-from recommender.ranking import best
+from kcportal.recommendations.neighbours import graph_of
+from recommender.ranking import NEIGHBOURS, best
 from recommender.vectors import Floats, Mask
 
 KIND_FILTERS = ("other", "any", "example", "challenge")
 LANGUAGE_FILTERS = ("same", "any")
 _WORTH_WITHOUT_LIKENESS = 0.1
+_APPROXIMATE_FROM = 2_000  # activities
 
 
 class Match(NamedTuple):
@@ -39,6 +42,42 @@ def recommend(
     scores = catalogue.scores(catalogue.vector_of(activity))
     rows = ranked_rows(catalogue, activity, scores, filters, top)
     return [Match(catalogue.entries[row], float(scores[row])) for row in rows]
+
+
+def recommend_for_all(
+    catalogue: Catalogue, filters: Filters, top: int
+) -> Iterator[tuple[Entry, list[Match]]]:
+    """In teaching order. A large course answers from its neighbour graph wherever that suffices."""
+    is_large = len(catalogue.entries) >= _APPROXIMATE_FROM and filters.language == "same"
+    for pk in catalogue.course.activities.in_teaching_order().values_list("pk", flat=True):
+        if (row := catalogue.row_of.get(pk)) is not None:
+            entry = catalogue.entries[row]
+            matches = _among_neighbours(catalogue, row, filters, top) if is_large else []
+            yield entry, matches or recommend(catalogue, entry, filters, top)
+
+
+def _among_neighbours(catalogue: Catalogue, row: int, filters: Filters, top: int) -> list[Match]:
+    """Nothing, unless the activity's nearest fill the list and no pin or block bears on it."""
+    graph, entry = graph_of(catalogue), catalogue.entries[row]
+    if entry.pk in catalogue.decisions:
+        return []
+    stretch = slice(*graph.indptr[row : row + 2])
+    rows, scores = graph.indices[stretch], graph.data[stretch]
+    distinct: dict[object, Match] = {}
+    for at in np.lexsort((rows, -scores))[:NEIGHBOURS].tolist():
+        other = catalogue.entries[rows[at]]
+        is_other = filters.kind == "other" and other.kind != entry.kind
+        is_wanted = is_other or filters.kind in ("any", other.kind)
+        if is_wanted and not (filters.up_to_here and comes_later(catalogue, other, entry)):
+            distinct.setdefault(_identity(other), Match(other, float(scores[at])))
+        if len(distinct) == top:
+            return list(distinct.values())
+    return []
+
+
+def _identity(entry: Entry) -> object:
+    """The same for copies of one program."""
+    return entry.kind, entry.fingerprint or entry.pk
 
 
 def ranked_rows(
@@ -94,8 +133,7 @@ def _best_without_copies(
         rows = best(scores, allowed, wanted)
         firsts: dict[object, int] = {}
         for row in rows:
-            entry = catalogue.entries[row]
-            firsts.setdefault((entry.kind, entry.fingerprint or entry.pk), row)
+            firsts.setdefault(_identity(catalogue.entries[row]), row)
         if len(firsts) >= top or len(rows) < wanted:
             return list(firsts.values())[:top]
         wanted *= 4

@@ -1,7 +1,5 @@
 """Keeping each activity's stored vector up to date with its code."""
 
-from collections.abc import Iterable
-
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -41,20 +39,23 @@ def refresh_vectors(
         progress("Matching new and changed activities", start / len(missing))
         model = model_of(version)
         batch = version.course.activities.filter(pk__in=missing[start : start + BATCH])
-        store_vectors(version, [(each, model.vector(document_of(each))) for each in batch])
+        _store(version, [vector_row(version, a, model.vector(document_of(a))) for a in batch])
     return len(missing)
 
 
+def vector_row(version: ModelVersion, activity: Activity, vector: Vector) -> ActivityVector:
+    return ActivityVector(
+        version=version, activity=activity, revision=activity.revision, data=vector.to_bytes()
+    )
+
+
 @transaction.atomic
-def store_vectors(version: ModelVersion, vectors: Iterable[tuple[Activity, Vector]]) -> None:
+def _store(version: ModelVersion, rows: list[ActivityVector]) -> None:
     """Those of activities that were edited or deleted in the meantime are dropped."""
     version.course.touch()
-    revisions = dict(version.course.activities.values_list("pk", "revision"))
-    rows = [
-        ActivityVector(version=version, activity=a, revision=a.revision, data=vector.to_bytes())
-        for a, vector in vectors
-        if revisions.get(a.pk) == a.revision
-    ]
+    activities = Activity.objects.filter(pk__in=[row.activity_id for row in rows])
+    revisions = dict(activities.values_list("pk", "revision"))
+    rows = [row for row in rows if revisions.get(row.activity_id) == row.revision]
     ActivityVector.objects.bulk_create(
         rows,
         BATCH,

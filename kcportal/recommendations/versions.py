@@ -68,16 +68,22 @@ def _load(pk: int, created_at: object) -> Model:
     return storage.load(bytes(file.tensors), file.manifest)
 
 
-@transaction.atomic
-def store_version(course: Course, model: Model, **facts: Any) -> ModelVersion:
-    course.lock()
+def stage_version(area: Course, model: Model, **facts: Any) -> ModelVersion:
+    """In a staging area, from which `add_version` takes it."""
     tensors, manifest = storage.dump(model)
-    number = course.versions.aggregate(last=Max("number", default=0))["last"] + 1
-    version = course.versions.create(
-        number=number, method=manifest["method"], extractor=manifest["extractor"], **facts
+    version = area.versions.create(
+        number=0, method=manifest["method"], extractor=manifest["extractor"], **facts
     )
     ModelFile.objects.create(version=version, tensors=tensors, manifest=manifest)
     return version
+
+
+def add_version(course: Course, version: ModelVersion) -> None:
+    """Call it with the course locked."""
+    course.versions.update(is_held=False)
+    version.number = course.versions.aggregate(last=Max("number", default=0))["last"] + 1
+    version.course = course
+    version.save()
 
 
 @transaction.atomic

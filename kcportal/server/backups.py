@@ -9,8 +9,6 @@ import os
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryFile
@@ -22,6 +20,7 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from kcportal.common.batches import read_snapshot
 from kcportal.common.errors import Refused
 
 FORMAT_VERSION = 1
@@ -51,7 +50,7 @@ def back_up(path: Path) -> None:
     manifest = {"format": FORMAT_VERSION, "migrations": leaves, "tables": list(tables)}
     # The draft has no name, so that nothing remains of it however this process ends.
     with TemporaryFile(dir=path.parent) as draft:
-        with _one_moment(), zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+        with read_snapshot(), zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("manifest.json", json.dumps(manifest))
             for label, model in tables.items():
                 with archive.open(f"{label}.jsonl", "w", force_zip64=True) as out:
@@ -67,18 +66,6 @@ def _publish(draft: IO[bytes], path: Path) -> None:
         named.flush()
         os.fsync(named.fileno())
         os.link(named.name, path)
-
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    """A view of the database that later writes neither change nor wait for."""
-    with connection.cursor() as cursor:
-        is_sqlite = connection.vendor == "sqlite"
-        cursor.execute("BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def _plain(row: models.Model) -> dict[str, Any]:

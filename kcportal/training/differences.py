@@ -1,42 +1,70 @@
 """What switching from one model version to another would change."""
 
 import random
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, TypedDict
 
-from kcportal.courses.models import Activity
+from django.db.models import Count, Max
+
+from kcportal.courses.models import Course
 from kcportal.evaluation.judgements import learned_pairs
+from kcportal.history.state import course_state
+from kcportal.jobs.derived import basis_of
 from kcportal.recommendations.catalogue import Catalogue
+from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.models import ModelVersion
-from kcportal.recommendations.ranking import Match, recommend
+from kcportal.recommendations.ranking import recommend
 from kcportal.recommendations.vectors import refresh_vectors
 from kcportal.training.quality import HeldOut
+from recommender.model import Progress, within
 
 _SAMPLE = 500
 
 
-class Shift(NamedTuple):
-    activity: Activity
-    firsts: list[tuple[ModelVersion, Match | None]]
+class FirstMatch(TypedDict):
+    pk: int
+    title: str
+    score: float
 
 
-@dataclass(frozen=True)
-class Differences:
-    figures: list[tuple[ModelVersion, dict[str, float]]]
+class Shift(TypedDict):
+    pk: int
+    title: str
+    firsts: list[FirstMatch | None]
+
+
+class Differences(TypedDict):
+    """Its lists of two are in the order of the versions."""
+
+    figures: list[dict[str, Any]]
     asked: int
     shifts: list[Shift]
 
 
-def differences(one: ModelVersion, other: ModelVersion) -> Differences:
-    for version in (one, other):
-        refresh_vectors(version)
-    activities, catalogues = list(one.course.activities.all()), [Catalogue(one), Catalogue(other)]
-    held_out = HeldOut(one.course, activities, learned_pairs([one, other]))
-    figures = [(each.version, held_out.measure_stored(each).summary) for each in catalogues]
-    sample = random.Random(0).sample(activities, min(len(activities), _SAMPLE))
+def differences_basis(course: Course) -> str:
+    verdicts = course.verdicts.aggregate(Count("pk"), Max("given_at"))
+    return basis_of(course_state(course), verdicts)
+
+
+def differences(versions: Sequence[ModelVersion], progress: Progress) -> Differences:
+    for version in versions:
+        refresh_vectors(version, within(progress, 0, 0.4))
+    progress("Comparing the versions", 0.4)
+    catalogues = [Catalogue(version) for version in versions]
+    entries = sorted(set(catalogues[0].entries).intersection(catalogues[1].entries))
+    held_out = HeldOut(versions[0].course, entries, learned_pairs(versions))
+    figures = [held_out.measure_stored(catalogue).summary for catalogue in catalogues]
+    sample = sorted(random.Random(0).sample(entries, min(len(entries), _SAMPLE)))
     shifts = []
-    for activity in sorted(sample, key=lambda activity: activity.pk):
-        firsts = [next(iter(recommend(each, activity, top=1)), None) for each in catalogues]
-        if len({match and match.entry.pk for match in firsts}) > 1:
-            shifts.append(Shift(activity, list(zip((one, other), firsts, strict=True))))
-    return Differences(figures, len(sample), shifts)
+    for done, entry in enumerate(sample):
+        progress("Comparing the versions", 0.7 + 0.3 * done / len(sample))
+        firsts = [_first_match(catalogue, entry) for catalogue in catalogues]
+        if len({first and first["pk"] for first in firsts}) > 1:
+            shifts.append(Shift(pk=entry.pk, title=entry.title, firsts=firsts))
+    return Differences(figures=figures, asked=len(sample), shifts=shifts)
+
+
+def _first_match(catalogue: Catalogue, entry: Entry) -> FirstMatch | None:
+    for match, score in recommend(catalogue, entry, top=1):
+        return FirstMatch(pk=match.pk, title=match.title, score=score)
+    return None

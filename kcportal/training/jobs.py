@@ -2,34 +2,39 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
+from kcportal.common.batches import create_in_batches
 from kcportal.common.errors import Refused
 from kcportal.courses.activities import recheck_code
 from kcportal.courses.models import Activity, Course
+from kcportal.courses.staging import staging_area
 from kcportal.evaluation.judgements import Pair, Said, learned_pairs, to_learn_from, verdicts_of
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
 from kcportal.recommendations.catalogue import complete_catalogue_of
 from kcportal.recommendations.jobs import request_vectors
 from kcportal.recommendations.labeller import Labeller
-from kcportal.recommendations.models import StoredNeighbours
+from kcportal.recommendations.models import ModelVersion, StoredNeighbours
 from kcportal.recommendations.neighbours import dump_graph
 from kcportal.recommendations.skills import SkillBook
-from kcportal.recommendations.vectors import document_of, store_vectors
+from kcportal.recommendations.vectors import document_of, vector_row
 from kcportal.recommendations.versions import (
     NoModel,
     activate,
     active_version,
+    add_version,
     is_usable,
-    store_version,
+    stage_version,
 )
+from kcportal.training.differences import differences, differences_basis
 from kcportal.training.learning import calibrate, learn, usable
+from kcportal.training.models import VersionComparison
 from kcportal.training.quality import HeldOut, Scorer
 from recommender import methods
 from recommender.model import Document, Model, within
@@ -86,14 +91,11 @@ def train_course(run: Run) -> None:
     calibrate(model, quality)
     is_held = not insist and _is_a_step_back(course, activities, learned, scorer)
 
-    with transaction.atomic():
-        course.lock()
-        run.confirm()
-        course.versions.update(is_held=False)
-        version = store_version(
-            course,
+    run.progress("Saving the model", 0.95)
+    with staging_area() as area:
+        version = stage_version(
+            area,
             model,
-            job=run.job,
             activity_count=len(activities),
             data_read_at=read_at,
             quality=quality.summary | figures,
@@ -102,13 +104,22 @@ def train_course(run: Run) -> None:
             **facts,
         )
         StoredNeighbours.objects.create(version=version, tensors=neighbours)
-        store_vectors(version, zip(activities, vectors, strict=True))
-        if not is_held:
-            activate(version)
-            request_vectors(course)
-        verdict = " It scores worse, and waits for a decision." if is_held else ""
-        run.finish(f"Trained {version} on {len(activities):,} activities.{verdict}")
+        create_in_batches(map(partial(vector_row, version), activities, vectors))
+        _publish(run, version)
     prune_versions(course)
+
+
+@transaction.atomic
+def _publish(run: Run, version: ModelVersion) -> None:
+    course = run.job.course
+    course.lock()
+    version.job = run.job
+    add_version(course, version)
+    if not version.is_held:
+        activate(version)
+        request_vectors(course)
+    verdict = " It scores worse, and waits for a decision." if version.is_held else ""
+    run.finish(f"Trained {version} on {version.activity_count:,} activities.{verdict}")
 
 
 def _inherit_kcs(model: Model, course: Course) -> None:
@@ -145,14 +156,30 @@ def _is_a_step_back(
     return False
 
 
+@job_kind("compare versions", Queue.SLOW)
+def compare_versions(run: Run) -> None:
+    course, arguments = run.job.course, run.job.arguments
+    found = course.versions.in_bulk([arguments["first"], arguments["second"]])
+    if found.keys() != {arguments["first"], arguments["second"]}:
+        raise Refused("One of the two versions has been deleted.")
+    first, second = found[arguments["first"]], found[arguments["second"]]
+    result = {
+        "basis": differences_basis(course),
+        "report": differences([first, second], run.progress),
+    }
+    with transaction.atomic():
+        run.finish(f"Compared {first} with {second}.")
+        VersionComparison.objects.update_or_create(result, first=first, second=second)
+
+
 def prune_versions(course: Course) -> None:
     """A damaged version stays, for whoever wants to find out why."""
     for version in course.versions.all()[VERSIONS_KEPT:]:
         if not (version.is_outdated or is_usable(version)):
             continue
-        with transaction.atomic():
+        with staging_area() as area, transaction.atomic():
             course.lock()
-            course.versions.filter(pk=version.pk, is_active=False).delete()
+            course.versions.filter(pk=version.pk, is_active=False).update(course=area)
 
 
 def data_hash(documents: Sequence[Document], said: Sequence[Said]) -> str:

@@ -8,5 +8,5 @@ urlpatterns = [
     path("admin/", views.overview, name="overview"),
     path("admin/jobs/<int:pk>/", views.change_job, name="change-job"),
     path("admin/versions/<int:pk>/", views.change_version, name="change-version"),
-    path("admin/versions/<int:pk>/compare/<int:other>/", views.compare_versions, name="compare"),
+    path("admin/versions/<int:pk>/compare/<int:other>/", views.comparison, name="compare"),
 ]

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
@@ -11,11 +13,14 @@ from kcportal.courses.access import requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.jobs.actions import cancel, retry
+from kcportal.jobs.derived import catch_up
 from kcportal.jobs.models import Job, State
 from kcportal.jobs.sweeper import unattended_queues
 from kcportal.recommendations.models import ModelVersion
 from kcportal.training.actions import dismiss, request_training, switch_to
-from kcportal.training.differences import differences
+from kcportal.training.differences import differences_basis
+from kcportal.training.jobs import compare_versions
+from kcportal.training.models import VersionComparison
 from kcportal.training.status import status_of
 
 
@@ -70,8 +75,20 @@ def change_version(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @for_admins
-def compare_versions(request: HttpRequest, pk: int, other: int) -> HttpResponse:
+def comparison(request: HttpRequest, pk: int, other: int) -> HttpResponse:
     first = get_object_or_404(ModelVersion, pk=pk)
     second = get_object_or_404(first.course.versions, pk=other)
-    context = {"first": first, "second": second, "differences": differences(first, second)}
+    context: dict[str, Any] = {"first": first, "second": second}
+    basis = differences_basis(first.course)
+    if stored := VersionComparison.objects.filter(first=first, second=second, basis=basis).first():
+        report, versions = stored.report, (first, second)
+        page = page_of(request, report["shifts"])
+        context |= {
+            "asked": report["asked"],
+            "figures": list(zip(versions, report["figures"], strict=True)),
+            "page": page,
+            "shifts": [(each, zip(versions, each["firsts"], strict=True)) for each in page],
+        }
+    else:
+        context["job"] = catch_up(compare_versions, first.course, basis, first=pk, second=other)
     return render(request, "training/differences.html", context)

@@ -1,11 +1,14 @@
-"""Where each concept is introduced, practised and last seen."""
+"""Where each KC is first shown, practised and last seen, and what sets a map's cells apart."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
-# What any first lesson brings along. Meeting these is no jump, and leaving them is no gap.
+import numpy as np
+from scipy import sparse
+
+from recommender.curriculum.syllabus import Syllabus
+from recommender.vectors import Floats, Indices, Mask
+
+# What any first lesson brings along. A course that lacks one of these has no gap.
 BASICS = frozenset({
     "Assignment", "Printing", "Input", "Whole numbers", "Decimal numbers", "Strings",
     "Adding and subtracting", "Multiplying and dividing", "Type conversion", "True and false",
@@ -13,33 +16,64 @@ BASICS = frozenset({
 })  # fmt: skip
 
 
-class Program(NamedTuple):
-    topic: int | None  # its place in teaching order
-    is_example: bool
-    concepts: frozenset[str]
+class Coverage(NamedTuple):
+    """Of one KC. The counts are by step, and a step is None where there is no such activity."""
+
+    key: str
+    examples: list[int]
+    challenges: list[int]
+
+    @property
+    def counts(self) -> list[int]:
+        return [a + b for a, b in zip(self.examples, self.challenges, strict=True)]
+
+    @property
+    def first_seen(self) -> int | None:
+        return min(_steps_with(self.counts), default=None)
+
+    @property
+    def first_shown(self) -> int | None:
+        return min(_steps_with(self.examples), default=None)
+
+    @property
+    def first_practised(self) -> int | None:
+        return min(_steps_with(self.challenges), default=None)
+
+    @property
+    def last_seen(self) -> int | None:
+        return max(_steps_with(self.counts), default=None)
 
 
-class Coverage:
-    """Programs are named by their place in the list."""
+def _steps_with(counts: list[int]) -> list[int]:
+    return [step for step, count in enumerate(counts) if count]
 
-    def __init__(self, programs: Sequence[Program]) -> None:
-        self.programs = programs
-        self.uses: dict[str, list[int]] = defaultdict(list)
-        self.members: dict[int, list[int]] = defaultdict(list)
-        for at, program in enumerate(programs):
-            for concept in sorted(program.concepts):
-                self.uses[concept].append(at)
-            if program.topic is not None:
-                self.members[program.topic].append(at)
 
-    def topics_of(self, concept: str, is_example: bool | None = None) -> Counter[int]:
-        users = (self.programs[at] for at in self.uses[concept])
-        return Counter(
-            p.topic for p in users if p.topic is not None and is_example in (None, p.is_example)
-        )
+def coverage_of(syllabus: Syllabus, topics: int) -> list[Coverage]:
+    """The KCs that some topic has, in the order in which they come up."""
+    groups = 2 * syllabus.steps + ~syllabus.is_example
+    counts = count_by_group(syllabus.shows, groups, 2 * topics + 2)[: 2 * topics]
+    found = [
+        Coverage(key, column[::2].tolist(), column[1::2].tolist())
+        for key, column in zip(syllabus.keys, counts.T, strict=True)
+        if column.any()
+    ]
+    return sorted(found, key=lambda kc: (kc.first_seen, -sum(kc.counts)))
 
-    @cached_property
-    def introduced_in(self) -> dict[str, int]:
-        return {
-            concept: min(topics) for concept in self.uses if (topics := self.topics_of(concept))
-        }
+
+def count_by_group(uses: Mask, groups: Indices, size: int) -> Indices:
+    """For each group of rows and each column, how many of those rows have it."""
+    rows = np.arange(len(groups))
+    members = sparse.csr_array((np.ones(len(rows), np.int32), (groups, rows)), (size, len(rows)))
+    counts: Indices = members @ uses
+    return counts
+
+
+def distinctiveness(counts: Indices, sizes: Indices) -> Floats:
+    """By cell and concept: its term in the cell's Kullback-Leibler divergence from the course.
+
+    A concept that fewer than half of the cell's programs use gets minus infinity.
+    """
+    in_cell = counts / sizes.clip(1)[:, None]
+    overall = counts.sum(axis=0) / max(1, sizes.sum())
+    terms = in_cell * np.log(in_cell.clip(1e-9) / overall.clip(1e-9))
+    return np.where(in_cell >= 0.5, terms, -np.inf)

@@ -11,6 +11,7 @@ from recommender.vectors import Floats, Indices
 
 # A cell holds a concept if most of what it has learned from does.
 PRESENT_FROM = 0.5
+_BLOCK = 2_000  # programs
 
 
 class Errors(NamedTuple):
@@ -41,14 +42,28 @@ class Som:
         return np.argwhere(np.ones(self.shape))
 
     def place(self, vectors: Floats) -> Indices:
-        cells: Indices = cdist(vectors, self.cells).argmin(axis=1)
-        return cells
+        return self.nearest_cells(vectors)[0]
+
+    def nearest_cells(self, vectors: Floats) -> tuple[Indices, Indices]:
+        """Each program's best cell, and its second best."""
+        found = [np.zeros((2, 0), int)]
+        for start in range(0, len(vectors), _BLOCK):
+            # The squared distance, without the part that is the same for every cell.
+            distances = (
+                np.square(self.cells).sum(axis=1)
+                - 2 * vectors[start : start + _BLOCK] @ self.cells.T
+            )
+            first = distances.argmin(axis=1)
+            distances[np.arange(len(first)), first] = np.inf
+            found.append(np.array([first, distances.argmin(axis=1)]))
+        first, second = np.hstack(found)
+        return first, second
 
     def errors(self, vectors: Floats) -> Errors:
-        distances = cdist(vectors, self.cells)
-        first, second = self.positions[distances.argsort(axis=1, kind="stable")[:, :2].T]
-        apart = np.abs(first - second).max(axis=1) > 1
-        return Errors(float(distances.min(axis=1).mean()), float(apart.mean()))
+        first, second = self.nearest_cells(vectors)
+        distances = np.linalg.norm(vectors - self.cells[first], axis=1)
+        apart = np.abs(self.positions[first] - self.positions[second]).max(axis=1) > 1
+        return Errors(float(distances.mean()), float(apart.mean()))
 
     def abundance(self) -> Floats:
         """For each concept, the share of cells that hold it."""

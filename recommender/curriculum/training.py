@@ -6,6 +6,7 @@ import numpy as np
 from minisom import MiniSom
 from scipy.spatial.distance import cdist
 
+from recommender.curriculum.coverage import count_by_group
 from recommender.curriculum.som import Errors, Som
 from recommender.model import Progress, no_progress
 from recommender.vectors import Floats
@@ -76,7 +77,10 @@ def _settling(vectors: Floats, som: Som) -> Iterator[Som]:
     """Batch steps with a narrowing neighbourhood. MiniSom's own batch step loops in Python."""
     apart = cdist(som.positions, som.positions, "sqeuclidean")
     for sigma in np.repeat(_SETTLING_SIGMAS, 3):
-        pull = np.exp(-apart / (2 * sigma**2))[:, som.place(vectors)]
+        cell_of = som.place(vectors)
+        sums = count_by_group(vectors > 0, cell_of, len(apart))
+        sizes = np.bincount(cell_of, minlength=len(apart))
+        pull = np.exp(-apart / (2 * sigma**2))
         # A cell that no program reaches keeps its weights.
-        cells = (pull @ vectors + 1e-9 * som.cells) / (pull.sum(axis=1, keepdims=True) + 1e-9)
+        cells = (pull @ sums + 1e-9 * som.cells) / (pull @ sizes + 1e-9)[:, None]
         yield (som := Som(cells.reshape(som.weights.shape)))

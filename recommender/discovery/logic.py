@@ -34,11 +34,10 @@ def train(
     documents: Sequence[Document], seed: int, progress: Progress, recipe: Recipe | None = None
 ) -> LogicModel:
     recipe, rng = recipe or Recipe(), random.Random(seed)
-    for done, document in enumerate(documents):
-        progress("Finding the patterns", 0.6 * done / len(documents))
-        _ = document.patterns
     solved = [document for document in documents if document.code]
-    shared = shared_code((document.tree, document.starter) for document in solved)
+    sample = rng.sample(solved, min(len(solved), _PROGRAMS_SAMPLED))
+    _find_features(documents, sample, within(progress, 0, 0.6))
+    shared = shared_code(document.features.pieces for document in solved)
     model = LogicModel({}, {"recipe": asdict(recipe), "shared_code": shared, "unseen": {}})
 
     with reproducibly(seed):
@@ -47,7 +46,6 @@ def train(
     model.store("words", Vector(words.dimensions, _rarity(model, "words", words)))
 
     progress("Discovering this course's own KCs", 0.8)
-    sample = rng.sample(solved, min(len(solved), _PROGRAMS_SAMPLED))
     logic = [model.logic_of(document) for document in sample]
     model.settings["plans"] = [asdict(plan) for plan in discover_plans(model, sample, logic)]
 
@@ -64,6 +62,18 @@ def train(
     vectors = [model.vector(document) for document in sample[:_PROGRAMS_TO_CALIBRATE]]
     model.settings["thresholds"] = list(thresholds_by_chance(Index(vectors)))
     return model
+
+
+def _find_features(
+    documents: Sequence[Document], sample: Sequence[Document], progress: Progress
+) -> None:
+    """Only the sample keeps its trees, from which discovered KCs are named."""
+    sampled = set(sample)
+    for done, document in enumerate(documents):
+        progress("Finding the patterns", done / len(documents))
+        _ = document.features
+        if document not in sampled:
+            document.release_tree()
 
 
 def _weigh_patterns(model: LogicModel, documents: Sequence[Document], progress: Progress) -> None:

@@ -13,18 +13,16 @@ from recommender.patterns.context import Context
 from recommender.patterns.fine import Family
 from recommender.patterns.scaffolding import scaffolding_in
 from recommender.patterns.skills import GROUPS, Evidence, Skill
-from recommender.patterns.wording import stem, wording_of, words
 from recommender.ranking import Index
-from recommender.syntax import Node
 from recommender.vectors import (
     Floats,
     Ids,
     Indices,
+    Mask,
     Vector,
     dimension,
     groups_of,
     patterns_of,
-    regrouped,
 )
 
 _FAMILY_WEIGHTS = {
@@ -37,7 +35,7 @@ _FAMILY_WEIGHTS = {
     Family.LINK: 0.3,
     Family.CALL: 1,
 }
-_CEREMONY = [GROUPS.index(skill.name) for skill in (Skill.INPUT, Skill.VARIABLES)]
+_IS_CEREMONY = np.isin(GROUPS, [Skill.INPUT.name, Skill.VARIABLES.name])
 _CEREMONY_WEIGHT = 0.5
 _REPEAT_BONUS = 0.7  # a pattern that occurs n times counts 1 + this times log n
 _PATTERNS_OF_SUBSTANCE = 16
@@ -72,10 +70,6 @@ class Counts(NamedTuple):
     ids: Ids
     contexts: Indices
     weights: Floats
-
-
-def word_pattern(word: str, prefix: str = "") -> int:
-    return dimension(0, f"word {prefix}{stem(word)}")
 
 
 class LogicModel(Model):
@@ -120,13 +114,10 @@ class LogicModel(Model):
         return self._weighed(self.count_words(document), "words")
 
     def count_patterns(self, document: Document) -> Counts:
-        table = document.patterns
+        table = document.features.patterns
         weights = self._family_weights[table.families] * table.shares
-        weights[np.isin(groups_of(table.ids), _CEREMONY)] *= _CEREMONY_WEIGHT
-        for node in self._scaffolding(document):
-            weights[
-                (node.span.first_line <= table.lines) & (table.lines <= node.span.last_line)
-            ] = 0
+        weights[_IS_CEREMONY[groups_of(table.ids)]] *= _CEREMONY_WEIGHT
+        weights[self._is_scaffolding(document, table.lines)] = 0
         rows = np.flatnonzero(weights)
         _, places = np.unique(patterns_of(table.ids[rows]), return_inverse=True)
         times = np.bincount(places, table.shares[rows]).clip(1)[places]
@@ -134,20 +125,9 @@ class LogicModel(Model):
         return Counts(rows, table.ids[rows], table.contexts[rows], damped)
 
     def count_words(self, document: Document) -> Vector:
-        """A word in a name meets the same word in a title or a statement."""
-        in_code = wording_of(document.tree, set(self._scaffolding(document)))
-        sources = [
-            (Evidence.NAMES, "", 1, in_code.names),
-            (Evidence.WORDING, "literal ", 1.5, in_code.literals),
-            (Evidence.WORDING, "", 1.5, words(document.title)),
-            (Evidence.WORDING, "", 1, words(document.statement)),
-        ]
-        ids, weights = [], []
-        for evidence, prefix, weight, found in sources:
-            group = GROUPS.index(evidence.name)
-            ids += [regrouped(word_pattern(word, prefix), group) for word in found]
-            weights += [weight] * len(found)
-        counts = Vector.summed(np.array(ids, np.uint64), np.array(weights))
+        wording = document.features.wording
+        kept = ~self._is_scaffolding(document, wording.lines)
+        counts = Vector.summed(wording.ids[kept], wording.weights[kept])
         times = counts.by_pattern.at(patterns_of(counts.ids))
         damping: Floats = (1 + np.log(times)) / times
         return counts * damping
@@ -198,8 +178,12 @@ class LogicModel(Model):
     def _centres(self) -> Index:
         return Index(self.stored_list("centres"))
 
-    def _scaffolding(self, document: Document) -> list[Node]:
-        return scaffolding_in(document.tree, self._shared_code) if self.recipe.scaffolding else []
+    def _is_scaffolding(self, document: Document, lines: Indices) -> Mask:
+        found = np.zeros(len(lines), bool)
+        if self.recipe.scaffolding:
+            for piece in scaffolding_in(document.features.pieces, self._shared_code):
+                found |= (piece.lines.start <= lines) & (lines < piece.lines.stop)
+        return found
 
     def _attended(self, counts: Counts) -> Floats:
         weights: Floats = counts.weights * self.arrays["context_attention"][counts.contexts]

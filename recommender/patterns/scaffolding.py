@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 from zlib import crc32
 
 from recommender.syntax.tree import Class, Compound, Function, Inert, Node, Program
@@ -12,17 +13,49 @@ _HARNESS = re.compile(
 )
 _SHARED_AS_STARTER = 3  # challenges
 _SHARED_ANYHOW = 6  # programs
+_PIECES_LOOKED_UP = 100  # in the starter code, which each lookup reads through
 
 
-def shared_code(programs: Iterable[tuple[Program, str]]) -> list[int]:
-    """From programs and their starter code: the fingerprints of what many repeat word for word."""
+class Piece(NamedTuple):
+    """A top-level statement, as far as it may be scaffolding."""
+
+    fingerprint: int
+    lines: range
+    is_block: bool
+    is_given: bool  # in the starter code
+    is_harness: bool
+    defines: str  # the name of its function, if it is one
+    calls: str  # likewise, if it is a call
+
+
+def pieces_of(program: Program, starter: str) -> list[Piece]:
+    given, pieces = "".join(starter.split()), list[Piece]()
+    for node in _top_level(program):
+        text = "".join(program.excerpt(node).split())
+        pieces.append(
+            Piece(
+                crc32(text.encode()),
+                range(node.span.first_line, node.span.last_line + 1),
+                is_block=isinstance(node, Compound),
+                is_given=len(pieces) < _PIECES_LOOKED_UP and text in given,
+                is_harness=_is_harness(node, text),
+                defines=node.word if isinstance(node, Function) else "",
+                calls=node.word if node.label == "call" else "",
+            )
+        )
+    return pieces
+
+
+def shared_code(programs: Iterable[Sequence[Piece]]) -> list[int]:
+    """The fingerprints of what many programs repeat word for word."""
     everywhere, as_starter = Counter[int](), Counter[int]()
-    for program, starter in programs:
-        blocks = [text for node, text in _pieces(program) if isinstance(node, Compound)]
-        if len(blocks) > 1 or starter:
-            given = "".join(starter.split())
-            everywhere.update({_fingerprint(text) for text in blocks})
-            as_starter.update({_fingerprint(text) for text in blocks[:50] if text in given})
+    for pieces in programs:
+        blocks = [piece for piece in pieces if piece.is_block]
+        if len(blocks) > 1:
+            everywhere.update({piece.fingerprint for piece in blocks})
+        else:
+            everywhere.update({piece.fingerprint for piece in blocks if piece.is_given})
+        as_starter.update({piece.fingerprint for piece in blocks if piece.is_given})
     return sorted(
         each
         for each, count in everywhere.items()
@@ -30,16 +63,12 @@ def shared_code(programs: Iterable[tuple[Program, str]]) -> list[int]:
     )
 
 
-def scaffolding_in(program: Program, shared: Collection[int]) -> list[Node]:
-    """Its top-level statements that decide nothing. If that is all of them, they are its point."""
-    pieces = list(_pieces(program))
-    found = [
-        node for node, text in pieces if _fingerprint(text) in shared or _is_harness(node, text)
-    ]
-    helpers = {node.word for node in found if isinstance(node, Function) and node.word != "main"}
-    found += [node for node, _ in pieces if node.label == "call" and node.word in helpers]
-    is_all = len({*found}) == len(pieces)
-    return [] if is_all else found
+def scaffolding_in(pieces: Sequence[Piece], shared: Collection[int]) -> list[Piece]:
+    """Those of a program that decide nothing. If that is all of them, they are its point."""
+    found = [piece for piece in pieces if piece.fingerprint in shared or piece.is_harness]
+    helpers = {piece.defines for piece in found} - {"main", ""}
+    found += [piece for piece in pieces if piece.calls in helpers]
+    return [] if set(found) == set(pieces) else found
 
 
 def _is_harness(node: Node, text: str) -> bool:
@@ -48,13 +77,9 @@ def _is_harness(node: Node, text: str) -> bool:
     return (is_short or isinstance(node, Class)) and bool(_HARNESS.search(text[:1000]))
 
 
-def _pieces(program: Program) -> Iterator[tuple[Node, str]]:
+def _top_level(program: Program) -> Iterator[Node]:
     for statement in program.body.statements:
         is_namespace = isinstance(statement, Class) and statement.is_namespace
         for node in statement.children[-1].children if is_namespace else [statement]:
             if not isinstance(node, Inert):
-                yield node, "".join(program.excerpt(node).split())
-
-
-def _fingerprint(text: str) -> int:
-    return crc32(text.encode())
+                yield node

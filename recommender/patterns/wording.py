@@ -1,13 +1,21 @@
 """The words that an author chose: everything that normalisation takes away."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
+from recommender.patterns.skills import GROUPS, Evidence
 from recommender.syntax.tree import CONSTRUCTOR, IMPLIED, Literal, Node
+from recommender.vectors import Floats, Ids, Indices, dimension, regrouped
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 _STEM_LETTERS = 6
+_EMPHASIS = 1.5  # of a title or a literal
+_NAMES = regrouped(0, GROUPS.index(Evidence.NAMES.name))
+_WORDING = regrouped(0, GROUPS.index(Evidence.WORDING.name))
 
 
 def words(text: str) -> list[str]:
@@ -20,23 +28,38 @@ def stem(word: str) -> str:
     return word[:_STEM_LETTERS].rstrip("s") or word
 
 
+@lru_cache(maxsize=100_000)
+def word_pattern(word: str, prefix: str = "") -> int:
+    return dimension(0, f"word {prefix}{stem(word)}")
+
+
 class Wording(NamedTuple):
-    names: list[str]  # the words in them
-    literals: list[str]  # numbers and short strings as they stand, and the words of longer strings
+    """A row for each occurrence of a word. One in a name meets the same in a title or statement."""
+
+    ids: Ids
+    weights: Floats
+    lines: Indices  # 0 outside the code
+
+    @classmethod
+    def of(cls, program: Node, title: str, statement: str) -> "Wording":
+        occurrences = [
+            *((_WORDING | word_pattern(word), _EMPHASIS, 0) for word in words(title)),
+            *((_WORDING | word_pattern(word), 1, 0) for word in words(statement)),
+            *_in_code(program),
+        ]
+        table = np.array(occurrences, "u8, f4, u4")
+        return cls(table["f0"], table["f1"], table["f2"])
 
 
-def wording_of(program: Node, without: Collection[Node] = ()) -> Wording:
-    wording, pending = Wording([], []), [program]
-    while pending:
-        if (node := pending.pop()) in without:
+def _in_code(program: Node) -> Iterator[tuple[int, float, int]]:
+    """The words of names and longer strings, and numbers and short strings as they stand."""
+    for node in program.walk():
+        if not (text := node.word) or node.spelled == IMPLIED or text == CONSTRUCTOR:
             continue
-        pending += node.children if node.parts else ()
-        if not (word := node.word) or node.spelled == IMPLIED or word == CONSTRUCTOR:
-            continue
+        line = node.span.first_line
         if not isinstance(node, Literal):
-            wording.names.extend(words(word))
-        elif node.label == "str" and len(word) > 3:
-            wording.literals.extend(words(word))
+            for word in words(text):
+                yield _NAMES | word_pattern(word), 1, line
         elif node.label != "bool":
-            wording.literals.append(word)
-    return wording
+            for word in words(text) if node.label == "str" and len(text) > 3 else [text]:
+                yield _WORDING | word_pattern(word, "literal "), _EMPHASIS, line

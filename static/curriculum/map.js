@@ -18,3 +18,8 @@ document.addEventListener("htmx:beforeRequest", ({ target }) => {
   document.querySelector(".map [aria-current]")?.removeAttribute("aria-current");
   target.setAttribute("aria-current", "true");
 });
+
+// On a narrow screen the open cell is below the map.
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id === "cell") target.scrollIntoView({ block: "nearest" });
+});

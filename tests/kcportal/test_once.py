@@ -13,7 +13,6 @@ PROGRAM = {"title": "Bill", "code": "x = 1"}
     ("address", "form", "fields", "table"),
     [
         ("/", "main form", {"name": "Another"}, "courses.Course"),
-        ("/courses/cs1/settings/", "form[action$='copy/']", {"name": "Copy"}, "courses.Course"),
         ("/courses/cs1/activities/new/", "#activity", PROGRAM, "courses.Activity"),
         ("/courses/cs1/people/", "form:has(#role)", {}, "courses.Invitation"),
         ("/account/tokens/", "form:has(#name)", {"name": "script"}, "accounts.ApiToken"),

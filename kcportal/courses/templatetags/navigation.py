@@ -1,16 +1,106 @@
+"""A course's tabs, and the pages under each."""
+
+from typing import NamedTuple
+
 from django import template
-from django.urls import reverse
+from django.urls import ResolverMatch, reverse
 from django.utils.html import format_html
 
 register = template.Library()
 
 
+class Page(NamedTuple):
+    label: str
+    view: str
+    permission: str
+    also: str = ""  # other views, or whole apps, on which its tab stays marked
+
+
+SECTIONS = {
+    "Overview": [
+        Page("Overview", "courses:home", "read_curation"),
+        Page("Needs attention", "attention:findings", "read_curation"),
+        Page("History", "history:changes", "read_curation"),
+    ],
+    "Activities": [
+        Page(
+            "All",
+            "courses:activities",
+            "read_activities",
+            "courses:add-activity courses:edit-activity attention:gap recommendations:activity "
+            "recommendations:compare recommendations:mark",
+        ),
+        Page("Paste code", "recommendations:paste", "read_activities"),
+        Page("Import", "exchange:upload", "edit_activities", "exchange:preview"),
+        Page("Topics", "courses:topics", "edit_activities"),
+    ],
+    "Bundles": [
+        Page("Board", "bundles:board", "read_curation"),
+        Page("Review", "bundles:review", "curate"),
+    ],
+    "KCs": [
+        Page("All", "recommendations:skills", "read_activities", "recommendations:skill"),
+        Page("Map", "curriculum:map", "read_curation"),
+    ],
+    "Audit": [
+        Page("Queue", "audits:queue", "audit", "audits:pair"),
+        Page("Results", "audits:results", "read_verdicts"),
+        Page("Quality", "evaluation:report", "read_curation"),
+    ],
+    "Students": [Page("Students", "learning:data-sets", "use_submissions", "learning")],
+    "Settings": [
+        Page("People", "courses:people", "manage"),
+        Page("Publish", "publishing:publications", "publish"),
+        Page("Export", "exchange:downloads", "export"),
+        Page("Copy", "exchange:copy", "export"),
+        Page("Course", "courses:settings", "manage"),
+    ],
+}
+
+
+class Tab(NamedTuple):
+    label: str
+    address: str
+    is_current: bool
+
+
+class Section(NamedTuple):
+    label: str
+    tabs: list[Tab]
+
+    @property
+    def is_current(self) -> bool:
+        return any(tab.is_current for tab in self.tabs)
+
+
+@register.simple_tag(takes_context=True)
+def course_sections(context: template.Context) -> list[Section]:
+    """Those in which the person may open a page."""
+    here, slug = context["request"].resolver_match, context["course"].slug
+    sections = []
+    for label, pages in SECTIONS.items():
+        tabs = [
+            Tab(
+                page.label,
+                reverse(page.view, args=[slug]),
+                _is_among(here, page.view, *page.also.split()),
+            )
+            for page in pages
+            if page.permission in context.get("may", ())
+        ]
+        if tabs:
+            sections.append(Section(label, tabs))
+    return sections
+
+
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, label: str, view: str, *others: str, pk: int = 0) -> str:
-    """A link to a page that stays marked on `others`, which are views or whole apps."""
-    here = context["request"].resolver_match
-    is_current = not {here.view_name, here.app_name}.isdisjoint({view, *others})
+    """A link to a page that stays marked on `others`."""
     course = [context["course"].slug] if "course" in context else []
     address = reverse(view, args=[*course, pk] if pk else course)
-    state = "page" if is_current else "false"
+    state = "page" if _is_among(context["request"].resolver_match, view, *others) else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, state, label)
+
+
+def _is_among(here: ResolverMatch, *views_and_apps: str) -> bool:
+    return here.view_name in views_and_apps or here.app_name in views_and_apps

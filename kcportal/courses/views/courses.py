@@ -56,11 +56,8 @@ def settings(request: HttpRequest, course: Course) -> HttpResponse:
         actions.change_course(course, CourseForm(request.POST).edit(), user_of(request))
         messages.success(request, "Saved.")
         return redirect("courses:settings", course.slug)
-    context = {
-        "form": CourseForm(initial={"title": course.title, "is_shared": course.is_shared}),
-        "may_create": may_create_courses(user_of(request)),
-    }
-    return render(request, "courses/settings.html", context)
+    form = CourseForm(initial={"title": course.title, "is_shared": course.is_shared})
+    return render(request, "courses/settings.html", {"form": form})
 
 
 @requires(Permission.MANAGE)

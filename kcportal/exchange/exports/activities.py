@@ -19,7 +19,7 @@ def _rows(course: Course) -> Iterator[dict[str, Any]]:
     ranks = {pk: rank for rank, pk in enumerate(placements.values_list("activity", flat=True), 1)}
     topics = [topic.name for topic in course.topics.all()]
     activities = course.activities.in_teaching_order().select_related("topic", "placement__bundle")
-    for number, activity in enumerate(activities):
+    for number, activity in enumerate(activities.iterator()):
         row = {name: value_of(activity, "key" if name == "id" else name) for name in NAMES}
         row["blanks_in_doubt"] = activity.blanks_in_doubt
         row["bundle_rank"] = ranks.get(activity.pk, 0)

@@ -6,7 +6,7 @@ from kcportal.common.tables import Table
 from kcportal.courses.models import Course
 from kcportal.recommendations.catalogue import complete_catalogue_of
 from kcportal.recommendations.inventory import inventory
-from kcportal.recommendations.ranking import recommend
+from kcportal.recommendations.ranking import DEFAULT_FILTERS, recommend_for_all
 
 
 def recommendations(course: Course) -> Iterator[str]:
@@ -19,8 +19,8 @@ def recommendations(course: Course) -> Iterator[str]:
             round(match.score, 6),
             catalogue.decision_on(each.pk, match.entry.pk) or "",
         )
-        for each in course.activities.in_teaching_order()
-        for rank, match in enumerate(recommend(catalogue, each, top=5), 1)
+        for each, matches in recommend_for_all(catalogue, DEFAULT_FILTERS, top=5)
+        for rank, match in enumerate(matches, 1)
     )
     return Table(["activity", "rank", "recommended", "score", "decision"], rows).lines()
 

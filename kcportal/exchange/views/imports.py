@@ -8,16 +8,19 @@ from kcportal.common.forms import NameForm, valid
 from kcportal.common.http import back, page_of
 from kcportal.common.notices import offer_undo
 from kcportal.common.text import listed
-from kcportal.courses.access import requires
+from kcportal.courses.access import may_create_courses, requires
+from kcportal.courses.actions import require_right_to_create
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.exchange import previews
 from kcportal.exchange.choices import Choices
-from kcportal.exchange.copying import copy_activity, copy_course
+from kcportal.exchange.copying import copy_activity
 from kcportal.exchange.forms import CopyInForm, FixForm, MappingForm
-from kcportal.exchange.jobs import import_upload, preview_upload
+from kcportal.exchange.jobs import copy_for_next_term, import_upload, preview_upload
 from kcportal.exchange.models import Status
 from kcportal.exchange.splitting import split_activity
+from kcportal.jobs.actions import enqueue_once, jobs_of
+from kcportal.jobs.models import State
 from kcportal.uploads.actions import discard, outcome_of, waiting
 from kcportal.uploads.forms import LIMITS, receive
 from kcportal.uploads.models import Purpose
@@ -86,9 +89,22 @@ def split(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 
 
 @requires(Permission.EXPORT)
-@require_POST
 def copy(request: HttpRequest, course: Course) -> HttpResponse:
-    return redirect(copy_course(course, valid(NameForm(request.POST))["name"], user_of(request)))
+    """The form, then the job's progress, and then on to the copy."""
+    user = user_of(request)
+    if request.method == "POST":
+        require_right_to_create(user)
+        title = valid(NameForm(request.POST))["name"]
+        enqueue_once(copy_for_next_term, course, user, title=title)
+        return redirect(f"{request.path}?started")
+    job = None
+    if "started" in request.GET:
+        job = jobs_of(copy_for_next_term, course).filter(started_by=user).first()
+    if job and job.state == State.DONE:
+        return redirect(get_object_or_404(Course, pk=job.arguments["copy"]))
+    return render(
+        request, "exchange/copy.html", {"job": job, "may_create": may_create_courses(user)}
+    )
 
 
 @requires(Permission.EDIT_ACTIVITIES)

@@ -60,7 +60,7 @@ def _catalogue_asked_for(request: HttpRequest, course: Course) -> Catalogue:
     """That of the active model version, unless the address names another by its number."""
     if not (number := valid(VersionForm(request.GET))["version"]):
         return catalogue_of(course)
-    return Catalogue(get_object_or_404(course.versions, number=number))
+    return Catalogue(get_object_or_404(course.versions, number=number), is_empty=True)
 
 
 @requires(Permission.CURATE)

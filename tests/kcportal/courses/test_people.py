@@ -47,6 +47,8 @@ def test_a_copy_has_the_curation_and_a_life_of_its_own(instructor, ta, course, a
     decide(activities["total"], activities["distance"], "block", instructor.user)
     edit_skill(course, instructor.user, "TOTAL", Edit({"name": "Accumulator"}))
     instructor.post("/courses/cs1/copy/", {"name": "Next term"})
+    run_jobs()
+    assert instructor.get("/courses/cs1/copy/?started").url == "/courses/next-term/"
     instructor.post("/courses/cs1/delete/", {"slug": "cs1"})
     run_jobs()
 

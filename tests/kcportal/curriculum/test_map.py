@@ -1,9 +1,12 @@
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
+from bs4 import BeautifulSoup
 from django.core.management import CommandError
 
+from kcportal.courses.activities import save_activity
 from kcportal.courses.models import Course
 from kcportal.curriculum.models import shown_map
 from kcportal.jobs.sweeper import tidying
@@ -46,5 +49,28 @@ def test_a_second_course_is_laid_over_only_for_its_members(ta, load):
     (_, ours), (_, theirs) = ta.get("/courses/cs1/map/?other=other").context["sides"]
     assert "Recursion" in dict(ours)
     assert [*dict(theirs)] == ["Files"]
-    picture = ElementTree.fromstring(ta.get("/courses/cs1/map/picture/?colour=topic").getvalue())
-    assert len(picture.findall(".//{*}circle")) == 3
+    page = BeautifulSoup(ta.get("/courses/cs1/map/?other=other").text, "html.parser")
+    (visited,) = (cell for cell in page.select(".map a") if "+1" in cell.text)
+    assert "/courses/other/activities/" in ta.get(f"/courses/cs1/map/{visited['href']}").text
+
+
+def test_the_picture_has_a_key_true_counts_and_a_path_only_on_request(ta, load):
+    def picture(query):
+        return ElementTree.fromstring(ta.get(f"/courses/cs1/map/picture/?{query}").getvalue())
+
+    load(MORE)
+    command("curriculum_map", "cs1")
+    assert [len(picture(query).findall(".//{*}circle")) for query in ("", "path=on")] == [0, 3]
+    key = picture("colour=topic")[-1]
+    assert len({swatch.get("fill") for swatch in key.findall(".//{*}rect")}) == 3
+    text = "".join(picture("colour=concept&concept=While loop").itertext())
+    with_it = sum(map(int, re.findall(r"(\d+) with it", text)))
+    assert with_it == 2 * sum("while" in row["code"] for row in ROWS) > 0
+
+
+def test_the_table_says_where_a_kc_is_shown_practised_and_last_seen(trained, ta, activities):
+    first, _, last = trained.topics.all()
+    activities["distance"].topic = last
+    save_activity(activities["distance"])
+    (row,) = (kc for kc in ta.get("/courses/cs1/map/").context["kcs"] if kc.key == "TOTAL")
+    assert (row.first_shown, row.first_practised, row.last_seen) == (first, last, last)

@@ -1,9 +1,11 @@
 from itertools import permutations
 
+import pytest
 from bs4 import BeautifulSoup
 
+from kcportal.server.demo import create_demo_course
 from kcportal.training.actions import train_now
-from tests.helpers import OpenForm, text_of
+from tests.helpers import OpenForm, table, text_of
 from tests.programs import TOTAL
 
 
@@ -102,3 +104,17 @@ def test_the_amounts_shown_add_up_to_the_score_shown(ta, trained, activities):
         terms = page.select(".kc .amount, .rest > p .amount, summary .amount")
         hundredths = [round(100 * float(each.text)) for each in terms]
         assert sum(hundredths) == round(100 * float(page.select_one(".total .score").text))
+
+
+@pytest.mark.parametrize("options", [(), ("--kind", "any"), ("--kind", "example", "--up-to-here")])
+def test_lists_from_the_neighbour_graph_are_those_of_a_search(db, monkeypatch, options):
+    def lists():
+        rows = table("recommend", course.slug, "--top", 3, *options)
+        return [
+            (row["activity"], row["recommended"], round(float(row["score"]), 3)) for row in rows
+        ]
+
+    train_now(course := create_demo_course())
+    exact = lists()
+    monkeypatch.setattr("kcportal.recommendations.ranking._APPROXIMATE_FROM", 0)
+    assert lists() == exact

@@ -47,6 +47,7 @@ def test_verdicts_retrain_a_course_once_its_judges_pause(audited, admin):
     assert versions_after_tidying() == 1
     audited.verdicts.update(given_at=F("given_at") - timedelta(hours=1))
     audited.versions.update(data_read_at=F("data_read_at") - timedelta(hours=2))
+    audited.changes.update(made_at=F("made_at") - timedelta(hours=3))
     audited.activities.update(updated_at=F("updated_at") - timedelta(hours=3))
     assert versions_after_tidying() == versions_after_tidying() == 2
     assert catalogue(audited).model.kc_weights["TOPIC"] > 1.2

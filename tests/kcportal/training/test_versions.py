@@ -15,6 +15,13 @@ from tests.helpers import command, run_jobs
 from tests.programs import ROWS
 
 
+def compared(admin, first, second):
+    address = f"/admin/versions/{first.pk}/compare/{second.pk}/"
+    assert "<progress" in admin.get(address).text
+    run_jobs()
+    return admin.get(address)
+
+
 def active(course):
     return course.versions.get(is_active=True).number
 
@@ -43,7 +50,7 @@ def test_a_worse_version_waits_for_a_decision(admin, course, load, monkeypatch):
     worse, good = course.versions.all()
     assert (active(course), worse.is_held) == (1, True)
     assert worse.quality["bundles"] < good.quality["bundles"] == 1
-    assert admin.get(f"/admin/versions/{good.pk}/compare/{worse.pk}/").context["differences"].shifts
+    assert compared(admin, good, worse).context["shifts"]
 
     admin.post(f"/admin/versions/{worse.pk}/")
     assert active(course) == 2
@@ -119,7 +126,7 @@ def test_undoing_the_edits_after_a_rollback_ends_in_one_skipped_training(course,
 def test_a_compared_version_links_to_its_own_score(admin):
     course = create_demo_course()
     first, second = (train_now(course, method).version for method in ("paper", "logic"))
-    page = admin.get(f"/admin/versions/{first.pk}/compare/{second.pk}/")
+    page = compared(admin, first, second)
     cells = BeautifulSoup(page.text, "html.parser").select("td:has(.amount)")
     assert cells
     for cell in cells:

@@ -8,7 +8,7 @@ from kcportal.courses.commands import CourseCommand
 from kcportal.courses.permissions import Permission
 from kcportal.curriculum.atlas import Atlas
 from kcportal.curriculum.jobs import draw_map
-from kcportal.curriculum.profiles import profiles_of
+from kcportal.curriculum.profiles import Survey
 from kcportal.jobs.execution import execute_here
 from kcportal.jobs.progress_bar import progress_bar
 from recommender.extractor import extractor_version
@@ -30,4 +30,4 @@ class Command(CourseCommand):
         if not fitting.exists():
             with progress_bar() as show:
                 execute_here(draw_map, course, show, seed=seed, paper=paper)
-        self.stdout.write(json.dumps(Atlas(fitting[0], profiles_of(course, None)).as_json()))
+        self.stdout.write(json.dumps(Atlas(fitting[0], Survey(course)).as_json()))

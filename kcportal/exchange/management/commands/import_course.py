@@ -1,15 +1,17 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.db import transaction
 
 from kcportal.common.errors import Refused
 from kcportal.courses.commands import CourseCommand
+from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.exchange.choices import Choices, read_as_chosen
 from kcportal.exchange.importing import carry_out
-from kcportal.exchange.merging import plan
+from kcportal.exchange.merging import Step, plan
+from kcportal.exchange.records import Record
 from kcportal.uploads.files import from_disk
 
 
@@ -38,16 +40,17 @@ class Command(CourseCommand):
             )
         for skip in reading.skipped:
             self.note(f"Skipped {skip.source}: {skip.reason}")
-        with transaction.atomic():
-            course = self.find_or_create(name)
-            course.lock()
-            steps = plan(course, reading.records)
-            for step in steps:
-                if overwrite:
-                    step.let_file_win()
-                if kept := ", ".join(step.conflicts):
-                    self.note(f"Kept the portal's {kept} of {step.record.key}; see --overwrite.")
-                for warning in step.record.warnings:
-                    self.note(f"{step.record.source}: {warning}")
-            summary = carry_out(course, steps, None)
+        course = self.find_or_create(name)
+        summary = carry_out(course, lambda: self._plan(course, reading.records, overwrite), None)
         self.stdout.write(f"{course}: {summary}, {len(reading.skipped):,} skipped.")
+
+    def _plan(self, course: Course, records: Sequence[Record], overwrite: bool) -> list[Step]:
+        steps = plan(course, records)
+        for step in steps:
+            if overwrite:
+                step.let_file_win()
+            if kept := ", ".join(step.conflicts):
+                self.note(f"Kept the portal's {kept} of {step.record.key}; see --overwrite.")
+            for warning in step.record.warnings:
+                self.note(f"{step.record.source}: {warning}")
+        return steps

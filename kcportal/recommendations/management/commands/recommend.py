@@ -1,18 +1,23 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from kcportal.common.commands import positive
 from kcportal.common.errors import Refused
+from kcportal.courses.models import Activity
 from kcportal.courses.permissions import Permission
 from kcportal.recommendations.catalogue import complete_catalogue_of
 from kcportal.recommendations.commands import ModelCommand
+from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.ranking import (
     KIND_FILTERS,
     LANGUAGE_FILTERS,
     Filters,
+    Match,
     comes_later,
     recommend,
+    recommend_for_all,
 )
 
 
@@ -33,17 +38,22 @@ class Command(ModelCommand):
 
     def handle(self, *, name: str, activity: str | None, top: int, **options: Any) -> None:
         course = self.course_with_model(name)
-        activities = course.activities.in_teaching_order()
-        if activity is not None and not (activities := activities.filter(key=activity)):
+        chosen = course.activities.filter(key=activity).first()
+        if activity is not None and not chosen:
             raise Refused(f"{course} has no activity with the id {activity}.")
         catalogue = complete_catalogue_of(course)
         filters = Filters(options["kind"], options["language"], options["up_to_here"])
         columns = ["activity", "rank", "recommended", "score", "comes_later"]
         if options["format"] == "csv":  # programs read its four columns by position
             columns.pop()
+        lists: Iterable[tuple[Activity | Entry, list[Match]]] = (
+            [(chosen, recommend(catalogue, chosen, filters, top))]
+            if chosen
+            else recommend_for_all(catalogue, filters, top)
+        )
         rows = (
             (each.key, rank, other.key, round(score, 6), comes_later(catalogue, other, each))
-            for each in activities
-            for rank, (other, score) in enumerate(recommend(catalogue, each, filters, top), 1)
+            for each, matches in lists
+            for rank, (other, score) in enumerate(matches, 1)
         )
         self.write_rows(options["format"], columns, (row[: len(columns)] for row in rows))

@@ -1,0 +1,72 @@
+from datetime import timedelta
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from django.utils import timezone
+
+from kcportal.common.errors import Refused
+from kcportal.courses.actions import create_course, delete_course
+from kcportal.courses.activities import save_activity
+from kcportal.courses.models import Activity, Course
+from kcportal.courses.staging import hide, purge_what_is_due
+from kcportal.exchange.importing import carry_out
+from kcportal.exchange.merging import plan
+from kcportal.exchange.records import Item, check_items
+from kcportal.jobs.sweeper import tidying
+from kcportal.publishing.actions import publish
+
+
+def all_rows():
+    return {model: model._base_manager.count() for model in apps.get_models()}
+
+
+def new_records(count):
+    rows = [
+        {"id": f"n{n}", "code": f"x = {n}", "topic": "New", "bundle": "B"} for n in range(count)
+    ]
+    return check_items(Item(row["id"], row) for row in rows).records
+
+
+def test_an_import_that_fails_at_its_last_step_leaves_nothing(course):
+    def fail(summary, area):
+        raise Refused("No.")
+
+    before = all_rows()
+    with pytest.raises(Refused):
+        carry_out(course, lambda: plan(course, new_records(450)), None, fail)
+    assert all_rows() == before
+
+
+@pytest.mark.parametrize("edits", [1, 2])
+def test_an_import_is_planned_again_when_the_course_changes_meanwhile(course, edits):
+    plans = []
+
+    def plan_and_be_overtaken():
+        plans.append(plan(course, new_records(3)))
+        if len(plans) <= edits:
+            key = f"n{len(plans)}"
+            save_activity(Activity(course=course, key=key, title=key, code=f"x = {len(plans)}"))
+        return plans[-1]
+
+    assert carry_out(course, plan_and_be_overtaken, None).startswith(f"{3 - edits} new")
+    assert course.activities.filter(key__startswith="n", topic__name="New").count() == 3
+
+
+def test_a_large_course_is_out_of_reach_at_once_and_purged_later(trained, admin, monkeypatch):
+    monkeypatch.setattr("kcportal.courses.actions._PURGED_AT_ONCE", 1)
+    link = publish(trained).get_absolute_url()
+    delete_course(trained)
+    assert [Client().get(link).status_code, admin.get("/courses/cs1/").status_code] == [404, 404]
+    assert create_course("CS1").slug == "cs1"
+    assert Activity.objects.exists()
+    tidying.send_robust(None)
+    assert not Activity.with_deleted.exists()
+
+
+def test_the_area_of_a_killed_process_goes_only_once_its_life_is_over(db):
+    area = hide(Course(), timedelta(hours=1))
+    purge_what_is_due()
+    assert Course.with_hidden.filter(pk=area.pk).update(purge_at=timezone.now()) == 1
+    purge_what_is_due()
+    assert not Course.with_hidden.exists()
