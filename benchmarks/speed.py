@@ -1,215 +1,149 @@
-"""Speed and memory at 100, 1,000 and 10,000 programs. Usage: python -m benchmarks.speed [PART...]
+"""Speed and memory of every command and address, on courses of several sizes."""
 
-The parts are embedding, pages, edits, crowd, outage, map and submissions; the default is all.
-"""
-
-import csv
+import argparse
 import json
-import os
 import random
-import re
-import signal
-import subprocess
-import sys
-import time
-from collections import Counter
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from statistics import median, quantiles
 from tempfile import TemporaryDirectory
+from typing import Any
 
-import requests
+from tabulate import tabulate
 
-from benchmarks.corpus import course_rows
-from tests.portal import Portal
-from tests.services import client
-from tests.services.client import Api
-from tests.stack import free_port, redis_server
+from benchmarks.class_log import write_log
+from benchmarks.contention import class_arrives, with_longest_wait
+from benchmarks.corpus import Row, course_rows
+from benchmarks.measuring import COURSE, cost_of, inside, seconds, write_rows
+from tests.portal import ROOT, Portal
 
-SIZES = (100, 1_000, 10_000)
-
-
-def timed(portal: Portal, *arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes of a whole command."""
-    start, quiet = time.perf_counter(), subprocess.DEVNULL
-    command = [*portal.program, *map(str, arguments)]
-    process = subprocess.Popen(command, env=portal.environment, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+PARTS = ("commands", "pages", "copying", "students", "submissions", "embedding")
+NOT_ABOUT_A_COURSE = {"serve", "work", "reset_password"}
+EMBEDDED = 3_000
 
 
-def seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
+def measure(portal: Portal, *arguments: Any) -> str:
+    cost, wait = with_longest_wait(portal, partial(cost_of, portal, *arguments))
+    label = " ".join(each for each in arguments if isinstance(each, str) and each != COURSE)
+    print(f"  {label[:70]}: {cost}; others wait {wait:.2f} s", flush=True)
+    return str(arguments[0])
 
 
-def commands(portal: Portal, rows: list[dict[str, str]]) -> float:
-    """Leaves a trained course of each size, and returns the time of the largest training."""
+def build(portal: Portal, rows: list[Row]) -> Iterator[str]:
+    """Yields the name of each command that it has timed."""
+    source = write_rows(portal.folder / "course.jsonl", rows)
+    log = write_log(portal.folder / "log.csv", rows, max(1_000, min(2 * len(rows), 20_000)))
     portal.manage("migrate")
-    found = {}
-    for size in SIZES:
-        source = portal.folder / f"{size}.jsonl"
-        source.write_text("".join(json.dumps(row) + "\n" for row in rows[:size]))
-        for name, *more in (("import_course", source), ("train",), ("propose_bundles",)):
-            found[name, size] = timed(portal, name, f"c{size}", *more)
-    for name in ("import_course", "train", "propose_bundles"):
-        shown = ", ".join("{:.1f} s in {:.0f} MB".format(*found[name, size]) for size in SIZES)
-        print(f"{name}: {shown}; {found[name, 10_000][0] / found[name, 1_000][0]:.1f}x", flush=True)
-    return found["train", 10_000][0]
+    things = inside(portal, "large_course", "begin")
+    yield measure(portal, "import_course", COURSE, source)
+    yield measure(portal, "train", COURSE)
+    yield measure(portal, "propose_bundles", COURSE)
+    inside(portal, "large_course", "curate", things["long"])
+    yield measure(portal, "curriculum_map", COURSE)
+    yield measure(portal, "import_submissions", COURSE, log)
+    yield measure(portal, "mistakes", COURSE, "--format", "csv")
+    yield measure(portal, "find_kcs", COURSE)
+    things = inside(portal, "large_course", "finish", things, str(source))
+    (portal.folder / "things.json").write_text(json.dumps(things))
 
 
-def embedding(rows: list[dict[str, str]], training: float) -> None:
+def other_commands(portal: Portal) -> Iterator[str]:
+    yield measure(portal, "recommend", COURSE, "--format", "csv")
+    for export in ("jsonl", "imscc", "kcs"):
+        yield measure(
+            portal,
+            "export_course",
+            COURSE,
+            "--format",
+            export,
+            "--output",
+            portal.folder / "export",
+        )
+    yield measure(portal, "export_submissions", COURSE, "--format", "csv")
+    yield measure(portal, "evaluate", COURSE)
+    with TemporaryDirectory() as folder:
+        yield measure(portal, "backup", backup := Path(folder, "backup.zip"))
+        print("  restore:", cost_of(Portal(Path(folder)), "restore", backup))
+        yield "restore"
+
+
+def copying(portal: Portal) -> None:
+    steps = {
+        "copy": "from kcportal.exchange.copying import copy_course;"
+        f"course = Course.objects.get(slug='{COURSE}');"
+        "copy_course(course, 'Copy', User.objects.get(username='judge'))",
+        "deletion": "from kcportal.courses import actions, staging;"
+        "actions.delete_course(Course.objects.get(slug='copy')); staging.purge_what_is_due()",
+    }
+    for name, code in steps.items():
+        took, wait = with_longest_wait(portal, partial(seconds, partial(portal.python, code)))
+        print(f"  {name}: {took:.1f} s; others wait {wait:.2f} s", flush=True)
+
+
+def report_pages(walks: dict[int, dict[str, Any]]) -> None:
+    """The slowest first."""
+    labels = sorted(
+        walks[max(walks)]["times"], key=lambda label: -walks[max(walks)]["times"][label]
+    )
+    rows = [[label, *(walk["times"][label] for walk in walks.values())] for label in labels]
+    rows.append(["The process's peak, MB", *(walk["megabytes"] for walk in walks.values())])
+    print(tabulate(rows, ["Milliseconds", *map(str, walks)], floatfmt=".0f"))
+
+
+def submissions(folder: Path, rows: list[Row]) -> None:
+    for size in (20_000, 200_000):
+        print(f"{size:,} submissions")
+        with TemporaryDirectory(dir=folder) as own:
+            (portal := Portal(Path(own))).manage("migrate")
+            measure(
+                portal, "import_submissions", COURSE, write_log(Path(own, "log.csv"), rows, size)
+            )
+            measure(portal, "find_kcs", COURSE)
+
+
+def embedding(rows: list[Row]) -> None:
     from sentence_transformers import SentenceTransformer
 
     model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-    took = seconds(lambda: model.encode([row["code"] for row in rows[:10_000]]))
-    print(f"all-MiniLM-L6-v2 embeds them in {took:.0f} s; training takes {training / took:.2f}x")
+    sample = [row["code"] for row in random.Random(0).sample(rows, EMBEDDED)]
+    took = seconds(lambda: model.encode(sample))
+    print(f"all-MiniLM-L6-v2 takes {1000 * took / EMBEDDED:.1f} s for each 1,000 programs")
 
 
-def signed_in(portal: Portal, username: str = "admin") -> requests.Session:
-    session: requests.Session = client.signed_in(portal, username, portal.passwords["admin"])
-    session.headers["X-CSRFToken"] = session.cookies["csrftoken"]
-    return session
-
-
-def visits(portal: Portal, session: requests.Session) -> dict[str, Callable[[int, int], object]]:
-    """Each takes a course's size and one of its first 100 programs, which all sizes share."""
-    first = dict(zip(SIZES, (1, 101, 1_101), strict=True))
-
-    def get(path: str) -> requests.Response:
-        (response := session.get(portal.url + path)).raise_for_status()
-        return response
-
-    def next_pair(size: int, _: int) -> None:
-        if size not in open_pairs:
-            open_pairs[size] = get(f"/courses/c{size}/audit/?queue=random").text
-        address = re.findall(r'action="([^"]+/audit/[^"]+)"', open_pairs[size])[0]
-        open_pairs[size] = session.post(
-            portal.url + address, {"rating": "good", "seen": "1 1"}
-        ).text
-
-    open_pairs: dict[int, str] = {}
-    at = "/courses/c{}/activities/{}/".format
-    return {
-        "activity page": lambda size, n: get(at(size, first[size] + n)),
-        "comparison": lambda size, n: get(f"{at(size, first[size] + n)}compare/{first[size]}/"),
-        "activity list": lambda size, n: get(f"/courses/c{size}/activities/"),
-        "API recommendations": lambda size, n: get(
-            f"/api/v1{at(size, first[size] + n)}recommendations/"
-        ),
-        "verdict and next pair": next_pair,
-    }
-
-
-def pages(portal: Portal) -> None:
-    for name, visit in visits(portal, signed_in(portal)).items():
-        times: dict[int, list[float]] = {100: [], 10_000: []}
-        for number in range(61):
-            for size, found in times.items():
-                found.append(1000 * seconds(lambda: visit(size, number)))  # noqa: B023
-        small, large = (median(found[1:]) for found in times.values())
-        p95, cold = quantiles(times[10_000][1:], n=20)[-1], times[10_000][0]
-        medians = f"{small:.0f} and {large:.0f} ms, {large / small:.2f}x"
-        print(f"{name}: {medians}; p95 {p95:.0f} ms; first {cold:.0f} ms", flush=True)
-
-
-def edits(portal: Portal, rows: list[dict[str, str]]) -> None:
-    api = Api(portal)
-
-    def save(code: str) -> None:
-        made = api("post", "c10000/activities/", json={"title": "New", "code": code})
-        assert api("get", f"c10000/activities/{made['id']}/recommendations/")
-
-    assert api.recommends("c10000")
-    api.running("c10000", job := api.train("c10000", 1))
-    codes = [row["code"] for row in rows[-10:]]
-    saved = [seconds(lambda: save(code)) for code in codes]  # noqa: B023
-    pasted = [seconds(lambda: api("post", "c10000/match/", json={"code": c})) for c in codes]  # noqa: B023
-    api("post", f"c10000/jobs/{job['id']}/cancel/")
-    print(f"while training, at worst: saved {max(saved):.2f} s, pasted {max(pasted):.2f} s")
-
-
-def crowd(portal: Portal) -> None:
-    # One person may have only so many requests under way, so five clients share an account.
-    portal.python(
-        "admin = User.objects.get(username='admin'); User.objects.bulk_create("
-        "User(username=f'u{n}', password=admin.password, is_superuser=True) for n in range(10))"
-    )
-    sessions = [signed_in(portal, f"u{n}") for n in range(10)]
-
-    def browse(number: int) -> Counter[str]:
-        own, rng, outcomes = requests.Session(), random.Random(number), Counter[str]()
-        own.cookies.update(sessions[number % len(sessions)].cookies)
-        reading = list(visits(portal, own).values())[:4]
-        while time.monotonic() < end:
-            try:
-                rng.choice(reading)(10_000, rng.randrange(100))
-                outcomes["answered"] += 1
-            except requests.RequestException:
-                outcomes["errors"] += 1
-        return outcomes
-
-    end = time.monotonic() + 60
-    with ThreadPoolExecutor(50) as clients:
-        total = sum(clients.map(browse, range(50)), Counter[str]())
-    print(f"50 clients for a minute: {total['answered']} answers, {total['errors']} errors")
-
-
-def outage(portal: Portal) -> None:
-    with redis_server(port := free_port()) as redis:
-        portal.environment["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
-        with portal.serving("--no-workers"):
-            api = Api(portal)
-            api.train("c100", 1)
-            redis.send_signal(signal.SIGSTOP)
-            print(f"a request with Redis silent: {seconds(lambda: api.train('c100', 2)):.2f} s")
-
-
-def submissions(portal: Portal, rows: list[dict[str, str]]) -> None:
-    for size in (20_000, 200_000):
-        with (source := portal.folder / "log.csv").open("w", newline="") as out:
-            writer = csv.writer(out)
-            writer.writerow(["student", "problem", "time", "score", "code"])
-            for n in range(size):
-                code = f"{rows[n % 10_000]['code'][:500]}\n# {n}"
-                writer.writerow([n // 200, n % 50, 1_700_000_000 + n, n % 3 // 2, code])
-        took, peak = timed(portal, "import_submissions", f"s{size}", source)
-        print(f"{size:,} events: {took:.1f} s in {peak:.0f} MB")
-
-
-def main(parts: list[str]) -> None:
-    def wanted(part: str) -> bool:
-        return part in parts or not parts
-
-    rows = course_rows()
-    assert len(rows) >= 10_010, "this Python's standard library is too small"
-    with TemporaryDirectory() as folder:
-        portal = Portal(Path(folder))
-        training = commands(portal, rows)
-        if wanted("map"):
-            print(
-                "map of 10,000: {:.1f} s in {:.0f} MB".format(
-                    *timed(portal, "curriculum_map", "c10000")
-                )
-            )
-        if wanted("submissions"):
-            submissions(portal, rows)
-        if wanted("embedding"):
-            embedding(rows, training)
-        with portal.serving():
-            for name, part in (
-                ("pages", pages),
-                ("crowd", crowd),
-                ("edits", lambda p: edits(p, rows)),
-            ):
-                if wanted(name):
-                    part(portal)
-        if wanted("outage"):
-            outage(portal)
+def main(folder: Path, sizes: list[int], parts: list[str], sources: list[Path], only: str) -> None:
+    if not (corpus := folder / "corpus.jsonl").exists():
+        write_rows(corpus, course_rows(50_000, sources))
+    rows, walks = [json.loads(line) for line in corpus.read_text().splitlines()], {}
+    for size in sizes:
+        print(f"{size:,} activities", flush=True)
+        (own := folder / str(size)).mkdir(exist_ok=True)
+        portal, is_new = Portal(own), not (own / "things.json").exists()
+        timed = set(build(portal, rows[:size])) if is_new else set()
+        things = json.loads((own / "things.json").read_text())
+        if "commands" in parts:
+            timed.update(other_commands(portal))
+            commands = {path.stem for path in ROOT.glob("kcportal/*/management/commands/[a-z]*.py")}
+            assert not is_new or commands - timed == NOT_ABOUT_A_COURSE, commands - timed
+        if "pages" in parts:
+            walks[size] = inside(portal, "walk", "walk", things, only)
+        if "copying" in parts:
+            copying(portal)
+        if "students" in parts and size == sizes[-1]:
+            with portal.serving("--no-workers"):
+                print(class_arrives(portal, things))
+    if walks:
+        report_pages(walks)
+    if "submissions" in parts:
+        submissions(folder, rows)
+    if "embedding" in parts:
+        embedding(rows)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="for the courses, which a second run reuses")
+    parser.add_argument("--sizes", type=int, nargs="*", default=[100, 1_000, 10_000, 50_000])
+    parser.add_argument("--parts", choices=PARTS, nargs="*", default=PARTS)
+    parser.add_argument("--sources", type=Path, nargs="*", default=[], help="folders of more code")
+    parser.add_argument("--only", default="", help="a regular expression for the addresses to time")
+    main(**vars(parser.parse_args()))

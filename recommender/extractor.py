@@ -20,6 +20,7 @@ _SOURCES = (
     "model.py",
     "learning/blame.py",
     "learning/mistakes.py",
+    "learning/submissions.py",
 )
 
 

@@ -70,10 +70,9 @@ class Document:
             pieces_of(self.tree, self.starter),
         )
 
-    def release_tree(self) -> None:
-        """It takes ten times the memory of the features, and is parsed again if need be."""
-        vars(self).pop("tree", None)
-        vars(self).pop("patterns", None)
+    def adopt(self, features: Features) -> None:
+        """Those of an equal document, which spares this one its tree."""
+        vars(self)["features"] = features
 
 
 class Mark(NamedTuple):

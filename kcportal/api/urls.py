@@ -40,6 +40,7 @@ for prefix, endpoint in [
     in_course.register(prefix, endpoint, endpoint.__name__.lower())
 
 docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api/docs.html")
+docs.login_required = True  # type: ignore[attr-defined]  # a stranger gets the sign-in page
 
 app_name = "api"
 urlpatterns = [

@@ -41,6 +41,13 @@ def findings(request: HttpRequest, course: Course) -> HttpResponse:
     return render(request, "attention/findings.html", context)
 
 
+@requires(Permission.READ_CURATION)
+def summary(request: HttpRequest, course: Course) -> HttpResponse:
+    """For the overview, which loads it apart."""
+    groups = groups_of(catalogue_of(course), _SHOWN_OF_EACH_GROUP)
+    return render(request, "attention/summary.html", {"groups": groups})
+
+
 @requires(Permission.CURATE)
 @require_POST
 def dismiss(request: HttpRequest, course: Course) -> HttpResponse:

@@ -21,7 +21,7 @@ COLOURINGS = {
 }
 _INK = "#2f7de1"
 _DEEPEST = 0.55  # so that text stays readable on it, in light and dark
-_GOLDEN_ANGLE = 0.382  # of a turn: each new hue falls in the widest gap
+_LIGHTNESSES = (0.55, 0.33)  # in turn, which tells neighbouring hues apart
 
 
 class Paint(NamedTuple):
@@ -46,7 +46,7 @@ class Cell(NamedTuple):
 
     @property
     def label(self) -> list[str]:
-        return wrap(self.traits[0], 17, max_lines=2, placeholder="…") if self.traits else []
+        return wrap(self.traits[0], 16, max_lines=2, placeholder="…") if self.traits else []
 
 
 class Stop(NamedTuple):
@@ -129,7 +129,8 @@ def _scale(low: str, high: str) -> list[Paint]:
 def _topic_key(atlas: Atlas) -> list[Paint]:
     key = []
     for step, topic in enumerate(atlas.topics):
-        parts = hls_to_rgb((0.6 + step * _GOLDEN_ANGLE) % 1, (0.5, 0.36, 0.62)[step // 8 % 3], 0.75)
+        hue = (0.6 + step / len(atlas.topics)) % 1
+        parts = hls_to_rgb(hue, _LIGHTNESSES[step % 2], 0.75)
         colour = "#" + bytes(round(255 * part) for part in parts).hex()
         key.append(Paint(colour, 1, f"{step + 1}. {topic}"))
     return key

@@ -1,9 +1,10 @@
 """The worker's side: the one Celery task, and the sweeper beside it."""
 
+import multiprocessing
 from contextlib import ExitStack
 from typing import Any
 
-from celery.signals import celeryd_after_setup, worker_shutdown
+from celery.signals import celeryd_after_setup, worker_process_init, worker_shutdown
 from django.db import close_old_connections
 
 from kcportal.celery import app
@@ -17,6 +18,12 @@ _background = ExitStack()
 def run_job(job_id: int) -> None:
     close_old_connections()  # as before a request: the database may have been restarted
     execute(job_id)
+
+
+@worker_process_init.connect
+def allow_children(**_: object) -> None:
+    """Training a large course uses several processes, which a daemon may not start."""
+    multiprocessing.current_process().daemon = False
 
 
 @celeryd_after_setup.connect

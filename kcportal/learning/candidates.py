@@ -12,7 +12,7 @@ from recommender.learning.curves import modelled_curve
 from recommender.learning.kc_finder import Discovery, find_kcs
 from recommender.learning.log import FEWEST_STUDENTS, Log
 from recommender.learning.submissions import Submission
-from recommender.model import Progress
+from recommender.model import Progress, within
 from recommender.patterns.fine import fine_kcs
 from recommender.patterns.skills import NAMED_SKILLS
 
@@ -27,10 +27,12 @@ def discover(
     log, submissions = firsts.log[rows], [firsts.submissions[at] for at in rows.tolist()]
     if len(set(log.students.tolist())) < FEWEST_TO_LEARN_FROM:
         return {"auc": None, "q_matrix": [], "candidates": []}, {}
-    progress("Reading the code", 0)
-    found = find_kcs(
-        log, [each.contexts for each in submissions], len(firsts.problems), seed, progress
-    )
+    programs = []
+    for done, submission in enumerate(submissions):
+        progress("Reading the code", 0.3 * done / len(submissions))
+        programs.append(submission.contexts)
+        submission.release_tokens()
+    found = find_kcs(log, programs, len(firsts.problems), seed, within(progress, 0.3, 1))
     seen = np.bincount(log.problems, minlength=len(firsts.problems))
     q_matrix = found.q_matrix & (seen > 0)[:, None]
     candidates = [

@@ -5,12 +5,13 @@ from __future__ import annotations
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple
 from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 from kcportal.courses.models import Activity, Course, Kind, Topic
 from kcportal.recommendations.decisions import decisions_by_activity
@@ -21,13 +22,14 @@ from kcportal.recommendations.segments import Segment
 from kcportal.recommendations.vectors import BATCH, document_of, refresh_vectors
 from kcportal.recommendations.versions import model_of, require_version
 from recommender.curriculum.syllabus import Syllabus
-from recommender.model import Encoding
+from recommender.model import Document, Encoding, Model
 from recommender.vectors import Floats, Ids, Indices, Mask, Vector, locate
 
 _ACTIVITIES_KEPT = 100_000  # by a process, over all courses
 _SIZE_OF_A_MODEL = 2_000  # in activities that take as much memory
 # So few take no time to encode here, and an edit then shows before the worker has stored it.
 _ENCODED_ON_THE_SPOT = 40
+_MARKS_KEPT = 100_000  # of the programs that pages showed last
 _LARGEST_SEGMENT = 5_000
 _SMALLEST_SEGMENT_KEPT = 50  # smaller ones are indexed anew with the next change
 
@@ -151,7 +153,7 @@ class Catalogue:
         return self.labeller.adjusted(self.model.vector(document_of(activity)))
 
     def encode(self, activity: Activity) -> Encoding:
-        encoding = self.model.encode(document_of(activity))
+        encoding = _encoded(self.model, document_of(activity))
         if self.skills.ignored:
             vector = self.labeller.adjusted(encoding.vector)
             kept = set(vector.ids.tolist())
@@ -208,6 +210,15 @@ class Catalogue:
             (shares,) = self.labeller.share_matrix(alone)
         pairs = zip(self.labeller.shown_keys, shares.tolist(), strict=True)
         return {key: share for key, share in pairs if share}
+
+
+@cached(
+    LRUCache(_MARKS_KEPT, getsizeof=lambda encoding: 100 + len(encoding.marks)),
+    key=lambda model, document: (model, astuple(document)),
+    lock=threading.Lock(),
+)
+def _encoded(model: Model, document: Document) -> Encoding:
+    return model.encode(document)
 
 
 def _places_in(segments: Sequence[Segment], pks: Indices, revisions: Indices) -> Indices:

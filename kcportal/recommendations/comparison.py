@@ -181,7 +181,7 @@ def compare(
     for share, shown in zip(shares, rounded_together([s.amount for s in shares]), strict=True):
         share.shown = shown
     leading = [share for share in shares if share.key == focus]
-    leading += [share for share in most_telling(shares) if share.key != focus]
+    leading += [share for share in most_telling(shares) if share.key != focus and share.shown]
     for letter, share in zip(LETTERS, leading, strict=False):
         share.letter = letter
     decision = catalogue.decision_on(left.pk, right.pk)

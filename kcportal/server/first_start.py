@@ -6,6 +6,7 @@ from kcportal.accounts.actions import create_account
 from kcportal.accounts.models import User
 from kcportal.courses.members import add_member
 from kcportal.courses.models import Course, Role
+from kcportal.publishing.actions import publish
 from kcportal.server import demo
 from kcportal.server.demo.simulated_class import add_simulated_class
 
@@ -19,17 +20,19 @@ def ensure_admin() -> SignIns:
 
 
 @transaction.atomic
-def ensure_demo() -> tuple[Course, SignIns]:
-    if course := Course.objects.filter(title=demo.TITLE).order_by("pk").first():
-        return course, {}
-    course, sign_ins = demo.create_demo_course(), {}
+def ensure_demo() -> SignIns:
+    if Course.objects.filter(title=demo.TITLE).exists():
+        return {}
+    course, library, sign_ins = demo.create_demo_course(), demo.create_demo_library(), {}
     add_simulated_class(course)
+    publish(course, bundle=course.bundles.get(name="Best so far"))
     for role in Role:
         if not _is_taken(role.value):
             user = User(username=role.value, is_instructor=role == Role.INSTRUCTOR)
             sign_ins[user.username] = create_account(user, actor=None)
             add_member(course, user, role, actor=None)
-    return course, sign_ins
+            add_member(library, user, role, actor=None)
+    return sign_ins
 
 
 def _is_taken(username: str) -> bool:

@@ -51,7 +51,7 @@ def _steps_with(counts: list[int]) -> list[int]:
 def coverage_of(syllabus: Syllabus, topics: int) -> list[Coverage]:
     """The KCs that some topic has, in the order in which they come up."""
     groups = 2 * syllabus.steps + ~syllabus.is_example
-    counts = count_by_group(syllabus.shows, groups, 2 * topics + 2)[: 2 * topics]
+    counts = count_by_group(syllabus.has, groups, 2 * topics + 2)[: 2 * topics]
     found = [
         Coverage(key, column[::2].tolist(), column[1::2].tolist())
         for key, column in zip(syllabus.keys, counts.T, strict=True)

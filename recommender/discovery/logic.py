@@ -11,6 +11,7 @@ import numpy as np
 from recommender.discovery.attention import Sample, learn_attention
 from recommender.discovery.loop import reproducibly
 from recommender.discovery.plans import discover_plans
+from recommender.extraction import find_features
 from recommender.judgements import thresholds_by_chance
 from recommender.methods.logic import LogicModel, Recipe
 from recommender.model import Document, Progress, within
@@ -36,7 +37,7 @@ def train(
     recipe, rng = recipe or Recipe(), random.Random(seed)
     solved = [document for document in documents if document.code]
     sample = rng.sample(solved, min(len(solved), _PROGRAMS_SAMPLED))
-    _find_features(documents, sample, within(progress, 0, 0.6))
+    find_features(documents, sample, within(progress, 0, 0.6))  # plans are named from the trees
     shared = shared_code(document.features.pieces for document in solved)
     model = LogicModel({}, {"recipe": asdict(recipe), "shared_code": shared, "unseen": {}})
 
@@ -62,18 +63,6 @@ def train(
     vectors = [model.vector(document) for document in sample[:_PROGRAMS_TO_CALIBRATE]]
     model.settings["thresholds"] = list(thresholds_by_chance(Index(vectors)))
     return model
-
-
-def _find_features(
-    documents: Sequence[Document], sample: Sequence[Document], progress: Progress
-) -> None:
-    """Only the sample keeps its trees, from which discovered KCs are named."""
-    sampled = set(sample)
-    for done, document in enumerate(documents):
-        progress("Finding the patterns", done / len(documents))
-        _ = document.features
-        if document not in sampled:
-            document.release_tree()
 
 
 def _weigh_patterns(model: LogicModel, documents: Sequence[Document], progress: Progress) -> None:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recommender.model import Document
 from recommender.patterns.fine import Family, fine_kcs
 from recommender.patterns.path_contexts import PathContexts, bucket, path_contexts
 from recommender.patterns.skills import NAMED_SKILLS
-from recommender.syntax import Program, UnreadableCode, error_line, parse
+from recommender.syntax import Program, UnreadableCode, error_line
 from recommender.syntax.symbols import Binding, Sort
 from recommender.syntax.tokens import Token, tokens_of
 from recommender.syntax.tree import Block, Class, Function, Inert, Literal, Name, Node, Return
@@ -40,20 +41,26 @@ class Submission:
         # Some systems' exports leave a backslash at the very end, of passing code too.
         object.__setattr__(self, "code", self.code.removesuffix("\\"))
 
+    @cached_property
+    def _check(self) -> tuple[bool, int | None]:
+        """Whether it can be parsed in good time, and the line of its first syntax error."""
+        try:
+            return True, error_line(self.code, self.language)
+        except UnreadableCode:
+            return False, 1
+
+    @property
+    def error_line(self) -> int | None:
+        return self._check[1]
+
     @property
     def tree(self) -> Program:
-        try:
-            error_line(self.code, self.language)  # which refuses what would take long
-            return parse(self.code, self.language)
-        except UnreadableCode:
-            return parse("", self.language)
+        """It is too large to be kept for a whole class."""
+        is_readable, _ = self._check
+        return Document(self.code if is_readable else "", self.language).tree
 
-    @cached_property
-    def error_line(self) -> int | None:
-        try:
-            return error_line(self.code, self.language)
-        except UnreadableCode:
-            return 1
+    def release_tokens(self) -> None:
+        vars(self).pop("tokens", None)
 
     @cached_property
     def tokens(self) -> Sequence[Token]:

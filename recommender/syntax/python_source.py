@@ -12,7 +12,8 @@ from recommender.syntax.translator import Syntax, spelling
 _INDENT = re.compile(r"^(?:[ \t]|\\\n)*", re.MULTILINE)
 _LEADING_SPACE = re.compile(r"^[ \t]+", re.MULTILINE)
 # What decides whether a line continues a statement.
-_TOKEN = re.compile(
+# A comment, a string, a bracket, or a line's end with the next one's indentation.
+LAYOUT_TOKEN = re.compile(
     r"""\#[^\n]*|("{3}|'{3})(?:\\.|.)*?(?:\1|\Z)|(["'])(?:\\.|(?!\2)[^\n])*\2?"""
     r"|\\\n|[][(){}]|\n *",
     re.DOTALL,
@@ -63,7 +64,7 @@ def with_continuations_indented(code: str) -> str:
             indent = len(text)
         return text
 
-    indented = _TOKEN.sub(follow, code)
+    indented = LAYOUT_TOKEN.sub(follow, code)
     return code if depth else indented  # after a bracket that never closes, indentation is the clue
 
 

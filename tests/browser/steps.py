@@ -11,8 +11,13 @@ def create_course(page, title):
     page.get_by_role("button", name="Create course").click()
 
 
+def open_tab(page, section, tab):
+    page.get_by_role("navigation", name="Course").get_by_role("link", name=section).click()
+    page.get_by_role("navigation", name=section).get_by_role("link", name=tab).click()
+
+
 def upload(page, name, content):
-    page.get_by_role("link", name="Import", exact=True).click()
+    open_tab(page, "Activities", "Import")
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     page.locator("input[type=file]").first.set_input_files(file)
     page.get_by_role("button", name="Upload").click()

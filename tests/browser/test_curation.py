@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import open_activity, trained_course
+from tests.browser.steps import open_activity, open_tab, trained_course
 
 
 def test_an_instructor_goes_from_proposals_to_an_edited_and_undone_bundle(visit):
@@ -41,7 +41,7 @@ def test_an_instructor_goes_from_proposals_to_an_edited_and_undone_bundle(visit)
     page.locator(".proposal", has_text="Guests").get_by_role("textbox").fill("Sentinels")
     page.locator("[value=accept-all]").click()
     expect(page.locator(".bundle", has_text="Guests").locator("h4")).to_have_text("Sentinels")
-    page.get_by_role("link", name="History").click()
+    open_tab(page, "Overview", "History")
     expect(page.locator(".rows li")).to_have_count(7)
 
 
@@ -81,7 +81,7 @@ def test_topics_are_reordered_by_dragging_and_by_keyboard(visit):
 
 
 def invited_ta(instructor, visit, name):
-    instructor.get_by_role("link", name="Manage").click()
+    instructor.get_by_role("link", name="Settings").click()
     instructor.get_by_role("button", name="Make a link").click()
     page = visit()
     page.goto(instructor.locator("#secret").input_value())

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import create_course, open_activity, upload
+from tests.browser.steps import create_course, open_activity, open_tab, upload
 from tests.kcportal.exchange.samples import FOLDER, zipped
 
 
@@ -26,7 +26,7 @@ def test_a_zip_goes_through_its_preview_to_recommendations(visit, tmp_path):
     for path in ("course/2_loops/total.py", "course/10_input/echo.py", "course/.git/HEAD"):
         (tmp_path / path).parent.mkdir(parents=True)
         (tmp_path / path).write_text(FOLDER[path])
-    page.get_by_role("link", name="Import", exact=True).click()
+    open_tab(page, "Activities", "Import")
     page.get_by_label("Or a folder").set_input_files(tmp_path / "course")
     page.get_by_role("button", name="Upload").click()
     expect(page.get_by_role("navigation", name="Preview")).to_have_text("Unchanged (2)")

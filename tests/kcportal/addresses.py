@@ -48,6 +48,7 @@ RULES = {
     "bundles:why": ("ta", None),
     "bundles:review": ("instructor", None),
     "attention:findings": ("ta", None),
+    "attention:summary": ("ta", None),
     "attention:dismiss": (None, "instructor"),
     "attention:gap": ("ta", None, "activity"),
     "audits:better": ("ta", None, "handout"),

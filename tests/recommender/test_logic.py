@@ -8,7 +8,7 @@ from recommender.methods import train
 from recommender.model import Document
 from recommender.patterns.skills import GROUPS, Evidence
 from recommender.ranking import graph_within
-from tests.programs import DOCUMENTS, FACTORIAL, RECORD, TALLEST, TOTAL
+from tests.programs import DOCUMENTS, FACTORIAL, RECORD, TALLEST, TOTAL, course_with_a_plan
 
 READER = (
     "def read(path):\n    with open(path) as f:\n        return [int(x) for x in f if x.strip()]\n"
@@ -99,3 +99,15 @@ def test_the_expression_and_the_function_that_show_a_kc(model):
     encoding, group = model.encode(Document(code)), GROUPS.index("DIVISIBILITY")
     assert expressions(encoding, [group]) == {33: {"n % 2 == 0"}}
     assert heart_of(encoding, [(1, rails(encoding)[group])]) == range(32, 34)
+
+
+def test_several_processes_train_the_same_model_as_one(monkeypatch):
+    def vectors():
+        documents = [Document(code) for code in course_with_a_plan()]
+        model = train(documents)
+        return [model.vector(document).to_bytes() for document in documents]
+
+    monkeypatch.setattr("recommender.discovery.logic._PROGRAMS_SAMPLED", 10)
+    alone = vectors()
+    monkeypatch.setattr("recommender.extraction._WORTH_PROCESSES", 1)
+    assert vectors() == alone

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -7,7 +8,7 @@ import psutil
 
 from tests.portal import ROOT, Portal, eventually
 from tests.programs import jsonl
-from tests.services.client import QUICK_HEARTBEAT, Api, many_rows
+from tests.services.client import QUICK_HEARTBEAT, Api, many_rows, signed_in
 
 
 def test_the_demo_start_makes_three_different_sign_ins(portal):
@@ -72,3 +73,16 @@ def test_a_job_that_hits_the_time_limit_says_so_and_is_not_run_again(tmp_path):
         job = api.finished("long", api("post", "long/jobs/train/", json={"method": "paper"}))
     assert job["outcome"] == "It was stopped at the time limit for a job, 0:00:02."
     assert "worker stopped" not in job["log"]
+
+
+def test_the_demo_shows_what_the_portal_can_do(portal):
+    def page(path):
+        return session.get(f"{portal.url}/courses/demo-programming-in-python/{path}").text
+
+    session = signed_in(portal, "instructor")
+    assert "Discovered" in page("kcs/")
+    assert "The warmest day" in page("activities/?language=java")
+    assert "The deepest dive" in page("activities/?is_unsolved=on")
+    gap = re.search(r"activities/\d+/elsewhere/\?kc=FILE\w*", page("attention/"))
+    assert "Printing a poem" in page(gap[0])
+    assert "Withdraw" in page("publish/")

@@ -3,6 +3,8 @@
 import re
 import textwrap
 
+from recommender.syntax.python_source import LAYOUT_TOKEN
+
 _WRITES_PYTHON = re.compile(r"%%(writefile|file) +\S+\.py\b")
 _MAGIC = re.compile(r"([ \t]*)(?:(\w[\w, ]*=) *)?([%!?].*|[\w.]+\?\??[ \t]*)$", re.MULTILINE)
 # IPython takes these without their `%`.
@@ -12,10 +14,6 @@ _BARE = re.compile(
 _TIMED = re.compile(r"^([ \t]*)%(?:time|timeit|prun)(?: +-[a-z] ?\d*)* +", re.MULTILINE)
 _SHELLS = re.compile(
     r"%%(bash|sh|script|html|javascript|js|latex|markdown|sql|svg|writefile|file|perl|ruby|R)\b"
-)
-_TOKEN = re.compile(
-    r"""\#[^\n]*|("{3}|'{3})(?:\\.|.)*?(?:\1|\Z)|(["'])(?:\\.|(?!\2)[^\n])*\2?|\\\n|[][(){}\n]""",
-    re.DOTALL,
 )
 
 
@@ -45,8 +43,8 @@ def without_magics(cell: str) -> str:
 def _end_of_statement(cell: str, start: int) -> int:
     """A line inside brackets or a string may start with `%`, and is no magic."""
     depth = 0
-    for token in _TOKEN.finditer(cell, start):
+    for token in LAYOUT_TOKEN.finditer(cell, start):
         depth += (token[0] in "([{") - (token[0] in ")]}")
-        if token[0] == "\n" and depth <= 0:
-            return token.end()
+        if token[0].startswith("\n") and depth <= 0:
+            return token.start() + 1
     return len(cell)

@@ -1,4 +1,4 @@
-"""The demo course: a TOML file for each topic, in teaching order."""
+"""The demo course, and a library that fills its gap. Each topic is a TOML file."""
 
 import tomllib
 from collections.abc import Iterator
@@ -14,8 +14,12 @@ from kcportal.exchange.records import Item, check_items
 TITLE = "Demo: Programming in Python"
 
 
-def demo_items() -> Iterator[Item]:
-    for path in sorted(Path(__file__).parent.glob("*.toml")):
+LIBRARY_TITLE = "Demo: A library on files"
+_FOLDER = Path(__file__).parent
+
+
+def demo_items(folder: Path = _FOLDER) -> Iterator[Item]:
+    for path in sorted(folder.glob("*.toml")):
         content = tomllib.loads(path.read_text("utf-8"))
         for key, fields in content["activities"].items():
             yield Item(key, {"id": key, "topic": content["topic"], **fields})
@@ -26,3 +30,10 @@ def create_demo_course() -> Course:
     course = create_course(TITLE)
     import_records(course, check_items(demo_items()).records)
     return course
+
+
+@transaction.atomic
+def create_demo_library() -> Course:
+    library = create_course(LIBRARY_TITLE)
+    import_records(library, check_items(demo_items(_FOLDER / "library")).records)
+    return library

@@ -32,7 +32,9 @@ _SLIPS = {
 
 @transaction.atomic
 def add_simulated_class(course: Course) -> None:
-    challenges = list(course.activities.filter(kind=Kind.CHALLENGE))
+    challenges = list(
+        course.activities.filter(kind=Kind.CHALLENGE, language="python", is_unsolved=False)
+    )
     kcs, needs = QMatrix.of([sorted(skills_in(parse(each.code, "python"))) for each in challenges])
     is_hard = np.isin(kcs, HARD)
     ease, rates = (
@@ -46,8 +48,8 @@ def add_simulated_class(course: Course) -> None:
         challenge = challenges[problem]
         code = challenge.code
         if not is_correct:
-            slip = rng.choice([each for each in _SLIPS if each in code][:3])
-            code = code.replace(slip, _SLIPS[slip], 1)
+            slip = rng.choice([each for each in _SLIPS if each in code][:3] or ["("])
+            code = code.replace(slip, _SLIPS.get(slip, "(("), 1)
         events.append(Event(str(student), challenge.key, None, 2 * order, is_correct, code))
         if not is_correct and rng.random() < _MENDED:
             events.append(

@@ -47,3 +47,8 @@ def test_an_update_from_an_old_revision_is_a_conflict(instructor):
 @pytest.mark.parametrize("body", ["[" * 100_000, '{"code": "%s"}' % ("x" * 9_000_000)], ids=len)
 def test_a_body_past_the_limits_is_refused(ta, trained, body):
     assert ta.post(f"{API}match/", body, "application/json").status_code == 400
+
+
+def test_the_docs_lead_to_the_sign_in_and_back_to_the_portal(client, ta):
+    assert client.get("/api/v1/docs/").url == "/sign-in/?next=/api/v1/docs/"
+    assert "← KC Portal" in ta.get("/api/v1/docs/").text

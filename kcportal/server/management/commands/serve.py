@@ -11,10 +11,13 @@ from waitress.server import create_server
 from kcportal.accounts.turns import THREADS
 from kcportal.common.commands import PortalCommand
 from kcportal.common.errors import Refused
-from kcportal.curriculum.jobs import draw_map
+from kcportal.courses.models import Course
+from kcportal.curriculum.jobs import FEWEST_ACTIVITIES, draw_map
+from kcportal.curriculum.profiles import on_the_map
 from kcportal.jobs.execution import execute_here
 from kcportal.jobs.progress_bar import progress_bar
 from kcportal.jobs.registry import Queue
+from kcportal.server.demo import LIBRARY_TITLE, TITLE
 from kcportal.server.first_start import SignIns, ensure_admin, ensure_demo
 from kcportal.server.proxies import behind_proxies
 from kcportal.server.workers import running_workers, stop_on_signals
@@ -66,12 +69,12 @@ class Command(PortalCommand):
             ) from error
 
     def _prepare_demo(self) -> None:
-        course, sign_ins = ensure_demo()
-        self._announce(sign_ins)
-        if not course.versions.exists():
+        self._announce(ensure_demo())
+        for course in Course.objects.filter(title__in=[TITLE, LIBRARY_TITLE], versions=None):
             with progress_bar() as show:
                 train_now(course, watch=show)
-            execute_here(draw_map, course, no_progress)
+            if on_the_map(course).count() >= FEWEST_ACTIVITIES:
+                execute_here(draw_map, course, no_progress)
 
     def _announce(self, sign_ins: SignIns) -> None:
         """At once, since a password that was never shown is lost."""
