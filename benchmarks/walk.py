@@ -47,7 +47,7 @@ class Walker:
         judge = User.objects.get(username="judge")
         self.client.force_login(judge)
         self.course = Course.objects.get(slug=COURSE)
-        self.edited = self.course.activities.filter(pk__gt=things["long"])[0]
+        self.edited = self.course.activities.filter(pk__gt=things["long"])[99]  # no problem's
 
     def time(self, name: str, method: str, path: str) -> float:
         """A write is rolled back, and so is the process's catalogue."""
@@ -75,6 +75,7 @@ class Walker:
         )
 
 
+@transaction.atomic
 def walk(things: Things, only: str = "") -> dict[str, Any]:
     walker, times = Walker(things), {}
     wanted = [each for each in timed_requests(things) if re.search(only, each[0])]
@@ -89,4 +90,5 @@ def walk(things: Things, only: str = "") -> dict[str, Any]:
             walker.client.get(path)
             after = (walker.time_after_an_edit(name, path) for _ in range(TIMES))
             times[f"{label}, after an edit"] = median(after)
+    transaction.set_rollback(True)  # so that another run finds the course as it was
     return {"times": times, "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}

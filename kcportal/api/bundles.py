@@ -11,7 +11,7 @@ from kcportal.api.base import ActivityField, InCourse, ModelSerializer, Serializ
 from kcportal.api.recommendations import BriefActivitySerializer
 from kcportal.bundles import actions
 from kcportal.bundles.models import Bundle, Placement
-from kcportal.bundles.proposals import Proposer, accept_strong
+from kcportal.bundles.proposals import Proposer, accept_strong, all_proposals
 from kcportal.courses.models import Activity
 from kcportal.courses.permissions import Permission
 from kcportal.history.models import Change
@@ -150,7 +150,7 @@ class Proposals(InCourse):
     @extend_schema(parameters=[CutSerializer])
     def list(self, request: Request, **_: Any) -> Response:
         cut = self.given(CutSerializer).get("cut")
-        return self.paged(Proposer(catalogue_of(self.course), cut).propose())
+        return self.paged(all_proposals(catalogue_of(self.course), cut))
 
     @extend_schema(request=CutSerializer, responses=BundleSerializer(many=True))
     @action(detail=False, methods=["post"], url_path="accept-strong", pagination_class=None)

@@ -122,7 +122,8 @@ class DataSets(mixins.ListModelMixin, mixins.DestroyModelMixin, InCourse):
     @action(detail=True)
     def report(self, request: Request, **_: Any) -> Response:
         """What the `find_kcs` command prints, and whether a change has overtaken it."""
-        if not (analysis := Analysis.objects.filter(data_set=self.get_object()).first()):
+        analyses = Analysis.objects.filter(data_set=self.get_object()).defer("values")
+        if not (analysis := analyses.first()):
             raise Conflict("This data set has not been analysed yet.")
         return Response(analysis.report | {"is_catching_up": bool(catch_up_analysis(analysis))})
 

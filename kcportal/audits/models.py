@@ -1,6 +1,10 @@
 from __future__ import annotations
 
+from collections import defaultdict
+from typing import NamedTuple
+
 from django.db import models
+from django.db.models.fields.json import KT
 from django.utils import timezone
 
 from kcportal.accounts.models import User
@@ -61,14 +65,33 @@ class Handout(Pair):
         return f"pair {self.pk} for {self.judge}"
 
 
+class BriefVerdict(NamedTuple):
+    """What sums over a whole course need."""
+
+    pk: int
+    activity_id: int
+    recommended_id: int
+    judge_id: int
+    source: str
+    rating: str
+    misleading: bool
+    note: str
+    leading_kc: str | None
+
+
 class VerdictQuerySet(models.QuerySet["Verdict"]):
     def fresh(self) -> VerdictQuerySet:
         return self.filter(
             activity_code=models.F("activity__code"), recommended_code=models.F("recommended__code")
         )
 
-    def brief(self) -> VerdictQuerySet:
-        return self.defer("activity_code", "recommended_code")
+    def by_pair(self) -> dict[frozenset[int], list[BriefVerdict]]:
+        """Each pair's, the earliest first."""
+        rows = self.annotate(leading_kc=KT("kcs__0")).values_list(*BriefVerdict._fields)
+        found = defaultdict(list)
+        for verdict in map(BriefVerdict._make, rows):
+            found[frozenset((verdict.activity_id, verdict.recommended_id))].append(verdict)
+        return found
 
 
 class VerdictManager(models.Manager["Verdict"]):

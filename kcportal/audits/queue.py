@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from kcportal.accounts.models import User
-from kcportal.audits.models import Handout, Source, Verdict
+from kcportal.audits.models import BriefVerdict, Handout, Source, Verdict
 from kcportal.courses.models import Course, Topic
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.entries import Entry
@@ -87,18 +87,16 @@ def _is_blocked(catalogue: Catalogue, pair: frozenset[int]) -> bool:
 
 def _taken(
     course: Course, judge: User
-) -> tuple[dict[frozenset[int], list[Verdict]], dict[frozenset[int], set[int]]]:
+) -> tuple[dict[frozenset[int], list[BriefVerdict]], dict[frozenset[int], set[int]]]:
     """Each pair's verdicts, and the other people who are looking at it now."""
-    judged, held = defaultdict(list), defaultdict(set)
-    for verdict in Verdict.objects.fresh().filter(course=course).brief():
-        judged[verdict.pair].append(verdict)
+    judged, held = Verdict.objects.fresh().filter(course=course).by_pair(), defaultdict(set)
     live = course.handouts.filter(is_open=True, handed_at__gt=timezone.now() - LEASE)
     for handout in live.exclude(judge=judge):
         held[handout.pair].add(handout.judge_id)
     return judged, held
 
 
-def _count_as_drawn(verdicts: list[Verdict], source: Source) -> None:
+def _count_as_drawn(verdicts: list[BriefVerdict], source: Source) -> None:
     """A drawn pair that the other queue settled still counts, or the sample would be too easy."""
     if late := [
         verdict.pk for verdict in verdicts if verdict.source not in (source, Source.RANDOM)

@@ -1,9 +1,10 @@
 """What the verdicts say. Stale ones say nothing."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kcportal.audits.models import Rating, Source, Verdict
+from kcportal.audits.models import BriefVerdict, Rating, Source, Verdict
 from kcportal.courses.models import Course, Topic
 from kcportal.recommendations.decisions import decisions_by_activity
 from kcportal.recommendations.models import Decision
@@ -13,7 +14,7 @@ from recommender.statistics import Proportion, kappa, proportion
 
 @dataclass(frozen=True)
 class Judged:
-    verdicts: list[Verdict]  # on one pair, the earliest first
+    verdicts: list[BriefVerdict]  # on one pair, the earliest first
     decision: Decision | None
 
     @property
@@ -29,11 +30,7 @@ class Results:
     def __init__(self, course: Course, topic: Topic | None = None) -> None:
         verdicts = Verdict.objects.get_queryset().filter(course=course)
         verdicts = verdicts.filter(activity__topic=topic) if topic else verdicts
-        by_pair, decisions = defaultdict(list), decisions_by_activity(course)
-        for each in (
-            verdicts.fresh().brief().select_related("activity", "recommended", "judge", "better")
-        ):
-            by_pair[each.pair].append(each)
+        by_pair, decisions = verdicts.fresh().by_pair(), decisions_by_activity(course)
         self.pairs = [
             Judged(found, decisions.get(min(pair), {}).get(max(pair)))
             for pair, found in by_pair.items()
@@ -66,11 +63,19 @@ class Results:
     def culprits(self) -> list[tuple[str, str, int, int]]:
         """The KCs that most often led a wrong match: key, name, how often, and out of what."""
         led, wrong = Counter[str](), Counter[str]()
-        for verdict in (v for pair in self.pairs for v in pair.verdicts if v.kcs):
-            key = self._book.head(verdict.kcs[0])
+        for verdict in (v for pair in self.pairs for v in pair.verdicts if v.leading_kc):
+            key = self._book.head(verdict.leading_kc or "")
             led[key] += 1
             wrong[key] += verdict.rating == Rating.WRONG
         return [(key, self._book.name(key), n, led[key]) for key, n in wrong.most_common(5) if n]
 
     def in_order_of_need(self) -> list[Judged]:
         return sorted(self.pairs, key=lambda p: (bool(p.decision), not p.is_disputed, p.is_fine))
+
+
+def in_full(pairs: Sequence[Judged]) -> list[tuple[Judged, list[Verdict]]]:
+    """With all that a page shows of their verdicts."""
+    verdicts = Verdict.objects.select_related("activity", "recommended", "judge", "better")
+    found = verdicts.in_bulk([verdict.pk for pair in pairs for verdict in pair.verdicts])
+    present = (pair for pair in pairs if pair.verdicts[0].pk in found)
+    return [(pair, [found[verdict.pk] for verdict in pair.verdicts]) for pair in present]

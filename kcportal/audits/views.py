@@ -10,7 +10,7 @@ from kcportal.audits.actions import give_verdict, own_verdicts, skip
 from kcportal.audits.forms import QueueFilter, SearchForm, VerdictForm
 from kcportal.audits.models import Handout, Source
 from kcportal.audits.queue import next_pair
-from kcportal.audits.results import Results
+from kcportal.audits.results import Results, in_full
 from kcportal.common.errors import Conflict
 from kcportal.common.forms import valid
 from kcportal.common.http import page_of
@@ -94,10 +94,13 @@ def _show(request: HttpRequest, course: Course, handout: Handout | None) -> Http
 def results(request: HttpRequest, course: Course) -> HttpResponse:
     form = TopicFilter(request.GET, course)
     found = Results(course, form.chosen("topic"))
+    page = page_of(request, found.in_order_of_need())
+    decisions = course.decisions.select_related("first", "second", "made_by")
     context = {
         "form": form,
         "results": found,
-        "page": page_of(request, found.in_order_of_need()),
-        "decisions": course.decisions.select_related("first", "second", "made_by"),
+        "page": page,
+        "pairs": in_full(list(page)),
+        "decisions": page_of(request, decisions, size=30, parameter="decisions"),
     }
     return render(request, "audits/results.html", context)

@@ -1,11 +1,11 @@
 """The steps of curation. Each is recorded, and refuses to act on what has changed unseen."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, count, product
 from typing import Any, NamedTuple
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from kcportal.accounts.models import User
 from kcportal.bundles.facts import Place, keep_apart, set_places, watch_bundles
@@ -196,8 +196,8 @@ def _titles(course: Course, pks: Collection[int]) -> str:
     return listed(list(course.activities.filter(pk__in=pks).values_list("title", flat=True)))
 
 
-def _names(bundles: Iterable[Bundle]) -> set[str]:
-    return {folded(bundle.name) for bundle in bundles}
+def _names(bundles: QuerySet[Bundle]) -> set[str]:
+    return set(map(folded, bundles.order_by().values_list("name", flat=True)))
 
 
 def _new_bundles(step: Step, names: Sequence[str]) -> list[Bundle]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -230,6 +230,18 @@ class Proposer:
         catalogue, is_solved = self.catalogue, self.catalogue.is_solved[row]
         size = catalogue.pattern_counts[row] if is_solved else np.inf
         return not catalogue.is_example[row], size, row
+
+
+def all_proposals(catalogue: Catalogue, cut: float | None) -> list[Proposal]:
+    """They are kept until the next step of curation, for whoever reads them page by page."""
+    return _proposals_at(
+        catalogue, cut, catalogue.course.changes.values_list("pk", "made_at").first()
+    )
+
+
+@lru_cache(maxsize=1)
+def _proposals_at(catalogue: Catalogue, cut: float | None, last_step: object) -> list[Proposal]:
+    return Proposer(catalogue, cut).propose()
 
 
 def accept_strong(proposer: Proposer, user: User, edited: Sequence[Offer] = ()) -> list[Bundle]:

@@ -5,12 +5,11 @@ from itertools import count
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Count, Max
 from django.utils.text import slugify
 
 from kcportal.accounts.models import User
 from kcportal.common.edits import Edit
-from kcportal.common.erasure import erase_deleted_rows
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.text import folded
 from kcportal.courses.access import may_create_courses
@@ -18,9 +17,7 @@ from kcportal.courses.activities import change_activities
 from kcportal.courses.members import add_member
 from kcportal.courses.models import Course, Role, Topic
 from kcportal.courses.signals import course_deleted
-from kcportal.courses.staging import hide, purge
-
-_PURGED_AT_ONCE = 1_000  # activities
+from kcportal.courses.staging import hide, purge_if_small
 
 
 def slug_for(title: str) -> str:
@@ -73,9 +70,8 @@ def delete_course(course: Course) -> None:
         course.invitations.all().delete()
         course_deleted.send(Course, course=course)
         hide(course)
-    if course.activities.count() <= _PURGED_AT_ONCE:
-        purge(course)
-        transaction.on_commit(erase_deleted_rows)
+    attempts = course.data_sets.aggregate(count=Count("attempts"))["count"]
+    purge_if_small(course, course.activities.count() + attempts)
 
 
 @transaction.atomic

@@ -1,3 +1,6 @@
+import threading
+
+from cachetools import LRUCache, cached
 from django.utils.safestring import SafeString, mark_safe
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -5,7 +8,13 @@ from pygments.lexers import get_lexer_by_name
 
 from recommender.syntax.source import split_lines
 
+_CHARACTERS_KEPT = 5_000_000
 
+
+@cached(
+    LRUCache(_CHARACTERS_KEPT, getsizeof=lambda lines: 1 + sum(map(len, lines))),
+    lock=threading.Lock(),
+)
 def highlighted_lines(code: str, language: str) -> list[SafeString]:
     """One piece of HTML for each line, numbered as the parser numbers them."""
     lexer = get_lexer_by_name(language, stripnl=False)

@@ -19,6 +19,7 @@ from kcportal.courses.models import Course
 
 _LIFE = timedelta(days=1)  # of an area whose process was killed
 _TRIES_WITHOUT_THE_LOCK = 2
+_PURGED_AT_ONCE = 2_000  # activities or attempts
 
 Result = TypeVar("Result")
 
@@ -33,6 +34,13 @@ def hide(course: Course, life: timedelta = timedelta()) -> Course:
 def purge(course: Course) -> None:
     """Does nothing to one that is not hidden."""
     delete_in_batches(Course.with_hidden.filter(pk=course.pk, purge_at__isnull=False))
+
+
+def purge_if_small(course: Course, rows: int) -> None:
+    """A large one is left to the workers, which call `purge_what_is_due`."""
+    if rows <= _PURGED_AT_ONCE:
+        purge(course)
+        transaction.on_commit(erase_deleted_rows)
 
 
 def purge_what_is_due() -> None:

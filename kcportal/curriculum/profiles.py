@@ -103,8 +103,9 @@ def _stored(pks: Sequence[int]) -> Iterator[tuple[int, _Facts]]:
     profiles = Profile.objects.filter(extractor=extractor_version())
     for start in range(0, len(pks), _BATCH):
         batch = profiles.filter(activity__in=pks[start : start + _BATCH])
-        for pk, *facts in batch.values_list("activity", "revision", "concepts", "depth", "size"):
-            yield pk, _Facts.of(*facts)
+        rows = batch.values_list("activity", "revision", "concepts", "depth", "size")
+        for pk, revision, concepts, depth, size in rows:
+            yield pk, _Facts.of(revision, concepts, depth, size)
 
 
 def _computed(

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from kcportal.audits.models import Rating, Verdict
 from kcportal.bundles.models import Placement
 from kcportal.courses.models import Course, Kind
+from kcportal.history.models import Change
 from kcportal.recommendations.models import ModelVersion, Ruling
 
 Pair = frozenset[int]
@@ -57,9 +59,16 @@ def learned_pairs(versions: Iterable[ModelVersion | None]) -> set[Pair]:
 def judgements_since(course: Course, moment: datetime) -> list[datetime]:
     """The time of each verdict, pin, block, rejection and placement, the latest last."""
     verdicts = course.verdicts.filter(given_at__gt=moment).values_list("given_at", flat=True)
-    steps = course.changes.filter(made_at__gt=moment).values_list("made_at", "after")
-    judged = (at for at, after in steps for key in after if key.startswith(_JUDGING_FACTS))
+    steps = course.changes.filter(made_at__gt=moment).values_list("pk", "made_at")
+    judged = (at for pk, at in steps for _ in range(_judgements_in(pk, at)))
     return sorted([*verdicts, *judged])
+
+
+@lru_cache(maxsize=10_000)
+def _judgements_in(change: int, made_at: datetime) -> int:
+    """A step never changes, and may be large. The time tells it from one in a restored database."""
+    after = Change.objects.filter(pk=change).values_list("after", flat=True).first() or {}
+    return sum(key.startswith(_JUDGING_FACTS) for key in after)
 
 
 def _fresh(course: Course, *fields: str) -> Iterator[tuple[Any, ...]]:

@@ -7,10 +7,9 @@ from django.db import transaction
 
 from kcportal.common.batches import create_in_batches
 from kcportal.common.edits import Edit
-from kcportal.common.erasure import erase_deleted_rows
 from kcportal.common.errors import Conflict, Refused
 from kcportal.courses.models import Course
-from kcportal.courses.staging import staged_write, staging_area
+from kcportal.courses.staging import hide, purge_if_small, staged_write
 from kcportal.learning.models import Attempt, DataSet, Problem
 from kcportal.learning.reading import Submissions
 from kcportal.learning.storing import compare_attempts
@@ -99,8 +98,9 @@ def link_problems(data_set: DataSet, links: Edit) -> None:
 
 def delete_data_set(data_set: DataSet) -> None:
     """With its attempts, its jobs and all that was derived from them."""
-    with staging_area() as area, transaction.atomic():
+    with transaction.atomic():
         data_set.course.lock()
         data_set.course.jobs.filter(arguments__data_set=data_set.pk).delete()
-        DataSet.objects.filter(pk=data_set.pk).update(course=area)
-    transaction.on_commit(erase_deleted_rows)
+        hidden = hide(Course())
+        DataSet.objects.filter(pk=data_set.pk).update(course=hidden)
+    purge_if_small(hidden, data_set.attempts.count())

@@ -44,6 +44,7 @@ def diagnose(data_set: DataSet, run: Run, progress: Progress) -> None:
         found = {"language": case.language, "outcomes": case.outcomes(), "ways": case.ways()}
         data_set.problems.filter(pk=problem.pk).update(**found)
     stored.update(mistakes_basis=basis)
+    data_set.mistakes_basis = basis
 
 
 class _Case:

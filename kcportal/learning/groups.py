@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from django.db import transaction
@@ -42,16 +42,16 @@ class Group:
     members: list[Member] = field(default_factory=list)
     merged: list[tuple[str, str]] = field(default_factory=list)  # keys and names
 
-    @property
+    @cached_property
     def students(self) -> int:
         return len({member.student for member in self.members})
 
-    @property
+    @cached_property
     def still_stuck(self) -> int:
         """Students whose last attempt at a problem still has it."""
         return len({member.student for member in self.members if not member.is_overcome})
 
-    @property
+    @cached_property
     def change(self) -> str:
         """The repair that two or more of them needed, such as "< → <="."""
         counts = Counter(
@@ -122,18 +122,16 @@ class Grouper:
         """Largest first. Across problems, groups of one name are one. Unknown causes come last."""
         problems = [problem] if problem else self._data_set.problems.all()
         large = [each.pk for each in problems if each.has_figures]
-        rows = Mistake.objects.filter(attempt__problem__in=large).order_by("pk")
-        columns = "kind", "kc", "repair__student", "pk", "attempt__problem", "attempt__student"
         groups: dict[str, Group] = {}
         merged = defaultdict(set)
-        for kind, kc, repairer, pk, at, student, change, is_overcome in rows.values_list(
-            *columns, "change", "is_overcome"
-        ):
+        for (at, kind, kc), members in _members(
+            tuple(large), self._data_set.mistakes_basis
+        ).items():
             key, name = self.key_and_name(at, kind, kc)
             group = groups.setdefault(
                 key if problem else name, Group(key, name, key.partition("-")[2])
             )
-            group.members.append(Member(pk, at, student, change, is_overcome, repairer))
+            group.members += members
             if (own := self._own_key(kind, kc)) != key:
                 merged[key].add((own, self.name(at, own)))
         for group in groups.values():
@@ -144,6 +142,25 @@ class Grouper:
 
     def _own_key(self, kind: str, kc: str) -> str:
         return f"{kind}-{self.book.head(kc)}" if kc and kc not in self.book.ignored else kind
+
+
+@lru_cache(maxsize=4)
+def _members(problems: tuple[int, ...], basis: str) -> dict[tuple[int, str, str], list[Member]]:
+    """By problem, kind and KC. Mistakes change only with their basis."""
+    rows = Mistake.objects.filter(attempt__problem__in=problems).order_by("pk")
+    columns = (
+        "pk",
+        "attempt__problem",
+        "attempt__student",
+        "change",
+        "is_overcome",
+        "repair__student",
+    )
+    found = defaultdict(list)
+    for kind, kc, *fields in rows.values_list("kind", "kc", *columns):
+        member = Member(*fields)
+        found[member.problem, kind, kc].append(member)
+    return dict(found)
 
 
 @transaction.atomic

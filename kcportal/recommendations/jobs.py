@@ -24,5 +24,7 @@ def update_vectors(run: Run) -> None:
 @receiver(activities_changed)
 def request_vectors(course: Course, **_: object) -> None:
     version = active_version(course)
-    if version and not version.is_outdated and lacking_vectors(version).exists():
+    if not version or version.is_outdated:
+        return
+    if lacking_vectors(version).order_by("-updated_at").values("pk")[:1]:  # finds an edit at once
         enqueue(update_vectors, course)

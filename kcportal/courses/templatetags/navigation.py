@@ -86,7 +86,7 @@ def course_sections(context: template.Context) -> list[Section]:
                 _is_among(here, page.view, *page.also.split()),
             )
             for page in pages
-            if page.permission in context.get("may", ())
+            if page.permission in context["may"]
         ]
         if tabs:
             sections.append(Section(label, tabs))

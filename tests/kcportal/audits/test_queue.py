@@ -3,7 +3,7 @@ import pytest
 from kcportal.audits.actions import give_verdict
 from kcportal.audits.models import Source
 from kcportal.audits.queue import next_pair
-from kcportal.audits.results import Results
+from kcportal.audits.results import Results, in_full
 from kcportal.courses.activities import save_activity
 from kcportal.recommendations.decisions import decide
 from kcportal.server.demo import create_demo_course
@@ -62,7 +62,10 @@ def test_the_topic_filter_holds(ta, trained):
 def test_a_verdict_outlives_retraining_and_goes_stale_with_the_code(ta, trained):
     verdict = judge(trained, ta.user)
     train_now(trained)
-    assert (Results(trained).pairs[0].verdicts[0].model_version, Results(trained).stale) == (1, 0)
+    assert (in_full(Results(trained).pairs)[0][1][0].model_version, Results(trained).stale) == (
+        1,
+        0,
+    )
 
     verdict.activity.code += "x = 1\n"
     save_activity(verdict.activity)

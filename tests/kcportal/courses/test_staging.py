@@ -54,7 +54,7 @@ def test_an_import_is_planned_again_when_the_course_changes_meanwhile(course, ed
 
 
 def test_a_large_course_is_out_of_reach_at_once_and_purged_later(trained, admin, monkeypatch):
-    monkeypatch.setattr("kcportal.courses.actions._PURGED_AT_ONCE", 1)
+    monkeypatch.setattr("kcportal.courses.staging._PURGED_AT_ONCE", 1)
     link = publish(trained).get_absolute_url()
     delete_course(trained)
     assert [Client().get(link).status_code, admin.get("/courses/cs1/").status_code] == [404, 404]
