@@ -25,7 +25,8 @@ Result = TypeVar("Result")
 
 def with_longest_wait(portal: Portal, work: Callable[[], Result]) -> tuple[Result, float]:
     """Meanwhile another writer asks for SQLite's lock twenty times a second."""
-    path, longest = portal.folder / "data" / "portal.sqlite3", 0.0
+    path = portal.folder / "data" / "portal.sqlite3"
+    longest = 0.0
     with (
         ThreadPoolExecutor(1) as pool,
         closing(sqlite3.connect(path, 120, isolation_level=None)) as database,
@@ -58,7 +59,8 @@ def class_arrives(portal: Portal, things: dict[str, Any]) -> str:
         return [requests.get(each, timeout=30).status_code for each in addresses]
 
     browse(time.monotonic() + 3)
-    alone, start = browse(time.monotonic() + 15), time.monotonic()
+    alone = browse(time.monotonic() + 15)
+    start = time.monotonic()
     with ThreadPoolExecutor(50) as students:
         visits = students.map(student, range(STUDENTS))
         crowded = browse(start + 60)

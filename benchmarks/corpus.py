@@ -59,7 +59,8 @@ def source_files(folders: Sequence[Path]) -> dict[str, list[Path]]:
 def course_rows(count: int, more_folders: Sequence[Path] = ()) -> list[Row]:
     """In a fixed random order, so that any first part is a fair sample."""
     files = source_files([Path(sysconfig.get_path("purelib")), *more_folders])
-    rng, rows = random.Random(0), list[Row]()
+    rng = random.Random(0)
+    rows = list[Row]()
     for language, share in SHARES.items():
         rng.shuffle(files[language])
         wanted = min(round(share * count), count - len(rows))

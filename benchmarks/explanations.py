@@ -42,9 +42,12 @@ def main(path: str) -> None:
     rows = [json.loads(line) for line in Path(path).read_text("utf-8").splitlines()]
     fields = [[row[n] for n in ("code", "language", "title", "statement", "topic")] for row in rows]
     documents = [Document(*each) for each in fields]
-    model, rng = train(documents), random.Random(0)
+    model = train(documents)
+    rng = random.Random(0)
     encoded = [model.encode(document) for document in documents]
-    coverage, by_top, by_chance = [], [], []
+    coverage = []
+    by_top = []
+    by_chance = []
     for at, own in enumerate(encoded):
         others = [
             e for e, row in zip(encoded, rows, strict=True) if row["kind"] != rows[at]["kind"]

@@ -48,14 +48,16 @@ def begin() -> Things:
 
 def curate(first: int) -> None:
     """Accept half the proposals, judge one activity in five, and pin one in a hundred."""
-    course, judge = Course.objects.get(slug=COURSE), User.objects.get(username="judge")
+    course = Course.objects.get(slug=COURSE)
+    judge = User.objects.get(username="judge")
     catalogue = catalogue_of(course)
     proposals = list(Proposer(catalogue).in_teaching_order())[::2]
     offers = [each.offer for each in proposals if min(e.pk for e in each.everyone) > first]
     accept(course, judge, offers)
     lists = recommend_for_all(catalogue, Filters(), top=1)
     pairs = [(entry.pk, found[0].entry.pk) for entry, found in lists if found and entry.pk > first]
-    activities, rng = course.activities.in_bulk(), random.Random(0)
+    activities = course.activities.in_bulk()
+    rng = random.Random(0)
     Verdict.objects.bulk_create(
         Verdict(
             course=course,
@@ -78,7 +80,8 @@ def curate(first: int) -> None:
 
 def finish(things: Things, source: str) -> Things:
     """Point the addresses at the large things."""
-    course, judge = Course.objects.get(slug=COURSE), User.objects.get(username="judge")
+    course = Course.objects.get(slug=COURSE)
+    judge = User.objects.get(username="judge")
     file = SimpleUploadedFile("again.jsonl", Path(source).read_bytes())
     upload = store_upload(course, judge, "activities", preview_upload, [file])
     enqueue(draw_map, course)

@@ -26,7 +26,8 @@ AUDITED_RANKS = 3
 
 class Audit:
     def __init__(self, trial: Trial) -> None:
-        self.trial, self.model = trial, train(trial.documents)
+        self.trial = trial
+        self.model = train(trial.documents)
         self.vectors = [self.model.vector(document) for document in trial.documents]
         self.scores = trial.scores(Index(self.vectors))
 
@@ -45,7 +46,8 @@ class Audit:
 
     def errors(self, seed: int) -> tuple[int, int]:
         """Wrong first matches of the unjudged queries, before and after learning."""
-        rng, trial = np.random.default_rng(seed), self.trial
+        rng = np.random.default_rng(seed)
+        trial = self.trial
         audited, unjudged = np.array_split(rng.permutation(len(trial.queries)), 2)
         weights = learn_kc_weights(self.vectors, trial.is_query, self.judgements(audited, rng))
         self.model.arrays["kc_weights"] = weights

@@ -29,7 +29,8 @@ def seconds(action: Callable[[], object]) -> float:
 
 def cost_of(portal: Portal, *arguments: object) -> Cost:
     """Of a whole command, with starting Python."""
-    start, log = time.perf_counter(), portal.folder / "command.log"
+    start = time.perf_counter()
+    log = portal.folder / "command.log"
     command = [*portal.program, *map(str, arguments)]
     with log.open("w") as errors:
         process = subprocess.Popen(

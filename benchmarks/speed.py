@@ -113,11 +113,13 @@ def embedding(rows: list[Row]) -> None:
 def main(folder: Path, sizes: list[int], parts: list[str], sources: list[Path], only: str) -> None:
     if not (corpus := folder / "corpus.jsonl").exists():
         write_rows(corpus, course_rows(50_000, sources))
-    rows, walks = [json.loads(line) for line in corpus.read_text().splitlines()], {}
+    rows = [json.loads(line) for line in corpus.read_text().splitlines()]
+    walks = {}
     for size in sizes:
         print(f"{size:,} activities", flush=True)
         (own := folder / str(size)).mkdir(exist_ok=True)
-        portal, is_new = Portal(own), not (own / "things.json").exists()
+        portal = Portal(own)
+        is_new = not (own / "things.json").exists()
         timed = set(build(portal, rows[:size])) if is_new else set()
         things = json.loads((own / "things.json").read_text())
         if "commands" in parts:

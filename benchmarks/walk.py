@@ -43,7 +43,8 @@ def timed_requests(things: Things) -> Iterator[tuple[str, str, str, str]]:
 
 class Walker:
     def __init__(self, things: Things) -> None:
-        self.things, self.client = things, Client(SERVER_NAME="localhost")
+        self.things = things
+        self.client = Client(SERVER_NAME="localhost")
         judge = User.objects.get(username="judge")
         self.client.force_login(judge)
         self.course = Course.objects.get(slug=COURSE)
@@ -77,7 +78,8 @@ class Walker:
 
 @transaction.atomic
 def walk(things: Things, only: str = "") -> dict[str, Any]:
-    walker, times = Walker(things), {}
+    walker = Walker(things)
+    times = {}
     wanted = [each for each in timed_requests(things) if re.search(only, each[0])]
     for label, name, method, path in wanted:
         first = walker.time(name, method, path)

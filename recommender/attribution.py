@@ -17,7 +17,7 @@ _EVIDENCE = [GROUPS.index(kind.name) for kind in Evidence]
 
 
 def lines_of(plan: Plan, encoding: Encoding) -> set[int]:
-    """Where most of its patterns stand."""
+    """The lines on which most of a plan's patterns stand."""
     weights = dict(zip(plan.patterns, plan.weights, strict=True))
     found: dict[int, dict[int, float]] = defaultdict(dict)
     for mark in encoding.marks:
@@ -34,7 +34,7 @@ def patterns_on(encoding: Encoding, lines: Collection[int]) -> Vector:
 
 
 def claimed(encoding: Encoding, group: int, lines: Collection[int]) -> Encoding:
-    """What stands on these lines now goes mostly to this KC."""
+    """The encoding in which what stands on these lines goes mostly to this KC."""
     marks = []
     for mark in encoding.marks:
         if mark.node.span.first_line in lines:
@@ -54,10 +54,14 @@ def disowned(encoding: Encoding, group: int) -> Encoding:
 
 
 def _with_marks(encoding: Encoding, marks: list[Mark]) -> Encoding:
-    """Each pattern keeps its weight, and is divided among KCs as its marks are."""
+    """The encoding with new marks.
+
+    Each pattern keeps its weight, and is divided among KCs as its marks are.
+    """
     ids = np.array([mark.kc for mark in marks], np.uint64)
     parts = Vector.summed(ids, np.array([mark.attention for mark in marks]))
-    patterns, whole = patterns_of(parts.ids), encoding.vector
+    patterns = patterns_of(parts.ids)
+    whole = encoding.vector
     logic = parts * (whole.by_pattern.at(patterns) / parts.by_pattern.at(patterns))
     return encoding._replace(vector=(logic + whole.only(_EVIDENCE)).without_zeros(), marks=marks)
 

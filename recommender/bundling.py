@@ -58,7 +58,7 @@ class _Link(NamedTuple):
 
 
 def best_scores(graph: sparse.csr_array) -> Floats:
-    """Each row's highest."""
+    """Each row's highest score."""
     has_edges = np.diff(graph.indptr) > 0
     best = np.zeros(graph.shape[0])
     best[has_edges] = np.maximum.reduceat(graph.data, graph.indptr[:-1][has_edges])
@@ -66,13 +66,16 @@ def best_scores(graph: sparse.csr_array) -> Floats:
 
 
 def natural_cut(graph: sparse.csr_array) -> float:
-    """Three quarters of a typical best match, since how close bundle-mates are varies by course."""
+    """The default cut.
+
+    Three quarters of a typical best match, since how close bundle-mates are varies by course.
+    """
     typical = float(np.median(best_scores(graph))) if graph.nnz else 0
     return max(_LOWEST_CUT, 0.75 * typical)
 
 
 def shape_of_bundles(bundles: Collection[Rows], is_example: Mask) -> Shape | None:
-    """What nine in ten of them keep to, once there are enough to tell."""
+    """The shape that nine in ten bundles keep to, once there are enough to tell."""
     sizes = np.array([len(rows) for rows in bundles], int)
     if np.count_nonzero(sizes > 1) < _BUNDLES_TO_LEARN_FROM:
         return None
@@ -88,7 +91,10 @@ def shape_of_bundles(bundles: Collection[Rows], is_example: Mask) -> Shape | Non
 
 
 def shape_of_course(graph: sparse.csr_array, is_example: Mask) -> Shape:
-    """Examples come in series if they are often closer to one another than to any challenge."""
+    """The likely shape of a course without bundles.
+
+    Examples come in series if they are often closer to one another than to any challenge.
+    """
     share = is_example.mean() if len(is_example) else 0
     if min(share, 1 - share) < _MINORITY:
         return Shape(most_examples=_USUAL_MEMBERS, has_both_kinds=False)
@@ -102,7 +108,7 @@ def shape_of_course(graph: sparse.csr_array, is_example: Mask) -> Shape:
 
 
 class Clustering:
-    """A pair with no edge counts as sharing nothing.
+    """Average linkage under constraints. A pair with no edge counts as sharing nothing.
 
     `curated` bundles may grow but never join one another, and the pairs in `apart` never meet.
     """
@@ -117,7 +123,10 @@ class Clustering:
         curated: Iterable[Rows] = (),
         apart: Iterable[tuple[int, int]] = (),
     ) -> None:
-        self._graph, self._is_example, self._cut, self._shape = graph, is_example, cut, shape
+        self._graph = graph
+        self._is_example = is_example
+        self._cut = cut
+        self._shape = shape
         self._order = order or Order(*np.zeros((2, len(is_example)), int))
         self._curated = {row: rows for rows in curated for row in rows}
         self._apart: dict[int, set[int]] = defaultdict(set)
@@ -131,12 +140,13 @@ class Clustering:
         while link := self._best_link(cluster := self._current(row)):
             # Follow the best links uphill, to two clusters that are each other's best.
             while (onward := self._best_link(link.partner)) and onward.partner is not cluster:
-                cluster, link = link.partner, onward
+                cluster = link.partner
+                link = onward
             self._merge(cluster, link)
         return cluster
 
     def clusters(self, rows: Iterable[int]) -> Iterator[Cluster]:
-        """Those of these rows that came of a merge, each once."""
+        """The clusters of these rows that came of a merge, each once."""
         seen = set()
         for cluster in map(self.cluster_of, rows):
             if cluster.parts and cluster not in seen:
@@ -174,7 +184,10 @@ class Clustering:
         self._clusters.update(dict.fromkeys(merged.rows, merged))
 
     def _best_link(self, cluster: Cluster) -> _Link | None:
-        """Only a cluster with an edge at the cut or above can reach the cut on average."""
+        """The most similar cluster that this one may join.
+
+        Only a cluster with an edge at the cut or above can reach the cut on average.
+        """
         edges = [self._edges_of(row) for row in cluster.rows]
         close = (row for each in edges for row, score in each.items() if score >= self._cut)
         links = []
@@ -188,7 +201,8 @@ class Clustering:
     def _edges_of(self, row: int) -> dict[int, float]:
         if row not in self._edges:
             stretch = slice(*self._graph.indptr[row : row + 2])
-            others, scores = self._graph.indices[stretch], self._graph.data[stretch]
+            others = self._graph.indices[stretch]
+            scores = self._graph.data[stretch]
             self._edges[row] = dict(zip(others.tolist(), scores.tolist(), strict=True))
         return self._edges[row]
 

@@ -29,11 +29,13 @@ class Contribution:
 
 
 def explain(groups: Sequence[str], left: Encoding, right: Encoding) -> list[Contribution]:
-    """Largest first. The amounts add up to the dot product of the two vectors."""
-    a, b = left.vector, right.vector
+    """Split two programs' score by KC, largest first. The amounts add up to the dot product."""
+    a = left.vector
+    b = right.vector
     # The dimensions that both have: the same pattern, used in the same KC.
     both = (a * b.at(a.ids)).without_zeros()
-    patterns, owners = patterns_of(both.ids), groups_of(both.ids)
+    patterns = patterns_of(both.ids)
+    owners = groups_of(both.ids)
     # A pattern's term in the score, divided among those KCs by how much both use it in each.
     terms = a.by_pattern.at(patterns) * b.by_pattern.at(patterns)
     parts = terms * both.weights / both.by_pattern.at(patterns)
@@ -43,7 +45,8 @@ def explain(groups: Sequence[str], left: Encoding, right: Encoding) -> list[Cont
     rest = a.by_pattern.at(unclaimed) @ b.by_pattern.at(unclaimed)
     amounts[groups.index(Skill.OTHER.name)] += rest
 
-    shared, counts = set(both.ids.tolist()), Counter(owners.tolist())
+    shared = set(both.ids.tolist())
+    counts = Counter(owners.tolist())
     left_rails, right_rails = rails(left, shared), rails(right, shared)
     return [
         Contribution(
@@ -63,7 +66,8 @@ def rails(encoding: Encoding, among: Collection[int] | None = None) -> dict[int,
     attention: dict[tuple[int, int], float] = defaultdict(float)
     anchored: dict[int, set[int]] = defaultdict(set)
     for mark in encoding.marks:
-        group, counts = group_of(mark.kc), among is None or mark.kc in among
+        group = group_of(mark.kc)
+        counts = among is None or mark.kc in among
         lines = mark.lines
         if mark.is_anchor:
             anchored[group].update(lines)

@@ -15,7 +15,10 @@ _BATCH = 200
 def find_features(
     documents: Sequence[Document], keeping_trees: Sequence[Document], progress: Progress
 ) -> None:
-    """A tree takes ten times the memory of its features, so only some documents keep theirs."""
+    """Give each document its features.
+
+    A tree takes ten times the memory of its features, so only some documents keep theirs.
+    """
     kept = set(keeping_trees)
     others = [document for document in documents if document not in kept]
     batches = [others[start : start + _BATCH] for start in range(0, len(others), _BATCH)]

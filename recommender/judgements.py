@@ -30,7 +30,10 @@ class StrongShare(NamedTuple):
 
 
 def thresholds_by_chance(index: Index) -> Thresholds:
-    """Weak is what one pair in twenty reaches by chance, and strong what one in 200 does."""
+    """Thresholds from the scores of random pairs.
+
+    Weak is what one pair in twenty reaches by chance, and strong what one in 200 does.
+    """
     scores = (index.rows @ index.rows.T).toarray()[np.triu_indices(len(index), 1)]
     weak, strong = np.quantile(scores, [0.95, 0.995]) if len(scores) else (0, 0)
     return Thresholds(

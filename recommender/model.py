@@ -52,7 +52,7 @@ class Document:
 
     @cached_property
     def tree(self) -> Program:
-        """A challenge without a solution has only its starter code to show."""
+        """Its syntax tree. A challenge without a solution has only its starter code to show."""
         try:
             return parse(self.code or self.starter, self.language)
         except UnreadableCode:
@@ -71,7 +71,7 @@ class Document:
         )
 
     def adopt(self, features: Features) -> None:
-        """Those of an equal document, which spares this one its tree."""
+        """Take the features of an equal document, which spares this one its tree."""
         vars(self)["features"] = features
 
 
@@ -95,7 +95,7 @@ class Encoding(NamedTuple):
 
 
 class Thresholds(NamedTuple):
-    """Of the score, for calling a match weak, fair or strong."""
+    """The scores from which a match is called fair, and strong."""
 
     weak_below: float = 0.35
     strong_from: float = 0.65
@@ -131,13 +131,18 @@ class Model(ABC):
         return dict(zip(GROUPS, self.arrays["kc_weights"].tolist(), strict=True))
 
     def weighted(self, vector: Vector) -> Vector:
-        """With `kc_weights` applied. It keeps its length, so a score is still a dot product."""
+        """The vector with `kc_weights` applied.
+
+        It keeps its length, so a score is still a dot product.
+        """
         if "kc_weights" not in self.arrays:
             return vector
         return (vector * self.arrays["kc_weights"][groups_of(vector.ids)]).scaled_to(vector.length)
 
     def recurring(self, vector: Vector) -> Vector:
-        """Without the patterns that only one program of the course has, where that is known."""
+        """The vector without the patterns that only one program of the course has, where that is
+        known.
+        """
         if "recurring" not in self.arrays:
             return vector
         kept = locate(self.arrays["recurring"], patterns_of(vector.ids))[1]

@@ -83,7 +83,8 @@ def with_former_keys(
     plans: Sequence[Plan], former: Sequence[Plan], edited: Collection[str]
 ) -> list[Plan]:
     """A plan that is found again keeps its key and name. One that a person edited is never lost."""
-    free, kept = list(former), []
+    free = list(former)
+    kept = []
     for plan in plans:
         same = max(free, key=plan.overlap, default=None)
         if same and (plan.overlap(same) >= _SAME_PLAN or same.key == plan.key):

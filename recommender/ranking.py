@@ -86,7 +86,8 @@ class Index:
             rough = self.rows[start : start + _BLOCK_ROWS] @ holders
             nearest = _strongest_per_row(rough, NEIGHBOURS + 1).tocoo()
             others = nearest.row + start != nearest.col
-            left, right = nearest.row[others] + start, nearest.col[others]
+            left = nearest.row[others] + start
+            right = nearest.col[others]
             yield np.array([left, right, self.pair_scores(left, right)])
 
 
@@ -110,7 +111,8 @@ def first_matches(
     Four parallel arrays: the rows, their neighbours, the scores, and the ranks from 1.
     """
     sizes = np.diff(graph.indptr)
-    rows, starts = np.repeat(np.arange(len(sizes)), sizes), graph.indptr[:-1][sizes > 0]
+    rows = np.repeat(np.arange(len(sizes)), sizes)
+    starts = graph.indptr[:-1][sizes > 0]
     is_other = kinds[rows] != kinds[graph.indices]
     has_other = np.bincount(rows[is_other], minlength=len(sizes)) > 0
     scores = graph.data * (is_other | ~has_other[rows])

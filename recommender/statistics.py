@@ -17,7 +17,7 @@ class Proportion(NamedTuple):
 
 
 def proportion(hits: int, total: int) -> Proportion:
-    """With its 95% Jeffreys interval, which stays sensible near 0 and 1."""
+    """A proportion with its 95% Jeffreys interval, which stays sensible near 0 and 1."""
     low, high = betaincinv(hits + 0.5, total - hits + 0.5, [0.025, 0.975]).tolist()
     return Proportion(hits, total, hits / total, low if hits else 0, high if hits < total else 1)
 
@@ -32,7 +32,7 @@ def kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> float | None:
 
 
 def rounded_together(amounts: Sequence[float]) -> list[float]:
-    """To hundredths, by largest remainder, so that they add up to their rounded sum."""
+    """Round to hundredths by largest remainder, so that the amounts add up to their rounded sum."""
     hundredths = [math.floor(100 * amount) for amount in amounts]
     missing = round(100 * sum(amounts)) - sum(hundredths)
     by_remainder = sorted(range(len(amounts)), key=lambda at: hundredths[at] - 100 * amounts[at])

@@ -75,7 +75,7 @@ class Vector:
 
     @classmethod
     def summed(cls, ids: Ids, weights: Floats) -> Vector:
-        """From ids in any order, which may repeat."""
+        """The vector of ids in any order, with the weights of repeated ones added up."""
         # `np.unique` would do, but on a few hundred ids its checks take longer than its work.
         order = ids.argsort(kind="stable")
         ids = ids[order]
@@ -87,7 +87,7 @@ class Vector:
 
     @classmethod
     def joined(cls, vectors: Sequence[Vector]) -> Vector:
-        """End to end, and so not in order: for storing, or for summing next."""
+        """Vectors end to end, and so not in order: for storing, or for summing next."""
         ids = np.concatenate([np.zeros(0, np.uint64), *(each.ids for each in vectors)])
         weights = np.concatenate([np.zeros(0, np.float32), *(each.weights for each in vectors)])
         return cls(ids, weights)

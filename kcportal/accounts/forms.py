@@ -9,7 +9,10 @@ from kcportal.common.edits import EditForm
 
 class SignInForm(AuthenticationForm):
     def get_invalid_login_error(self) -> forms.ValidationError:
-        """Only someone who knows its password learns that an account is disabled."""
+        """The error for a failed sign-in.
+
+        Only someone who knows its password learns that an account is disabled.
+        """
         disabled = User.objects.filter(username=self.cleaned_data["username"], is_active=False)
         if any(user.check_password(self.cleaned_data["password"]) for user in disabled):
             return forms.ValidationError("This account is disabled. An admin can enable it again.")

@@ -24,7 +24,10 @@ class SignInMiddleware(middleware.LoginRequiredMiddleware):
         return None
 
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
-        """After a form or a part of a page, signing in leads back to the page that it was on."""
+        """Redirect to the sign-in.
+
+        After a form or a part of a page, signing in leads back to the page that it was on.
+        """
         is_partial = "HX-Request" in request.headers
         if request.method == "GET" and not is_partial:
             return super().handle_no_permission(request, view_func)

@@ -31,7 +31,10 @@ def take_turn(user: User) -> bool:
 
 @receiver([request_started, request_finished])
 def end_turn(**_: object) -> None:
-    """A request finishes when its last byte is written, so a download keeps its turn."""
+    """Let the person's next request run.
+
+    A request finishes when its last byte is written, so a download keeps its turn.
+    """
     thread = threading.current_thread()
     with _changed:
         for queue in _queues.values():

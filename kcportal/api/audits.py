@@ -32,7 +32,7 @@ class VerdictSerializer(ModelSerializer):
 
 
 class Verdicts(mixins.ListModelMixin, InCourse):
-    """A TA sees only their own."""
+    """Verdicts on recommendations. A TA sees only their own."""
 
     reading = Permission.AUDIT
     writing = Permission.AUDIT

@@ -67,7 +67,10 @@ class Bundles(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
 
     @extend_schema(request=NewBundleSerializer)
     def create(self, request: Request, **_: Any) -> Response:
-        """Its activities leave the bundles that they were in, so this also splits one."""
+        """Create a bundle.
+
+        Its activities leave the bundles that they were in, so this also splits one.
+        """
         given = self.given(NewBundleSerializer)
         origins = _origins(given["activities"])
         return self.shown(
@@ -76,7 +79,8 @@ class Bundles(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
 
     @extend_schema(request=RenamingSerializer)
     def partial_update(self, request: Request, **_: Any) -> Response:
-        bundle, given = self.get_object(), self.given(RenamingSerializer)
+        bundle = self.get_object()
+        given = self.given(RenamingSerializer)
         actions.rename(self.course, self.user, bundle.pk, given.get("etag"), given["name"])
         return self.shown(self.get_object())
 
@@ -86,7 +90,8 @@ class Bundles(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
     @extend_schema(request=AdditionSerializer)
     @action(detail=True, methods=["post"])
     def add(self, request: Request, **_: Any) -> Response:
-        bundle, given = self.get_object(), self.given(AdditionSerializer)
+        bundle = self.get_object()
+        given = self.given(AdditionSerializer)
         origins = _origins(given["activities"])
         actions.move(self.course, self.user, origins, bundle.pk, given["before"])
         return self.shown(self.get_object())
@@ -94,7 +99,8 @@ class Bundles(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
     @extend_schema(request=MembersSerializer, responses=_NOTHING)
     @action(detail=True, methods=["post"])
     def remove(self, request: Request, **_: Any) -> Response:
-        bundle, leaving = self.get_object(), self.given(MembersSerializer)["activities"]
+        bundle = self.get_object()
+        leaving = self.given(MembersSerializer)["activities"]
         actions.move(self.course, self.user, {each.pk: bundle.pk for each in leaving}, None)
         return Response(status=204)
 
@@ -109,7 +115,8 @@ class Bundles(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
     @action(detail=True, methods=["post"])
     def swap(self, request: Request, **_: Any) -> Response:
         """Change places with the other bundle."""
-        bundle, other = self.get_object(), self.given(OtherBundleSerializer)["other"]
+        bundle = self.get_object()
+        other = self.given(OtherBundleSerializer)["other"]
         is_above = self.course.bundles.filter(pk=other, position__gt=bundle.position).exists()
         both = (bundle.pk, other) if is_above else (other, bundle.pk)
         actions.swap(self.course, self.user, *both)
@@ -155,7 +162,7 @@ class Proposals(InCourse):
     @extend_schema(request=CutSerializer, responses=BundleSerializer(many=True))
     @action(detail=False, methods=["post"], url_path="accept-strong", pagination_class=None)
     def accept_strong(self, request: Request, **_: Any) -> Response:
-        """Every strong proposal of the course, as one step."""
+        """Accept every strong proposal of the course, as one step."""
         proposer = Proposer(catalogue_of(self.course), self.given(CutSerializer).get("cut"))
         bundles = accept_strong(proposer, self.user)
         prefetch_related_objects(bundles, "placements")

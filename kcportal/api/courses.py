@@ -35,7 +35,9 @@ class Courses(viewsets.ModelViewSet[Course]):
     queryset = Course.objects.none()
     serializer_class = CourseSerializer
     pagination_class = Pages
-    lookup_field, lookup_url_kwarg, lookup_value_converter = "slug", "course", "slug"
+    lookup_field = "slug"
+    lookup_url_kwarg = "course"
+    lookup_value_converter = "slug"
     http_method_names = ["get", "post", "patch", "delete", "head", "options"]
 
     def get_queryset(self) -> QuerySet[Course]:

@@ -130,14 +130,15 @@ class DataSets(mixins.ListModelMixin, mixins.DestroyModelMixin, InCourse):
     @extend_schema(responses=ProblemSerializer(many=True))
     @action(detail=True, serializer_class=ProblemSerializer)
     def problems(self, request: Request, **_: Any) -> Response:
-        """Where most students are stuck comes first."""
+        """The problems, those on which most students are stuck first."""
         return self.paged(most_stuck_first(self._diagnosed()))
 
     @extend_schema(parameters=[GroupQuerySerializer], responses=GroupSerializer(many=True))
     @action(detail=True, serializer_class=GroupSerializer)
     def mistakes(self, request: Request, **_: Any) -> Response:
-        """In groups, the largest first."""
-        data_set, key = self._diagnosed(), self.given(GroupQuerySerializer).get("problem")
+        """The mistakes in groups, the largest first."""
+        data_set = self._diagnosed()
+        key = self.given(GroupQuerySerializer).get("problem")
         problem = get_object_or_404(data_set.problems, key=key) if key else None
         return self.paged(Grouper(data_set).groups(problem))
 

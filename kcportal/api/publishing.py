@@ -31,7 +31,7 @@ class SubjectSerializer(Serializer):
     whole_course = serializers.BooleanField(default=False)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        """A mistyped field must not publish everything."""
+        """Require exactly one subject. A mistyped field must not publish everything."""
         if sum(map(bool, given.values())) != 1:
             raise serializers.ValidationError("Give one of topic, bundle and whole_course.")
         return given
@@ -44,7 +44,8 @@ class Publications(mixins.ListModelMixin, mixins.DestroyModelMixin, InCourse):
 
     @extend_schema(request=SubjectSerializer)
     def create(self, request: Request, **_: Any) -> Response:
-        given, course = self.given(SubjectSerializer), self.course
+        given = self.given(SubjectSerializer)
+        course = self.course
         topic = given["topic"] and get_object_or_404(course.topics, pk=given["topic"])
         bundle = given["bundle"] and get_object_or_404(course.bundles, pk=given["bundle"])
         return self.shown(actions.publish(course, topic, bundle), 201)

@@ -126,7 +126,8 @@ class Recommendations(InCourse):
     @extend_schema(parameters=[MatchQuerySerializer], responses=MatchSerializer(many=True))
     @action(detail=True)
     def recommendations(self, request: Request, **_: Any) -> Response:
-        activity, catalogue = self.get_object(), catalogue_of(self.course)
+        activity = self.get_object()
+        catalogue = catalogue_of(self.course)
         given = self.given(MatchQuerySerializer)
         top = given.pop("top")
         matches = ranking.recommend(catalogue, activity, ranking.Filters(**given), top)
@@ -152,7 +153,8 @@ class Match(InCourse):
     @extend_schema(request=SnippetSerializer, responses=MatchSerializer(many=True))
     def create(self, request: Request, **_: Any) -> Response:
         """What the course has for a snippet. Nothing is saved."""
-        given, catalogue = self.given(SnippetSerializer), catalogue_of(self.course)
+        given = self.given(SnippetSerializer)
+        catalogue = catalogue_of(self.course)
         snippet = snippet_of(given["code"], given.get("language", ""))
         options = snippet, given["any_language"], given["top"]
         if given["everywhere"]:

@@ -78,7 +78,8 @@ def _unpractised(catalogue: Catalogue) -> Iterator[Finding]:
 
 
 def _misfits(catalogue: Catalogue) -> Iterator[Finding]:
-    row_of, weak = catalogue.row_of, catalogue.thresholds.weak_below
+    row_of = catalogue.row_of
+    weak = catalogue.thresholds.weak_below
     bundles = {
         bundle: tuple(row_of[pk] for pk in pks if pk in row_of)
         for bundle, pks in members_by_bundle(catalogue.course).items()
@@ -106,12 +107,14 @@ def _jumps(catalogue: Catalogue) -> Iterator[Finding]:
 
 
 def _without_topic(catalogue: Catalogue) -> Iterator[Finding]:
-    steps, topics = catalogue.syllabus.steps, len(catalogue.topics)
+    steps = catalogue.syllabus.steps
+    topics = len(catalogue.topics)
     if not (topics and (steps == topics).any()):
         return
     likely = findings.likely_steps(graph_of(catalogue), steps, topics)
     for step in np.unique(likely[steps == topics]).tolist():
-        rows, topic = np.flatnonzero((likely == step) & (steps == topics)), catalogue.topic_at(step)
+        rows = np.flatnonzero((likely == step) & (steps == topics))
+        topic = catalogue.topic_at(step)
         yield Finding(catalogue, f"no-topic {catalogue.pks[rows[-1]]}", rows, topic=topic)
 
 

@@ -43,7 +43,7 @@ def findings(request: HttpRequest, course: Course) -> HttpResponse:
 
 @requires(Permission.READ_CURATION)
 def summary(request: HttpRequest, course: Course) -> HttpResponse:
-    """For the overview, which loads it apart."""
+    """The groups of findings with their sizes, which the overview loads apart."""
     groups = groups_of(catalogue_of(course), _SHOWN_OF_EACH_GROUP)
     return render(request, "attention/summary.html", {"groups": groups})
 
@@ -63,8 +63,10 @@ def dismiss(request: HttpRequest, course: Course) -> HttpResponse:
 @requires(Permission.READ_CURATION)
 def gap(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     """What other courses have for an activity that lacks its example or its practice."""
-    activity, user = get_object_or_404(course.activities, pk=pk), user_of(request)
-    key, book = request.GET.get("kc", ""), SkillBook(course)
+    activity = get_object_or_404(course.activities, pk=pk)
+    user = user_of(request)
+    key = request.GET.get("kc", "")
+    book = SkillBook(course)
     context = {
         "activity": activity,
         "kc_name": book.name(key) if key in book.keys else "",

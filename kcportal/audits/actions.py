@@ -16,16 +16,18 @@ def own_verdicts(judge: User, one: Activity, other: Activity) -> VerdictQuerySet
 
 
 def give_verdict(judge: User, activity: Activity, recommended: Activity, **opinion: Any) -> Verdict:
-    """It replaces the judge's earlier verdict on the same code."""
+    """Store a verdict on a pair. It replaces the judge's earlier verdict on the same code."""
     if activity == recommended:
         raise Refused("A pair takes two different activities.")
-    course, both = activity.course, [activity, recommended]
+    course = activity.course
+    both = [activity, recommended]
     catalogue = catalogue_of(course)
     comparison = compare(catalogue, activity, recommended)
     with transaction.atomic():
         course.lock()
         handouts = judge.handouts.filter(activity__in=both, recommended__in=both)
-        earlier, handout = own_verdicts(judge, *both).first(), handouts.last()
+        earlier = own_verdicts(judge, *both).first()
+        handout = handouts.last()
         handouts.update(is_open=False, is_skipped=False)
         verdict = Verdict(
             pk=earlier.pk if earlier else None,

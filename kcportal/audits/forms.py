@@ -36,7 +36,10 @@ class VerdictForm(forms.ModelForm[Verdict]):
         )
 
     def offer(self, entries: list[Entry], choose_first: bool = False) -> None:
-        """Any activity is accepted as a better match; the list shows these."""
+        """List these activities as better matches.
+
+        Any activity is accepted as a better match; the list shows these.
+        """
         choices = {entry.pk: entry.title for entry in entries}
         if better := self.instance.better_match:
             choices[better.pk] = better.title

@@ -48,7 +48,7 @@ class HandoutManager(models.Manager["Handout"]):
 
 
 class Handout(Pair):
-    """A pair that was put before someone. For a while, it is theirs."""
+    """A pair that is reserved for one judge for a while."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="handouts")
     judge = models.ForeignKey(User, models.CASCADE, related_name="handouts")
@@ -66,7 +66,7 @@ class Handout(Pair):
 
 
 class BriefVerdict(NamedTuple):
-    """What sums over a whole course need."""
+    """The fields of a verdict that the figures of a whole course need."""
 
     pk: int
     activity_id: int
@@ -86,7 +86,7 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
         )
 
     def by_pair(self) -> dict[frozenset[int], list[BriefVerdict]]:
-        """Each pair's, the earliest first."""
+        """The verdicts on each pair, the earliest first."""
         rows = self.annotate(leading_kc=KT("kcs__0")).values_list(*BriefVerdict._fields)
         found = defaultdict(list)
         for verdict in map(BriefVerdict._make, rows):

@@ -41,7 +41,7 @@ class Candidate(NamedTuple):
 
 
 def next_pair(course: Course, judge: User, random: bool, topic: Topic | None) -> Handout | None:
-    """The same one again until it is judged or skipped."""
+    """The judge's next pair. It stays the same until it is judged or skipped."""
     catalogue = catalogue_of(course)
     source = (Source.RANDOM_IN_TOPIC if topic else Source.RANDOM) if random else Source.DOUBTFUL
     candidates = catalogue.derived(_Pool).candidates(random, topic)
@@ -80,7 +80,7 @@ def next_pair(course: Course, judge: User, random: bool, topic: Topic | None) ->
 
 
 def _is_blocked(catalogue: Catalogue, pair: frozenset[int]) -> bool:
-    """Such a pair is no longer recommended, so there is nothing to audit."""
+    """Whether a pair is blocked, and so no longer recommended."""
     decision = catalogue.decision_on(*pair)
     return bool(decision and decision.ruling == Ruling.BLOCK)
 
@@ -89,7 +89,8 @@ def _taken(
     course: Course, judge: User
 ) -> tuple[dict[frozenset[int], list[BriefVerdict]], dict[frozenset[int], set[int]]]:
     """Each pair's verdicts, and the other people who are looking at it now."""
-    judged, held = Verdict.objects.fresh().filter(course=course).by_pair(), defaultdict(set)
+    judged = Verdict.objects.fresh().filter(course=course).by_pair()
+    held = defaultdict(set)
     live = course.handouts.filter(is_open=True, handed_at__gt=timezone.now() - LEASE)
     for handout in live.exclude(judge=judge):
         held[handout.pair].add(handout.judge_id)
@@ -97,7 +98,10 @@ def _taken(
 
 
 def _count_as_drawn(verdicts: list[BriefVerdict], source: Source) -> None:
-    """A drawn pair that the other queue settled still counts, or the sample would be too easy."""
+    """Add these verdicts to the random sample.
+
+    A drawn pair that the other queue settled still counts, or the sample would be too easy.
+    """
     if late := [
         verdict.pk for verdict in verdicts if verdict.source not in (source, Source.RANDOM)
     ]:
@@ -119,7 +123,7 @@ class _Pool:
         self._topics = np.array([entry.topic_id or 0 for entry in self._entries], int)
 
     def candidates(self, random: bool, topic: Topic | None) -> Iterator[Candidate]:
-        """A pair may come twice, once from each side."""
+        """The pairs in the order of a queue. A pair may come twice, once from each side."""
         order = np.argsort(self._draws if random else -self._doubts, kind="stable")
         if topic:
             order = order[self._topics[self._pairs[order, 0]] == topic.pk]

@@ -30,7 +30,8 @@ class Results:
     def __init__(self, course: Course, topic: Topic | None = None) -> None:
         verdicts = Verdict.objects.get_queryset().filter(course=course)
         verdicts = verdicts.filter(activity__topic=topic) if topic else verdicts
-        by_pair, decisions = verdicts.fresh().by_pair(), decisions_by_activity(course)
+        by_pair = verdicts.fresh().by_pair()
+        decisions = decisions_by_activity(course)
         self.pairs = [
             Judged(found, decisions.get(min(pair), {}).get(max(pair)))
             for pair, found in by_pair.items()
@@ -40,7 +41,7 @@ class Results:
         self._drawn = {Source.RANDOM, Source.RANDOM_IN_TOPIC} if topic else {Source.RANDOM}
 
     def precision(self, *counted: Rating) -> Proportion | None:
-        """Over the random sample alone, with each pair's first verdict."""
+        """The share of these ratings in the random sample, by each pair's first verdict."""
         sample = [
             p.verdicts[0] for p in self.pairs if any(v.source in self._drawn for v in p.verdicts)
         ]
@@ -74,7 +75,7 @@ class Results:
 
 
 def in_full(pairs: Sequence[Judged]) -> list[tuple[Judged, list[Verdict]]]:
-    """With all that a page shows of their verdicts."""
+    """Each pair with the whole rows of its verdicts, for a page."""
     verdicts = Verdict.objects.select_related("activity", "recommended", "judge", "better")
     found = verdicts.in_bulk([verdict.pk for pair in pairs for verdict in pair.verdicts])
     present = (pair for pair in pairs if pair.verdicts[0].pk in found)

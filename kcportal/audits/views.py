@@ -62,8 +62,9 @@ def better(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 
 
 def _better_matches(handout: Handout, words: str) -> list[Entry]:
-    """The likeliest first. With words, whatever in the course has them."""
-    catalogue, activity = catalogue_of(handout.course), handout.activity
+    """Candidates for a better match, the likeliest first: any that have the words, if given."""
+    catalogue = catalogue_of(handout.course)
+    activity = handout.activity
     if words:
         pks = search(handout.course.activities.all(), words).values_list("pk", flat=True)
         scores = 1 + catalogue.scores(catalogue.vector_of(activity))
@@ -83,7 +84,9 @@ def _show(request: HttpRequest, course: Course, handout: Handout | None) -> Http
         "previous": (before.filter(pk__lt=handout.pk) if handout else before).last(),
     }
     if handout:
-        catalogue, left, right = catalogue_of(course), handout.activity, handout.recommended
+        catalogue = catalogue_of(course)
+        left = handout.activity
+        right = handout.recommended
         form = VerdictForm(None, handout, own_verdicts(judge, left, right).first())
         form.offer(_better_matches(handout, ""))
         context |= {"handout": handout, "form": form, "comparison": compare(catalogue, left, right)}

@@ -29,7 +29,10 @@ class Offer(NamedTuple):
 
 
 def accept(course: Course, user: User, offers: Sequence[Offer]) -> list[Bundle]:
-    """What was left out of a proposal is not proposed for that bundle again."""
+    """Turn proposals into bundles.
+
+    What was left out of a proposal is not proposed for that bundle again.
+    """
     if not offers or not all(offer.activities for offer in offers):
         raise Refused("Tick at least one member to accept, or reject the proposal.")
     if any(offer.left_out and not (offer.bundle or offer.activities[1:]) for offer in offers):
@@ -50,7 +53,10 @@ def accept(course: Course, user: User, offers: Sequence[Offer]) -> list[Bundle]:
 
 
 def reject(course: Course, user: User, offer: Offer) -> None:
-    """With some members unticked and some not, only the unticked ones are turned down."""
+    """Keep a proposal's members apart.
+
+    With some members unticked and some not, only the unticked ones are turned down.
+    """
     with recording(course, user) as step:
         _check_loose(course, [offer])
         mates = _current(course, offer.bundle).members if offer.bundle else []
@@ -66,7 +72,7 @@ def reject(course: Course, user: User, offer: Offer) -> None:
 
 
 def create_bundle(course: Course, user: User, name: str, origins: Origins) -> Bundle:
-    """With members of another bundle, this splits that one."""
+    """Make a bundle of these activities. With members of another bundle, this splits that one."""
     if not origins:
         raise Refused("A bundle needs at least one activity.")
     with recording(course, user) as step:
@@ -81,7 +87,7 @@ def create_bundle(course: Course, user: User, name: str, origins: Origins) -> Bu
 def move(
     course: Course, user: User, origins: Origins, target: int | None, before: int | None = None
 ) -> None:
-    """To a bundle, or out of any. In it they go before one of its members, or else last."""
+    """Move activities into a bundle, before one of its members or else last, or out of any."""
     with recording(course, user) as step:
         _check_seen(course, "placement__bundle", origins)
         bundle = _current(course, target) if target else None
@@ -104,7 +110,10 @@ def rename(course: Course, user: User, pk: int, etag: str | None, name: str) -> 
 
 
 def swap(course: Course, user: User, upper: int, lower: int) -> None:
-    """Only from the order in which they were seen, so that a second try cannot put them back."""
+    """Let two bundles change places.
+
+    Only from the order in which they were seen, so that a second try cannot put them back.
+    """
     with recording(course, user) as step:
         first, second = _current(course, upper), _current(course, lower)
         if first.position > second.position:
@@ -116,7 +125,7 @@ def swap(course: Course, user: User, upper: int, lower: int) -> None:
 
 
 def merge(course: Course, user: User, etags: Mapping[int, str | None]) -> Bundle:
-    """Into the first of them."""
+    """Merge bundles into the first of them."""
     if len(etags) < 2:
         raise Refused("Select two or more bundles to merge.")
     with recording(course, user) as step:
@@ -143,7 +152,10 @@ def relabel(course: Course, user: User, seen: Mapping[int, Any], field: str, val
 
 
 def place_by_name(course: Course, user: User | None, names: Mapping[int, str]) -> None:
-    """For imports: a bundle is created if need be, and an empty name stands for none."""
+    """Put activities into the bundles of these names.
+
+    For imports: a bundle is created if need be, and an empty name stands for none.
+    """
     with recording(course, user) as step:
         bundles = {folded(bundle.name): bundle for bundle in course.bundles.all()}
         unknown = {folded(n): n for n in names.values() if n and folded(n) not in bundles}
@@ -201,9 +213,13 @@ def _names(bundles: QuerySet[Bundle]) -> set[str]:
 
 
 def _new_bundles(step: Step, names: Sequence[str]) -> list[Bundle]:
-    """A name that is taken gets a number, because files refer to a bundle by its name."""
+    """Create empty bundles.
+
+    A name that is taken gets a number, because files refer to a bundle by its name.
+    """
     course = step.course
-    taken, bundles = _names(course.bundles.all()), []
+    taken = _names(course.bundles.all())
+    bundles = []
     last = course.bundles.aggregate(last=Max("position", default=0))["last"]
     numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
     for position, wanted in enumerate(names, last + 1):

@@ -41,7 +41,7 @@ class Section:
 
 
 def items_of(course: Course, members: Members, only: Topic | None) -> list[Item]:
-    """In teaching order. A bundle is in the topic of its first member."""
+    """The course's bundles and loose activities, in teaching order."""
     topics: dict[int | None, Topic | None] = {topic.pk: topic for topic in course.topics.all()}
     topics[None] = None
     topic_of = dict(course.activities.order_by().values_list("pk", "topic"))

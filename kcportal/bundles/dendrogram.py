@@ -46,7 +46,8 @@ def x_of(similarity: float) -> int:
 
 def dendrogram(proposer: Proposer, shown: Iterable[int]) -> Dendrogram:
     """The trees that hold one of the `shown` activities. An existing bundle is a single leaf."""
-    drawing, catalogue = Dendrogram(proposer.cut), proposer.catalogue
+    drawing = Dendrogram(proposer.cut)
+    catalogue = proposer.catalogue
 
     def label_of(row: int) -> str:
         if row not in proposer.bundle_of:
@@ -60,7 +61,8 @@ def dendrogram(proposer: Proposer, shown: Iterable[int]) -> Dendrogram:
             return _LEAF_X, drawing.height
         first = len(drawing.leaves)
         (x1, y1), (x2, y2) = map(draw, cluster.parts)
-        x, holds = x_of(cluster.similarity), cluster.similarity >= proposer.cut
+        x = x_of(cluster.similarity)
+        holds = cluster.similarity >= proposer.cut
         labels = [leaf.label for leaf in drawing.leaves[first:]]
         drawing.joints.append(Joint(f"M{x1} {y1}H{x}V{y2}H{x2}", cluster.similarity, holds, labels))
         return x, (y1 + y2) // 2

@@ -35,7 +35,10 @@ class BundleName(_BundleField):
     name = "name"
 
     def write(self, step: Step, values: Values) -> None:
-        """One that is to go, but has members, goes when the last of them leaves."""
+        """Rename, create or delete bundles.
+
+        One that is to go, but has members, goes when the last of them leaves.
+        """
         course = step.course
         watch_bundles(step, [int(pk) for pk in values])
         unnamed = [pk for pk, name in values.items() if name is None]
@@ -69,7 +72,10 @@ class ActivityPlace(Fact):
         return {str(activity): place for activity, *place in rows}
 
     def write(self, step: Step, values: Values) -> None:
-        """An activity whose bundle has gone since stays in none."""
+        """Put activities back in their places.
+
+        An activity whose bundle has gone since stays in none.
+        """
         bundles = set(step.course.bundles.values_list("pk", flat=True))
         places = {
             int(pk): Place(*place) if place and place[0] in bundles else None
@@ -100,7 +106,7 @@ def watch_bundles(step: Step, pks: Collection[int]) -> None:
 
 
 def set_places(step: Step, places: Mapping[int, Place | None]) -> None:
-    """A bundle that this leaves empty goes."""
+    """Move activities to their new places. A bundle that this leaves empty goes."""
     leaving = Placement.objects.filter(bundle__course=step.course, activity__in=places)
     sources = set(leaving.values_list("bundle", flat=True))
     step.watch("place", places)

@@ -9,7 +9,7 @@ from kcportal.recommendations.models import Ruling
 
 class BundleManager(models.Manager["Bundle"]):
     def in_teaching_order(self) -> models.QuerySet["Bundle"]:
-        """Those that have members, by the topic of the first one, as on the board."""
+        """The bundles that have members, by the topic of the first one, as on the board."""
         members = Placement.objects.filter(bundle=models.OuterRef("pk"))
         topic = models.Subquery(members.values("activity__topic__position")[:1])
         bundles = self.filter(models.Exists(members))
@@ -35,7 +35,10 @@ class Bundle(models.Model):
 
     @property
     def etag(self) -> str:
-        """Sent back with an edit, to show that it rests on the bundle as it is now."""
+        """A digest of its name and members.
+
+        Sent back with an edit, to show that it rests on the bundle as it is now.
+        """
         return sha256(f"{self.name} {self.members}".encode()).hexdigest()[:12]
 
 
@@ -80,7 +83,7 @@ def members_by_bundle(course: Course) -> dict[int, list[int]]:
 
 
 def pairs_kept_apart(course: Course) -> set[tuple[int, int]]:
-    """The rejected and the blocked, each with the lower number first."""
+    """The pairs that were rejected or blocked, each with the lower number first."""
     blocks = course.decisions.filter(ruling=Ruling.BLOCK)
     return {
         *course.rejections.values_list("first", "second"),

@@ -51,7 +51,7 @@ class Proposal:
 
     @property
     def strength(self) -> str:
-        """Strong needs substance, as it does in a comparison."""
+        """Weak, fair or strong. Strong needs substance, as it does in a comparison."""
         catalogue = self.catalogue
         strength = catalogue.thresholds.strength_of(self.score)
         rows = [catalogue.row_of[entry.pk] for entry in self.everyone]
@@ -94,10 +94,11 @@ class Proposal:
 
 
 class Proposer:
-    """It clusters only around the activities that it is asked about."""
+    """Proposes bundles. It clusters only around the activities that it is asked about."""
 
     def __init__(self, catalogue: Catalogue, cut: float | None = None) -> None:
-        self.catalogue, self._graph = catalogue, graph_of(catalogue)
+        self.catalogue = catalogue
+        self._graph = graph_of(catalogue)
         self.cut = cut or catalogue.derived(_natural_cut)
         self.members = members_by_bundle(catalogue.course)
         self.bundle_of: dict[int, int] = {}  # by row
@@ -111,7 +112,8 @@ class Proposer:
         self.shape = learned or catalogue.derived(_shape_of_course)
         pairs = map(self._rows, pairs_kept_apart(catalogue.course))
         self._apart = [(pair[0], pair[1]) for pair in pairs if len(pair) == 2]
-        steps, ready_at = catalogue.syllabus.steps, catalogue.syllabus.ready_at
+        steps = catalogue.syllabus.steps
+        ready_at = catalogue.syllabus.ready_at
         if self.shape.has_both_kinds:  # an example is no help to a challenge that came before it
             ready_at = np.where(catalogue.is_example, steps, ready_at)
         self._order = Order(steps, ready_at)
@@ -133,7 +135,7 @@ class Proposer:
         )
 
     def loose_rows(self, reaching: float = 0) -> list[int]:
-        """In teaching order. With `reaching`, those that have a match of that score."""
+        """The rows in no bundle, in teaching order, whose best match scores at least `reaching`."""
         is_wanted = self.catalogue.derived(_best_scores) >= reaching
         is_wanted[list(self.bundle_of)] = False
         rows = np.flatnonzero(is_wanted)
@@ -148,8 +150,9 @@ class Proposer:
                 yield proposal
 
     def in_teaching_order(self, after: int | None = None) -> Iterator[Proposal]:
-        """From the start, or from the first whose first member comes after that activity."""
-        rows, steps = self.loose_rows(self.cut), self._order.steps
+        """The proposals by topic, from the start or from after one activity."""
+        rows = self.loose_rows(self.cut)
+        steps = self._order.steps
         if (start := self.catalogue.row_of.get(after or 0)) is not None:
             rows = [row for row in rows if (steps[row], row) > (steps[start], start)]
         return self.led_by(self.catalogue.pks[rows].tolist())
@@ -160,11 +163,11 @@ class Proposer:
         return (proposal for proposal in proposals if proposal.strength == "strong")
 
     def propose(self) -> list[Proposal]:
-        """All of them, strongest first."""
+        """Every proposal, strongest first."""
         return sorted(self.in_teaching_order(), key=lambda proposal: -proposal.score)
 
     def why_none(self) -> str:
-        """Empty if there is a proposal."""
+        """A sentence on why there is no proposal, or nothing if there is one."""
         close = self.loose_rows(self.cut)
 
         def would_propose(clustering: Clustering) -> bool:
@@ -203,7 +206,8 @@ class Proposer:
 
     def _strays(self, cluster: Cluster) -> set[int]:
         """Members that came in with their own kind, and are close to none of the other."""
-        is_example, score = self.catalogue.is_example, self._clustering.score
+        is_example = self.catalogue.is_example
+        score = self._clustering.score
         if not self.shape.has_both_kinds or cluster.examples in (0, len(cluster.rows)):
             return set()
         fit = {
@@ -217,7 +221,10 @@ class Proposer:
         }
 
     def _is_complete(self, cluster: Cluster) -> bool:
-        """Where bundles have both kinds, only very like challenges do without an example."""
+        """Whether a cluster has the kinds of activity that a bundle needs.
+
+        Where bundles have both kinds, only very like challenges do without an example.
+        """
         if cluster.is_curated or not self.shape.has_both_kinds:
             return True
         if cluster.examples:
@@ -226,14 +233,21 @@ class Proposer:
         return is_strong and bool(self.catalogue.is_solved[list(cluster.rows)].all())
 
     def _difficulty(self, row: int) -> tuple[object, ...]:
-        """Challenges without a solution cannot be measured, and follow in their author's order."""
-        catalogue, is_solved = self.catalogue, self.catalogue.is_solved[row]
+        """A sort key from easy to hard.
+
+        Challenges without a solution cannot be measured, and follow in their author's order.
+        """
+        catalogue = self.catalogue
+        is_solved = self.catalogue.is_solved[row]
         size = catalogue.pattern_counts[row] if is_solved else np.inf
         return not catalogue.is_example[row], size, row
 
 
 def all_proposals(catalogue: Catalogue, cut: float | None) -> list[Proposal]:
-    """They are kept until the next step of curation, for whoever reads them page by page."""
+    """Every proposal, strongest first.
+
+    They are kept until the next step of curation, for whoever reads them page by page.
+    """
     return _proposals_at(
         catalogue, cut, catalogue.course.changes.values_list("pk", "made_at").first()
     )
@@ -245,7 +259,10 @@ def _proposals_at(catalogue: Catalogue, cut: float | None, last_step: object) ->
 
 
 def accept_strong(proposer: Proposer, user: User, edited: Sequence[Offer] = ()) -> list[Bundle]:
-    """In the whole course. `edited` stand in for those that the person has before them."""
+    """Accept every strong proposal of the course.
+
+    In the whole course. `edited` stand in for those that the person has before them.
+    """
     seen = {pk for offer in edited for pk in (*offer.activities, *offer.left_out)}
     unseen = (each for each in proposer.strong() if seen.isdisjoint(m.pk for m in each.members))
     offers = [offer for offer in edited if offer.activities] + [each.offer for each in unseen]

@@ -16,7 +16,10 @@ Item = TypeVar("Item")
 
 
 def write_in_batches(items: Iterable[Item], write: Callable[[list[Item]], object]) -> None:
-    """In short transactions, and so not all or nothing. `courses.staging` adds that."""
+    """Call `write` on batches, in short transactions.
+
+    `courses.staging` makes that all or nothing.
+    """
     remaining = iter(items)
     batch = list(islice(remaining, _BATCH))
     while batch:
@@ -31,12 +34,15 @@ def write_in_batches(items: Iterable[Item], write: Callable[[list[Item]], object
 
 
 def create_in_batches(rows: Iterable[models.Model]) -> None:
-    """They are all of one model."""
+    """Insert rows of one model, in short transactions."""
     write_in_batches(rows, lambda batch: type(batch[0])._base_manager.bulk_create(batch))
 
 
 def delete_in_batches(rows: models.QuerySet[Any]) -> None:
-    """What hangs on them goes first, the largest table first, so that no cascade is long."""
+    """Delete rows and all that depends on them.
+
+    What hangs on them goes first, the largest table first, so that no cascade is long.
+    """
     if not (pks := list(rows.order_by().values_list("pk", flat=True))):
         return
     for dependents in sorted(_dependents_of(rows), key=lambda each: -each.count()):

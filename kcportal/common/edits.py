@@ -39,7 +39,8 @@ class EditForm(forms.BaseForm):
     def edit(self) -> Edit:
         """Only what the person changed. Raises `Refused` if the form is not valid."""
         values = valid(self)
-        changes, seen = {}, {}
+        changes = {}
+        seen = {}
         for name in self.changed_data:
             changes[name] = values[name]
             seen[name] = self.fields[name].to_python(self.data.get(self[name].html_initial_name))
@@ -51,5 +52,5 @@ class RenameForm(EditForm, forms.Form):
 
 
 def _lines(value: object) -> list[str]:
-    """Browsers change line ends."""
+    """A value's lines, since browsers change line ends."""
     return str(value).splitlines()

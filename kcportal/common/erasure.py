@@ -12,9 +12,10 @@ _SECONDS_TO_WAIT = 1  # writers wait meanwhile
 
 
 def erase_deleted_rows() -> None:
-    """`secure_delete` reaches the main file at a checkpoint, and the log when it is truncated.
+    """Overwrite deleted rows in SQLite's files.
 
-    A long reader, such as a backup, holds both up. Workers therefore repeat this as they tidy.
+    `secure_delete` reaches the main file at a checkpoint, and the log when it is truncated. A long
+    reader, such as a backup, holds both up. Workers therefore repeat this as they tidy.
     """
     if connection.vendor != "sqlite":
         return

@@ -23,6 +23,9 @@ class PastLimit(Refused):
 
 
 def as_conflict(error: IntegrityError) -> Conflict:
-    """Writes are checked first, so a constraint fails when another write got in between."""
+    """The refusal for a broken constraint.
+
+    Writes are checked first, so a constraint fails when another write got in between.
+    """
     logger.warning("A write lost a race: %s", error)
     return Conflict("Someone else changed the same thing at that moment, so nothing was done.")

@@ -31,7 +31,10 @@ def with_neighbours(items: Sequence[Item]) -> list[tuple[Item | None, Item, Item
 
 
 def download(name: str, chunks: Iterable[str | bytes]) -> StreamingHttpResponse:
-    """A CSV file gets the byte-order mark without which Excel misreads UTF-8."""
+    """A response that the browser saves.
+
+    A CSV file gets the byte-order mark without which Excel misreads UTF-8.
+    """
     mark = ["\ufeff"] if name.endswith(".csv") else []
     headers = {"Content-Disposition": content_disposition_header(True, name) or "attachment"}
     kind = guess_type(name)[0] or "application/octet-stream"

@@ -9,7 +9,10 @@ TAGS = {SECRET: "secret", UNDOABLE: "undoable"}
 
 
 def show_secret(request: HttpRequest, label: str, secret: str) -> None:
-    """On the next page only, so that a reload neither shows it again nor makes another."""
+    """Show a secret.
+
+    On the next page only, so that a reload neither shows it again nor makes another.
+    """
     messages.add_message(request, SECRET, secret, extra_tags=label)
 
 

@@ -46,7 +46,10 @@ class OnceMiddleware(MiddlewareMixin):
         _forget(request)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        """A view that has saved something redirects. Any other answer may be asked for again."""
+        """Remember where a form led.
+
+        A view that has saved something redirects. Any other answer may be asked for again.
+        """
         if _DIGEST in request.META and "Location" in response:
             SentForm.objects.filter(pk=request.META[_DIGEST]).update(location=response["Location"])
         else:
@@ -55,7 +58,10 @@ class OnceMiddleware(MiddlewareMixin):
 
 
 def _claim_or_follow(request: HttpRequest) -> HttpResponse | None:
-    """None for the first copy. A later one waits for it, and goes where it went."""
+    """Let the first copy of a form through, and redirect later ones.
+
+    None for the first copy. A later one waits for it, and goes where it went.
+    """
     digest = _digest_of(request)
     deadline = time.monotonic() + _SECONDS_TO_WAIT
     while time.monotonic() < deadline:
@@ -72,7 +78,7 @@ def _claim_or_follow(request: HttpRequest) -> HttpResponse | None:
 
 
 def _digest_of(request: HttpRequest) -> str:
-    """Keyed, because a form may hold a password."""
+    """What identifies a sent form. Keyed, because a form may hold a password."""
     files = [(file.name, file.size) for _, files in request.FILES.lists() for file in files]
     content = repr((request.get_full_path(), list(request.POST.lists()), files))
     return salted_hmac("sent form", content, algorithm="sha256").hexdigest()

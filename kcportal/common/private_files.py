@@ -8,7 +8,10 @@ from tempfile import NamedTemporaryFile
 
 
 def stored_secret_key(path: Path) -> str:
-    """Made on first use. A hard link publishes it whole, so processes that race all agree."""
+    """The secret key in this file.
+
+    Made on first use. A hard link publishes it whole, so processes that race all agree.
+    """
     if not path.exists():
         with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50))

@@ -7,7 +7,10 @@ from kcportal.common.errors import Refused
 
 
 def is_up_to_date() -> bool:
-    """Raises `Refused` for a database that a later release has changed."""
+    """Whether every migration has been applied.
+
+    Raises `Refused` for a database that a later release has changed.
+    """
     executor = MigrationExecutor(connection)
     loader = executor.loader
     if unknown := sorted(loader.applied_migrations.keys() - loader.disk_migrations.keys()):

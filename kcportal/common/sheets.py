@@ -28,7 +28,10 @@ class Sheet(NamedTuple):
 
 
 def words_of(column: str) -> list[str]:
-    """`Item code`, `item_code` and `ItemCode` all give the same words."""
+    """The words of a column's name.
+
+    `Item code`, `item_code` and `ItemCode` all give the same words.
+    """
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", column))
     return re.findall(r"[^\W_]+", spaced.casefold())
 
@@ -43,7 +46,8 @@ def find_columns(
     """
     fits = []
     for column in filterfalse(_LOOKS_LIKE_CODE.search, header[:_MAX_COLUMNS]):
-        words, options = words_of(column[:100]), []
+        words = words_of(column[:100])
+        options = []
         for field, usual in names.items():
             for rank, name in enumerate(map(str.split, usual.split(", "))):
                 if "".join(words) == "".join(name).removeprefix("="):

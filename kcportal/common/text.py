@@ -14,7 +14,8 @@ _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 def decode(data: bytes, stray: str = "\ufffd") -> str:
-    """By its byte-order mark, or else as UTF-8, what its first lines declare, or Windows-1252.
+    """Bytes as text, by its byte-order mark, or else as UTF-8, what its first lines declare, or
+    Windows-1252.
 
     A few stray bytes do not change how the rest is read. Each becomes `stray`.
     """
@@ -31,7 +32,7 @@ def decode(data: bytes, stray: str = "\ufffd") -> str:
 
 
 def storable(text: str) -> str:
-    """Without the characters that a database refuses."""
+    """The text without the characters that a database refuses."""
     return _UNSTORABLE.sub("\ufffd", text)
 
 
@@ -45,7 +46,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def listed(names: Sequence[object], most: int = 3) -> str:
-    """As in: “a”, “b”, “c” and 2 more."""
+    """Names in a sentence, as in: “a”, “b”, “c” and 2 more."""
     parts = [f"“{name}”" for name in names[:most]]
     if len(names) > most:
         parts.append(f"{len(names) - most:,} more")

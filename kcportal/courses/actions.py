@@ -33,14 +33,16 @@ def require_right_to_create(user: User) -> None:
 def create_course(
     title: str, instructor: User | None = None, staged: Course | None = None
 ) -> Course:
-    """An empty one, or else what a staging area holds."""
+    """Create an empty course, or make a course of what a staging area holds."""
     if instructor:
         require_right_to_create(instructor)
     stem = slug_for(title)
     slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     slug = next(slug for slug in slugs if not Course.objects.filter(slug=slug).exists())
     course = staged or Course()
-    course.slug, course.title, course.purge_at = slug, title, None
+    course.slug = slug
+    course.title = title
+    course.purge_at = None
     course.save()
     if instructor:
         add_member(course, instructor, Role.INSTRUCTOR, instructor)
@@ -49,7 +51,7 @@ def create_course(
 
 @transaction.atomic
 def change_course(course: Course, edit: Edit, actor: User) -> None:
-    """Its title, or whether it is shared as a library."""
+    """Change a course's title, or whether it is shared as a library."""
     course.lock()
     course.refresh_from_db()
     edit.check(course, course)
@@ -63,7 +65,10 @@ def change_course(course: Course, edit: Edit, actor: User) -> None:
 
 
 def delete_course(course: Course) -> None:
-    """It is out of everyone's reach at once. A worker clears away the rows of a large one."""
+    """Delete a course.
+
+    It is out of everyone's reach at once. A worker clears away the rows of a large one.
+    """
     with transaction.atomic():
         course.lock()
         course.memberships.all().delete()
@@ -102,7 +107,7 @@ def rename_topic(course: Course, pk: int, edit: Edit) -> None:
 
 @transaction.atomic
 def move_topic(course: Course, pk: int, before: int | None) -> None:
-    """To just before another, or to the end. Doing that twice changes nothing more."""
+    """Move a topic to just before another, or to the end. Doing that twice changes nothing more."""
     course.touch()
     topic = _current(course, pk)
     topics = list(course.topics.exclude(pk=pk))

@@ -37,10 +37,10 @@ class MarkingsForm(forms.Form):
     confirmed = forms.BooleanField(required=False)
 
     def markings(self, stored: Activity, edited: Activity) -> Markings:
-        """For the edited code.
+        """The blanks and notes for the edited code.
 
-        Until the instructor sets some, they are followed straight from the stored version, and
-        not through every state that the code had while it was typed.
+        Until the instructor sets some, they are followed straight from the stored version, and not
+        through every state that the code had while it was typed.
         """
         if self.are_those_of(stored, edited):
             return carried_over(stored, edited)
@@ -127,7 +127,7 @@ class ActivityForm(forms.ModelForm[Activity]):
         data["based_on"] = self.stored.revision
 
     def rest_on_stored(self) -> None:
-        """After a conflict has been shown, so that saving again goes through."""
+        """Base the form on the stored activity, so that saving again overrules a conflict."""
         data: Any = self.data
         for name in ("based_on", "seen", "topics_seen"):
             data[name] = self.fields[name].prepare_value(self.initial[name])
@@ -144,7 +144,7 @@ class ActivityForm(forms.ModelForm[Activity]):
                 data.pop("language", None)
 
     def markings(self) -> Markings:
-        """For the code as it is in the form, even where other fields are not valid."""
+        """The blanks and notes for the code in the form, even where other fields are not valid."""
         self.is_valid()
         return MarkingsForm(self.data).markings(self.stored, self.instance)
 
@@ -165,8 +165,12 @@ class ActivityForm(forms.ModelForm[Activity]):
         save_activity(self.instance, self.markings())
 
     def _topic(self) -> Topic | None:
-        """A name that the page offered means that topic, whatever it is called by now."""
-        course, name = self.instance.course, self.cleaned_data["topic_name"]
+        """The chosen topic.
+
+        A name that the page offered means that topic, whatever it is called by now.
+        """
+        course = self.instance.course
+        name = self.cleaned_data["topic_name"]
         seen = self.cleaned_data["topics_seen"]
         course.lock()
         if not (isinstance(seen, dict) and name in seen):
@@ -184,7 +188,7 @@ def _values_of(activity: Activity) -> dict[str, Any]:
 
 
 def marked_lines(markings: Markings) -> list[MarkedLine]:
-    """Those that can be marked: the ones with code, and any other that is marked already."""
+    """The lines that can be marked: those with code, and any other that is marked already."""
     blanks = set(markings.blanks)
     lines = (
         MarkedLine(number, text, number in blanks, markings.notes.get(str(number), ""))

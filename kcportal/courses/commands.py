@@ -13,7 +13,10 @@ from kcportal.courses.permissions import Permission
 
 
 class CourseCommand(PortalCommand):
-    """Whoever runs a command has the database, and so an admin's rights, unless `--as` is given."""
+    """A command about one course.
+
+    Whoever runs a command has the database, and so an admin's rights, unless `--as` is given.
+    """
 
     permission: ClassVar[Permission]
     user: User | None = None

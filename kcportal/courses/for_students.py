@@ -37,7 +37,10 @@ class StudentActivity:
 
 
 def without_solution(activity: Activity) -> StudentActivity:
-    """A challenge shows its starter code, else its program with empty blanks, else nothing."""
+    """The activity for students.
+
+    A challenge shows its starter code, else its program with empty blanks, else nothing.
+    """
     is_example = activity.kind == Kind.EXAMPLE
     return StudentActivity(
         pk=activity.pk,
@@ -94,7 +97,7 @@ def solves(example: Activity, challenge: Activity) -> bool:
 
 
 def _functions_in(code: str, language: str) -> set[str]:
-    """Without those that any program or class may have."""
+    """The names of a program's functions, without those that any program or class may have."""
     nodes = Document(code, language).tree.walk()
     names = {node.name for node in nodes if isinstance(node, Function)}
     return {name for name in names if name not in ("main", "") and not name.startswith("__")}
@@ -105,7 +108,7 @@ def _code_lines(code: str, language: str) -> set[str]:
 
 
 def without_comments(code: str, language: str) -> str:
-    """Every line stays in its place."""
+    """The code without its comments. Every line stays in its place."""
     tokens = get_lexer_by_name(language, stripnl=False).get_tokens(code)
     return "".join("\n" * text.count("\n") if _is_comment(kind) else text for kind, text in tokens)
 

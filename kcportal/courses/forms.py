@@ -35,7 +35,7 @@ class TopicFilter(forms.Form):
         self.fields["topic"] = topic_field(course, "All topics")
 
     def chosen(self, name: str) -> Any:
-        """None where the address holds nothing usable."""
+        """A filter's value, or None where the address holds nothing usable."""
         self.is_valid()
         return self.cleaned_data.get(name)
 

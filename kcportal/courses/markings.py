@@ -23,7 +23,10 @@ class Stretch(NamedTuple):
 
 @dataclass(frozen=True)
 class Markings:
-    """Line numbers mean something only beside the code that they count."""
+    """Blanks and line notes with their code.
+
+    Line numbers mean something only beside the code that they count.
+    """
 
     code: str
     blanks: list[int]
@@ -70,7 +73,8 @@ class _Change:
                 self.places[line] = now[offset : offset + 1] if len(was) == len(now) else now
 
         # A line that occurs once on each side is found however far it moved.
-        old_counts, new_counts = Counter(self.old.values()), Counter(self.new.values())
+        old_counts = Counter(self.old.values())
+        new_counts = Counter(self.new.values())
         numbers = {text: line for line, text in self.new.items()}
         for line, text in self.old.items():
             if old_counts[text] == new_counts[text] == 1:
@@ -117,7 +121,8 @@ def _stretches(old: list[str], new: list[str]) -> Iterator[Stretch]:
     """The common start and end, and a diff of what lies between if that is short enough."""
     head = _common_start(old, new)
     tail = _common_start(old[head:][::-1], new[head:][::-1])
-    was, now = range(head + 1, len(old) - tail + 1), range(head + 1, len(new) - tail + 1)
+    was = range(head + 1, len(old) - tail + 1)
+    now = range(head + 1, len(new) - tail + 1)
     yield Stretch(range(1, head + 1), range(1, head + 1))
     yield Stretch(range(was.stop, len(old) + 1), range(now.stop, len(new) + 1))
     if max(len(was), len(now)) > _MAX_LINES_DIFFED:

@@ -18,8 +18,9 @@ INVITATION_LIFE = timedelta(days=7)
 
 
 def invite(course: Course, role: str, user: User) -> str:
-    """The secret for the link."""
-    secret, expiry = new_secret(), timezone.now() + INVITATION_LIFE
+    """Make an invitation, and return the secret for its link."""
+    secret = new_secret()
+    expiry = timezone.now() + INVITATION_LIFE
     course.invitations.create(
         role=role, digest=digest_of(secret), invited_by=user, expires_at=expiry
     )
@@ -37,7 +38,8 @@ def invitation_with(secret: str) -> Invitation | None:
 @transaction.atomic
 def join(invitation: Invitation, user: User) -> None:
     """Use the invitation up, and save the user if they are new. It never lowers a role."""
-    course, inviter = invitation.course, invitation.invited_by
+    course = invitation.course
+    inviter = invitation.invited_by
     course.lock()
     if not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise Refused("Someone else has just used this invitation.")
@@ -86,7 +88,10 @@ def _locked(member: Membership) -> Membership:
 
 
 def _step_down(member: Membership) -> None:
-    """Links that a former instructor made stop working."""
+    """Prepare for a member to stop being an instructor.
+
+    Links that a former instructor made stop working.
+    """
     if list(member.course.memberships.filter(role=Role.INSTRUCTOR)) == [member]:
         raise Refused("A course needs an instructor. Make someone else one first.")
     member.course.invitations.filter(invited_by=member.user).delete()

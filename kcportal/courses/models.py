@@ -103,7 +103,7 @@ class ActivityManager(models.Manager["Activity"]):
         return super().get_queryset().filter(is_deleted=False)
 
     def in_teaching_order(self) -> models.QuerySet[Activity]:
-        """By topic, and within it bundle by bundle. What has neither comes last."""
+        """The activities by topic, and within it bundle by bundle. What has neither comes last."""
         steps = ("topic__position", "placement__bundle__position", "placement__position", "pk")
         return self.order_by(*(models.F(step).asc(nulls_last=True) for step in steps))
 

@@ -25,19 +25,23 @@ Result = TypeVar("Result")
 
 
 def hide(course: Course, life: timedelta = timedelta()) -> Course:
-    """It gives up its address, and is purged once its life is over."""
-    course.slug, course.purge_at = uuid.uuid4().hex, timezone.now() + life
+    """Hide a course. It gives up its address, and is purged once its life is over."""
+    course.slug = uuid.uuid4().hex
+    course.purge_at = timezone.now() + life
     course.save()
     return course
 
 
 def purge(course: Course) -> None:
-    """Does nothing to one that is not hidden."""
+    """Delete a hidden course with all its rows. Any other is left alone."""
     delete_in_batches(Course.with_hidden.filter(pk=course.pk, purge_at__isnull=False))
 
 
 def purge_if_small(course: Course, rows: int) -> None:
-    """A large one is left to the workers, which call `purge_what_is_due`."""
+    """Purge a hidden course now.
+
+    A large one is left to the workers, which call `purge_what_is_due`.
+    """
     if rows <= _PURGED_AT_ONCE:
         purge(course)
         transaction.on_commit(erase_deleted_rows)
@@ -51,7 +55,7 @@ def purge_what_is_due() -> None:
 
 @contextmanager
 def staging_area() -> Iterator[Course]:
-    """Whatever it still holds at the end is deleted."""
+    """A new hidden course. Whatever it still holds at the end is deleted."""
     area = hide(Course(), _LIFE)
     try:
         yield area
@@ -65,10 +69,11 @@ def staged_write(
     stage: Callable[[Course], Callable[[], Result]],
     state: Callable[[], object] = tuple,
 ) -> Result:
-    """`stage` fills an area, and returns the short step that moves its rows into the course.
+    """Make a large write, all or nothing.
 
-    That step runs only if `state` is as it was before staging. A course that keeps changing is
-    locked for the whole of a last try.
+    `stage` fills an area, and returns the short step that moves its rows into the course. That step
+    runs only if `state` is as it was before staging. A course that keeps changing is locked for the
+    whole of a last try.
     """
     for _ in range(_TRIES_WITHOUT_THE_LOCK):
         seen = state()

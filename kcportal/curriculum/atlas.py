@@ -17,7 +17,7 @@ from recommender.vectors import Indices, Mask
 
 
 class TopicSize(NamedTuple):
-    """Of its programs' syntax trees: the median and the most."""
+    """The median and the greatest depth and size of a topic's syntax trees."""
 
     topic: Topic
     depth: float
@@ -27,11 +27,16 @@ class TopicSize(NamedTuple):
 
 
 class Atlas:
-    """The map may be another course's. Its columns are the concepts that it was drawn with."""
+    """A course's programs, placed on a map.
+
+    The map may be another course's. Its columns are the concepts that it was drawn with.
+    """
 
     def __init__(self, version: MapVersion, survey: Survey) -> None:
-        self.version, self.survey = version, survey
-        self.som, self.concepts = version.som, version.concepts
+        self.version = version
+        self.survey = survey
+        self.som = version.som
+        self.concepts = version.concepts
         self.topics = list(survey.course.topics.all())
         self._uses = self._by_own_columns(survey.uses)
         self.cells = self.som.place(self._uses.astype(float))

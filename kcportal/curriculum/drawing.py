@@ -35,7 +35,7 @@ class Paint(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """Its numbers are texts, which a template prints far more quickly."""
+    """A cell as it is drawn. Its numbers are texts, which a template prints far more quickly."""
 
     number: str
     corner: str
@@ -92,7 +92,7 @@ def draw(
 
 
 def _paints(atlas: Atlas, colouring: str, concept: str) -> tuple[list[Paint], list[Paint]]:
-    """For each cell, and for the key."""
+    """The paint of each cell, and the entries of the key."""
     sizes = atlas.sizes.tolist()
     if colouring == "topic":
         key = _topic_key(atlas)
@@ -137,8 +137,12 @@ def _topic_key(atlas: Atlas) -> list[Paint]:
 
 
 def _stops(atlas: Atlas) -> list[Stop]:
-    """Each topic stands on that one of its own cells which is nearest to their median."""
-    stops, crowding = [], Counter[tuple[int, int]]()
+    """The stops of the teaching path.
+
+    Each topic stands on that one of its own cells which is nearest to their median.
+    """
+    stops = []
+    crowding = Counter[tuple[int, int]]()
     for step in np.unique(atlas.steps[atlas.steps < len(atlas.topics)]).tolist():
         places = atlas.som.positions[atlas.cells[atlas.steps == step]]
         distances = np.abs(places - np.median(places, axis=0)).sum(axis=1)

@@ -30,7 +30,7 @@ class MapOptions(forms.Form):
         )
 
     def chosen(self) -> dict[str, Any]:
-        """Whatever is missing or unusable falls back on its default."""
+        """The options of the map. Whatever is missing or unusable falls back on its default."""
         self.is_valid()
         given = self.cleaned_data
         return {

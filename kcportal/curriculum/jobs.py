@@ -25,8 +25,10 @@ _REDRAW_SHARE = 0.2
 
 @job_kind("map", Queue.SLOW)
 def draw_map(run: Run) -> None:
-    course, read_at = run.job.course, timezone.now()
-    seed, as_in_paper = run.job.arguments.get("seed", 0), run.job.arguments.get("paper", False)
+    course = run.job.course
+    read_at = timezone.now()
+    seed = run.job.arguments.get("seed", 0)
+    as_in_paper = run.job.arguments.get("paper", False)
     vectors = Survey(course, progress=within(run.progress, 0, 0.5)).uses.astype(float)
     if len(vectors) < FEWEST_ACTIVITIES:
         raise Refused(TOO_SMALL)
@@ -58,9 +60,13 @@ def redraw_if_outdated(course: Course) -> None:
 
 @receiver(tidying)
 def draw_what_is_due(**_: object) -> None:
-    """A course gets its first map unasked, and a new one once a fifth of it has changed."""
+    """Queue the maps that are due.
+
+    A course gets its first map unasked, and a new one once a fifth of it has changed.
+    """
     for course in Course.objects.all():
-        job, size = jobs_of(draw_map, course).first(), on_the_map(course).count()
+        job = jobs_of(draw_map, course).first()
+        size = on_the_map(course).count()
         last = job if job and job.state != State.DONE else shown_map(course)
         changed = course.activities.filter(updated_at__gt=last.created_at).count() if last else size
         if size >= FEWEST_ACTIVITIES and changed >= _REDRAW_SHARE * size:

@@ -51,5 +51,5 @@ class Profile(models.Model):
 
 
 def shown_map(course: Course) -> MapVersion | None:
-    """The latest with the default settings. Trying others by command leaves the pages alone."""
+    """The latest map with the default settings. Trying others by command leaves the pages alone."""
     return course.maps.filter(as_in_paper=False, seed=0).first()

@@ -58,7 +58,7 @@ def profile_of(activity: Activity) -> Profile:
 
 
 class Survey:
-    """Its arrays have a row for each entry."""
+    """The concepts and the size of a course's solved programs, with a row for each entry."""
 
     def __init__(
         self,
@@ -132,7 +132,10 @@ _lock = threading.Lock()
 
 
 def survey_of(course: Course) -> Survey:
-    """For pages. After a large import it is incomplete until the map's job has run."""
+    """The course's survey, from memory.
+
+    After a large import it is incomplete until the map's job has run.
+    """
     key = course.pk, course.created_at
     with _lock:
         survey = _kept.get(key)

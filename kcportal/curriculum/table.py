@@ -22,8 +22,9 @@ class Row(NamedTuple):
 
 
 def kcs_by_topic(catalogue: Catalogue) -> list[Row]:
-    """A shade stands for the share of the topic's activities."""
-    syllabus, topics = catalogue.syllabus, dict(enumerate(catalogue.topics.values()))
+    """A row for each KC. A shade stands for the share of the topic's activities."""
+    syllabus = catalogue.syllabus
+    topics = dict(enumerate(catalogue.topics.values()))
     sizes = np.bincount(syllabus.steps[syllabus.is_solved], minlength=len(topics)).tolist()
 
     def topic(step: int | None) -> Topic | None:

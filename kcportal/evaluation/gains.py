@@ -24,12 +24,13 @@ class Gains(NamedTuple):
 
 
 def gains_of(course: Course) -> Gains | None:
-    """Of the active version, the largest first."""
+    """The weights that the active version has changed, the largest change first."""
     try:
         catalogue = catalogue_of(course)
     except NoModel:
         return None
-    book, factors = catalogue.skills, catalogue.model.kc_weights
+    book = catalogue.skills
+    factors = catalogue.model.kc_weights
     weights = [
         Weight(key, book.name(key), key in book.keys, round(100 * (factors[key] - 1)))
         for key in sorted(factors, key=factors.__getitem__)

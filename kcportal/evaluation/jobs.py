@@ -52,7 +52,8 @@ def evaluation_basis(course: Course) -> str:
 def evaluate_course(run: Run) -> None:
 
     course = run.job.course
-    basis, activities = evaluation_basis(course), list(course.activities.all())
+    basis = evaluation_basis(course)
+    activities = list(course.activities.all())
     version = active_version(course)
     documents = [document_of(each) for each in activities]
     labels = labels_of(course, activities, learned_pairs([version]))

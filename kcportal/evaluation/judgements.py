@@ -38,7 +38,10 @@ def verdicts_of(course: Course) -> list[Said]:
 
 
 def to_learn_from(course: Course) -> list[Said]:
-    """The held-out part is chosen by hashes, so that it stays the same from version to version."""
+    """The judgements that training may use.
+
+    The held-out part is chosen by hashes, so that it stays the same from version to version.
+    """
     said = [*verdicts_of(course), *_explicit(course)]
     held_out = {each.pair for each in said if _hash(each.pair) % _ONE_PAIR_HELD_OUT_IN == 0}
     for bundle, mates in _bundle_mates(course):
@@ -66,7 +69,10 @@ def judgements_since(course: Course, moment: datetime) -> list[datetime]:
 
 @lru_cache(maxsize=10_000)
 def _judgements_in(change: int, made_at: datetime) -> int:
-    """A step never changes, and may be large. The time tells it from one in a restored database."""
+    """How many judgements a step made.
+
+    A step never changes, and may be large. The time tells it from one in a restored database.
+    """
     after = Change.objects.filter(pk=change).values_list("after", flat=True).first() or {}
     return sum(key.startswith(_JUDGING_FACTS) for key in after)
 

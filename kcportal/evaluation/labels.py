@@ -12,7 +12,10 @@ from recommender.evaluation.retrieval import Labels
 def labels_of(
     course: Course, activities: Sequence[Activity | Entry], learned: Collection[Pair]
 ) -> Labels:
-    """A bundle that holds a pair that was learned from counts as none."""
+    """The kind, bundle, topic and language of each activity.
+
+    A bundle that holds a pair that was learned from counts as none.
+    """
     placements = Placement.objects.filter(bundle__course=course).order_by()
     bundle_of = dict(placements.values_list("activity", "bundle"))
     seen = {bundle_of.get(a) for a, b in learned if bundle_of.get(a) == bundle_of.get(b)}

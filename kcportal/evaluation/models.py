@@ -4,7 +4,7 @@ from kcportal.courses.models import Course
 
 
 class Evaluation(models.Model):
-    """The latest one of a course."""
+    """The latest quality report of a course."""
 
     course = models.OneToOneField(Course, models.CASCADE, related_name="evaluation")
     made_at = models.DateTimeField(auto_now=True)

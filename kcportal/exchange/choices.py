@@ -20,7 +20,10 @@ from recommender.model import Progress, no_progress
 
 @dataclass
 class Choices:
-    """Rows go by their handle. Files and folders go by their path, and can only be left out."""
+    """What a person has left out, brought back or split in a preview.
+
+    Rows go by their handle. Files and folders go by their path, and can only be left out.
+    """
 
     out: list[str] = field(default_factory=list)
     back: list[str] = field(default_factory=list)
@@ -29,7 +32,7 @@ class Choices:
 
     @classmethod
     def of(cls, course: Course | None, options: dict[str, Any] | None = None) -> Choices:
-        """Those of an upload, or else what the course has remembered."""
+        """The choices of an upload, or else those that the course has remembered."""
         habits = Habits.objects.filter(course=course).first()
         return cls(**(options or {}).get("choices", habits.choices if habits else {}))
 
@@ -55,8 +58,10 @@ def read_as_chosen(
     columns = columns or Columns()
     columns.remembered = choices.columns
     reading = read_course(files, columns, choices.back, progress)
-    sieve, split = _Sieve(course, choices), set(choices.split)
-    records, reading.records = reading.records, []
+    sieve = _Sieve(course, choices)
+    split = set(choices.split)
+    records = reading.records
+    reading.records = []
     for whole in records:
         parts = split_record(whole) if whole.handle in split else [whole]
         if len(parts) > 1 and Activity.objects.filter(course=course, key=whole.key).exists():

@@ -35,7 +35,10 @@ def copy_course(
     progress: Progress = no_progress,
     conclude: Callable[[Course], None] | None = None,
 ) -> Course:
-    """The copy appears whole or not at all. `conclude` runs in the transaction in which it does."""
+    """Copy a course with its curation.
+
+    The copy appears whole or not at all. `conclude` runs in the transaction in which it does.
+    """
     progress("Reading the course", 0)
     with read_snapshot():
         tables = [list(rows) for rows in _tables_of(original)]
@@ -55,7 +58,7 @@ def copy_course(
 
 
 def _tables_of(course: Course) -> list[models.QuerySet[Any]]:
-    """Each after those that it points at."""
+    """The rows to copy, each table after those that it points at."""
     return [
         course.topics.all(),
         course.activities.all(),
@@ -73,7 +76,7 @@ def _tables_of(course: Course) -> list[models.QuerySet[Any]]:
 def copy_activity(
     course: Course, user: User, original_pk: int, topic: Topic | None
 ) -> tuple[Activity, Change]:
-    """With a note of where it came from. Undoing the step deletes it."""
+    """Copy in an activity, with a note of where it came from. Undoing the step deletes it."""
     within_reach = Activity.objects.filter(course__in=other_courses(user, course))
     if not (original := within_reach.filter(pk=original_pk).first()):
         raise Conflict("That activity is no longer in a course that you may read.")
@@ -91,10 +94,14 @@ def copy_activity(
 
 
 def _copy(rows: list[models.Model], numbers: Numbers) -> None:
-    """The copies keep their order, and point at the copies of what the originals point at."""
+    """Insert copies of rows.
+
+    The copies keep their order, and point at the copies of what the originals point at.
+    """
     if not rows:
         return
-    model, originals = type(rows[0]), [row.pk for row in rows]
+    model = type(rows[0])
+    originals = [row.pk for row in rows]
     links = [field for field in model._meta.fields if field.related_model in numbers]
     for row in rows:
         row.pk = None

@@ -82,7 +82,10 @@ def kind_named(text: str) -> str | None:
 
 
 def _is_only_a_stub(code: str, language: str, text: Mapping[str, str]) -> bool:
-    """An example may show an empty function, so without a kind it has to ask for the work."""
+    """Whether the code is starter code alone.
+
+    An example may show an empty function, so without a kind it has to ask for the work.
+    """
     kind = kind_named(text.get("kind", ""))
     may_be = kind == Kind.CHALLENGE or (kind is None and TO_DO.search(code))
     return bool(may_be) and not text.get("starter", "").strip() and is_stub(code, language)

@@ -24,7 +24,10 @@ class MappingForm(forms.Form):
             self.fields[name] = forms.ChoiceField(choices=choices, required=False)
 
     def is_edited(self) -> bool:
-        """The page offers the mapping only for tables."""
+        """Whether the person has changed the mapping.
+
+        The page offers the mapping only for tables.
+        """
         return self.add_prefix("code") in self.data and self.has_changed()
 
 
@@ -42,7 +45,10 @@ class FixForm(forms.Form):
         self.upload = upload
 
     def fixes(self, button: str) -> dict[str, Any]:
-        """What was typed counts with any button. Only Set topic can set an empty one."""
+        """The values to set on the ticked rows.
+
+        What was typed counts with any button. Only Set topic can set an empty one.
+        """
         data = valid(self)
         fixes = {name: data[name] for name in ("topic", "kind") if data[name] or name == button}
         if button in ("file", "portal"):

@@ -37,7 +37,10 @@ def carry_out(
     user: User | None,
     conclude: Conclusion | None = None,
 ) -> str:
-    """An open conflict keeps the portal's value. `conclude` runs in the import's transaction."""
+    """Plan an import and save it.
+
+    An open conflict keeps the portal's value. `conclude` runs in the import's transaction.
+    """
 
     def stage(area: Course) -> Callable[[], str]:
         return partial(_StagedImport(course, area, make_plan()).commit, user, conclude)
@@ -50,10 +53,14 @@ def _what_a_plan_rests_on(course: Course) -> object:
 
 
 class _StagedImport:
-    """New topics and activities wait in the area, and changes to the others are held ready."""
+    """An import that is ready to be committed.
+
+    New topics and activities wait in the area, and changes to the others are held ready.
+    """
 
     def __init__(self, course: Course, area: Course, steps: Sequence[Step]) -> None:
-        self._course, self._area = course, area
+        self._course = course
+        self._area = area
         self._counts = Counter(step.effect for step in steps)
         topics = self._stage_topics(steps)
         pairs = [(step, _updated(area, step, topics)) for step in steps]
@@ -84,8 +91,9 @@ class _StagedImport:
         return {name: topic for name, topic in found.items() if topic} | staged
 
     def _sort_origins(self, pairs: Sequence[tuple[Step, Activity]]) -> None:
-        """Of the activities that the course has."""
-        self._first_origins, changed = [], []
+        """Sort the origins of known activities into new and changed ones."""
+        self._first_origins = []
+        changed = []
         for step, activity in pairs:
             old = getattr(activity, "origin", None)
             origin = _origin(step, activity)
@@ -97,7 +105,8 @@ class _StagedImport:
         self._update_origins = prepared_update(Origin, changed)
 
     def commit(self, user: User | None, conclude: Conclusion | None) -> str:
-        course, now = self._course, timezone.now()
+        course = self._course
+        now = timezone.now()
         course.touch()
         last = course.topics.aggregate(last=Max("position", default=0))["last"]
         self._area.topics.update(course=course, position=F("position") + last)
@@ -144,7 +153,10 @@ def _updated(area: Course, step: Step, topics: dict[str, Topic]) -> Activity:
 
 
 def _origin(step: Step, activity: Activity) -> Origin:
-    """An open conflict is not noted, so that it comes up again."""
+    """What the file now says of an activity.
+
+    An open conflict is not noted, so that it comes up again.
+    """
     before = last_said(activity)
     now = {
         n: digest(n, value) for n, value in step.record.values.items() if n not in step.conflicts

@@ -53,7 +53,10 @@ def preview_upload(run: Run) -> None:
 
 
 def _replace_rows(run: Run, upload: Upload, rows: list[PreviewRow]) -> None:
-    """The person's fixes stay. Until new findings are saved, the upload cannot be confirmed."""
+    """Store a new preview.
+
+    The person's fixes stay. Until new findings are saved, the upload cannot be confirmed.
+    """
     earlier = {row.source: row for row in upload.rows.exclude(fixes={}, file_wins=False)}
     for row in rows:
         row.upload = upload
@@ -97,7 +100,8 @@ def _row(as_read: Record, step: Step) -> PreviewRow:
 
 @job_kind("import", Queue.QUICK)
 def import_upload(run: Run) -> None:
-    upload, course = upload_of(run), run.job.course
+    upload = upload_of(run)
+    course = run.job.course
     run.progress("Saving the activities", 0.2)
     rows = list(upload.rows.exclude(status=Status.SKIPPED))
 

@@ -31,7 +31,9 @@ def last_said(activity: Activity) -> dict[str, str]:
 
 
 def is_related(record: Record, activity: Activity) -> bool:
-    """By its statement, a telling title that is not just its file's name, or most of its lines."""
+    """Whether a record is a version of an activity: by its statement, a telling title, or most of
+    its lines.
+    """
     telling = ["code", "statement"]
     if record.key_from != KeyFrom.PATH and not says_nothing(record.values.get("title", "")):
         telling.append("title")
@@ -60,7 +62,9 @@ class _Matcher:
         self._keys = set(self._by_key)
 
     def matches(self, records: Sequence[Record]) -> Iterator[Match]:
-        """The surest evidence first, so that a weaker one cannot take another row's activity."""
+        """Match each record, by the surest evidence first, so that a weaker one cannot take its
+        activity.
+        """
         self._keys |= {record.key for record in records}
         self._predecessors = self._former_names(records)
         found: dict[int, Activity] = {}
@@ -73,7 +77,10 @@ class _Matcher:
             yield Match(record, found[at]) if at in found else self._stranger(record)
 
     def _former_names(self, records: Sequence[Record]) -> dict[str, str]:
-        """A file that shares most of its programs with an earlier one is its next version."""
+        """Each file's earlier name.
+
+        A file that shares most of its programs with an earlier one is its next version.
+        """
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         for record in records:
             same = self._by_digest.get(("code", digest("code", record.values["code"])), [])
@@ -103,7 +110,10 @@ class _Matcher:
         return None
 
     def _moved(self, record: Record) -> Activity | None:
-        """A listing's id counts its place on the page, which shifts when another is put in."""
+        """The listing of the same page with the same code.
+
+        A listing's id counts its place on the page, which shifts when another is put in.
+        """
         if record.key_from != KeyFrom.PATH or "#" not in record.key:
             return None
         page = record.key.partition("#")[0] + "#"
@@ -114,7 +124,10 @@ class _Matcher:
         return next((a for a in self._free_under_its_id(record) if is_related(record, a)), None)
 
     def _reworded(self, record: Record) -> Activity | None:
-        """A row without an id is known by its code or, once that changes, by its words."""
+        """The activity with a record's title or statement.
+
+        A row without an id is known by its code or, once that changes, by its words.
+        """
         if record.key_from not in (KeyFrom.CODE, KeyFrom.NAME):
             return None
         for name in ("title", "statement"):
@@ -126,14 +139,15 @@ class _Matcher:
         return None
 
     def _stranger(self, record: Record) -> Match:
-        """It is related to nothing here, though its id may be in use."""
+        """The match of a record that is related to nothing here, though its id may be in use."""
         if record.key not in self._by_key:
             return Match(record, None)
         for holder in self._free_under_its_id(record):
             if self._is_from_its_file(record, holder):
                 self._taken.add(holder.pk)
                 return Match(record, holder, is_doubtful=True)
-        key, number = _scoped(record.key, record.file), 1
+        key = _scoped(record.key, record.file)
+        number = 1
         while key in self._keys:
             number += 1
             key = f"{_scoped(record.key, record.file)[:290]}~{number}"
@@ -143,7 +157,10 @@ class _Matcher:
 
 
 def _in_their_old_folder(records: Sequence[Record], activities: Sequence[Activity]) -> list[Record]:
-    """One week of a course, uploaded by itself, lacks the folders above it and so its topic."""
+    """Put a partial upload back under its folders.
+
+    One week of a course, uploaded by itself, lacks the folders above it and so its topic.
+    """
     by_ending = defaultdict(list)
     for activity in activities:
         folders = activity.key.split("/")
@@ -165,7 +182,8 @@ def _in_their_old_folder(records: Sequence[Record], activities: Sequence[Activit
     known = {activity.key: activity for activity in found[prefix]}
 
     def placed(record: Record) -> Record:
-        key, values = f"{prefix}{record.key}"[:300], dict(record.values)
+        key = f"{prefix}{record.key}"[:300]
+        values = dict(record.values)
         if activity := known.get(key):
             values.pop("topic", None)
             if activity.title.startswith(values.get("title", "")):  # it was told from a namesake
@@ -187,7 +205,7 @@ def _body(record: Record) -> str:
 
 
 def _lines(text: str) -> set[str]:
-    """Without those that any two programs have, such as a brace or `main`."""
+    """A program's lines, without those that any two have, such as a brace or `main`."""
     lines = {line.strip() for line in text.split("\n")}
     common = ("import ", "#include", "public static void main", "int main", "public class Main")
     return {line for line in lines if len(line) > 2 and not line.startswith(common)} or lines

@@ -91,7 +91,10 @@ def _merge(record: Record, activity: Activity) -> Step:
 
 
 def _merge_by_line(step: Step, activity: Activity, said: dict[str, str]) -> None:
-    """Line numbers mean something only beside the code that they came with."""
+    """Merge blanks and notes.
+
+    Line numbers mean something only beside the code that they came with.
+    """
     values = step.record.values
     set_in_portal = {name for name in _BY_LINE if step.conflicts.pop(name, None)}
     for name in _BY_LINE:

@@ -67,7 +67,8 @@ class Reading:
 
 
 def check_items(items: Iterable[Item | Skip]) -> Reading:
-    reading, unnamed = Reading(), Counter[str]()
+    reading = Reading()
+    unnamed = Counter[str]()
     sources: dict[str, str] = {}
     for item in items:
         if len(reading.records) >= MAX_ACTIVITIES or len(reading.skipped) >= MAX_SKIPPED:
@@ -92,7 +93,7 @@ def check_items(items: Iterable[Item | Skip]) -> Reading:
 
 
 def _complete(records: list[Record]) -> None:
-    """What can only be said with all of them at hand."""
+    """Fill in what can only be known with all records at hand."""
     tell_apart([record.values for record in records if record.key_from == KeyFrom.PATH])
     languages = Counter(record.values["language"] for record in records if record.values["code"])
     for record in records:
@@ -101,7 +102,7 @@ def _complete(records: list[Record]) -> None:
 
 
 def _give_key(record: Record, used: Counter[str]) -> None:
-    """From a name such as `ex_3`, or else from the code."""
+    """Give a record an id, from a name such as `ex_3` or else from its code."""
     title = record.values.get("title", "")[:250]
     record.key_from = KeyFrom.NAME if _LOOKS_LIKE_AN_ID.fullmatch(title) else KeyFrom.CODE
     stem = (

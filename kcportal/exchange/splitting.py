@@ -20,7 +20,10 @@ _PART_OF_THE_WHOLE = ("statement", "starter", "blanks", "notes", "blanks_in_doub
 
 
 def parts_of(code: str, language: str) -> dict[str, str]:
-    """By name. Definitions that use one another stay together, and the driver is dropped."""
+    """A file's parts by name.
+
+    Definitions that use one another stay together, and the driver is dropped.
+    """
     definitions = _definitions(parse(code, language).body.statements)
     if any(a.span.last_line >= b.span.first_line for a, b in pairwise(definitions)):
         return {}  # they share lines
@@ -30,7 +33,8 @@ def parts_of(code: str, language: str) -> dict[str, str]:
             if node.word in groups and node.label in ("call", "new", "var"):
                 groups.merge(definition.name, node.word)
 
-    lines, comment = split_lines(code), (LANGUAGES[language].line_comment, "/*", "*", "@")
+    lines = split_lines(code)
+    comment = (LANGUAGES[language].line_comment, "/*", "*", "@")
     pieces: dict[str, list[str]] = {}
     names: dict[str, str] = {}
     for definition in definitions:
@@ -73,7 +77,7 @@ def split_record(whole: Record) -> list[Record]:
 
 @transaction.atomic
 def split_activity(whole: Activity, user: User) -> list[Activity]:
-    """The whole is deleted, which can be undone."""
+    """Make an activity of each part. The whole is deleted, which can be undone."""
     if len(parts := parts_of(whole.code, whole.language)) < 2:
         raise Refused("It has no functions that are unrelated to one another.")
     shared = {name: getattr(whole, name) for name in ("course", "kind", "topic", "language", "url")}

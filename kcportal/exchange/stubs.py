@@ -72,6 +72,6 @@ def _is_placeholder(step: Node) -> bool:
 
 
 def _does_work(step: Node) -> bool:
-    """Setting up data and printing are what a stub may do."""
+    """Whether a statement does real work. Setting up data and printing are what a stub may do."""
     plain = ("assign", "var", "print()", "list", "dict", "pair", "tuple", "raise")
     return not all(isinstance(n, Inert | Literal) or n.label in plain for n in step.walk())

@@ -44,7 +44,7 @@ def says_nothing(title: str) -> bool:
 
 
 def exercise_title(heading: str, statement: str) -> str:
-    """Its heading, or where that is only a number, what it asks for."""
+    """An exercise's heading, or where that is only a number, what it asks for."""
     if not says_nothing(title := plain_title(heading)):
         return title
     sentences = [plain_title(each) for each in _SENTENCE_END.split(statement[:2000].strip())]
@@ -54,7 +54,10 @@ def exercise_title(heading: str, statement: str) -> str:
 
 
 def tell_apart(activities: Sequence[dict[str, Any]]) -> None:
-    """Namesakes get the name that each defines, or else their topic, or else a number."""
+    """Make titles distinct.
+
+    Namesakes get the name that each defines, or else their topic, or else a number.
+    """
     for qualifier in (_name_in, lambda values: values.get("topic")):
         for namesakes in _by_title(activities):
             qualifiers = [qualifier(values) for values in namesakes]
@@ -79,6 +82,6 @@ def _name_in(values: dict[str, Any]) -> str | None:
 
 
 def defined_name(code: str) -> str | None:
-    """Of the first function or class."""
+    """The name of the first function or class."""
     found = _DEFINITION.search(code)
     return found[1] if found else None

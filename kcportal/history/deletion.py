@@ -17,7 +17,10 @@ activities_leaving = Signal()
 
 
 def delete_activities(course: Course, user: User, pks: Collection[int]) -> Change:
-    """Their verdicts, pins and blocks go out of sight with them, and return with them."""
+    """Delete activities, in a way that can be undone.
+
+    Their verdicts, pins and blocks go out of sight with them, and return with them.
+    """
     with recording(course, user) as step:
         titles = dict(course.activities.filter(pk__in=pks).values_list("pk", "title"))
         if not titles:

@@ -43,6 +43,6 @@ class TopicLabel(_Label):
     name = "topic"
 
     def write(self, step: Step, values: Values) -> None:
-        """A topic that was deleted since stands for none."""
+        """Set the topics. A topic that was deleted since stands for none."""
         topics = step.course.topics.in_bulk()
         super().write(step, {pk: topics.get(topic) for pk, topic in values.items()})

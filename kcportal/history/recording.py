@@ -49,16 +49,16 @@ class Step:
         self._before: dict[str, Any] = {}
 
     def watch(self, name: str, subjects: Iterable[object]) -> None:
-        """Call this before changing them."""
+        """Note the values of these subjects. Call this before changing them."""
         keys = {f"{name} {subject}" for subject in subjects}
         self._before |= current_values(self.course, keys - self._before.keys())
 
     def created(self, name: str, subjects: Iterable[object], before: object = None) -> None:
-        """For subjects that got their numbers in this step, and so could not be watched."""
+        """Note subjects that got their numbers in this step, and so could not be watched."""
         self._before |= {f"{name} {subject}": before for subject in subjects}
 
     def save(self) -> None:
-        """A step that changed nothing leaves no trace."""
+        """Store the change. A step that changed nothing leaves no trace."""
         after = current_values(self.course, self._before)
         if touched := sorted(key for key in after if after[key] != self._before[key]):
             self.change.before = {key: self._before[key] for key in touched}
@@ -68,7 +68,10 @@ class Step:
 
 @contextmanager
 def recording(course: Course, author: User | None) -> Iterator[Step]:
-    """All or nothing, and one at a time. The caller sets the change's summary on the way."""
+    """Record a step of curation.
+
+    All or nothing, and one at a time. The caller sets the change's summary on the way.
+    """
     with transaction.atomic():
         course.lock()
         step = Step(course, author)
@@ -85,7 +88,7 @@ def current_values(course: Course, keys: Iterable[str]) -> dict[str, Any]:
 
 
 def by_fact(keyed: Mapping[str, Any]) -> Iterator[tuple[Fact, Values]]:
-    """In the order of declaration: a fact is declared after those that it depends on."""
+    """The values, grouped by fact in the order of declaration, which is that of their dependencies."""
     grouped: dict[str, dict[str, Any]] = defaultdict(dict)
     for key, value in keyed.items():
         name, subject = key.split(maxsplit=1)

@@ -4,6 +4,8 @@ from kcportal.courses.models import Course
 
 
 def course_state(course: Course) -> object:
-    """Differs after any edit of an activity and any step of curation, and is quick to read."""
+    """A value that differs after any edit of an activity and any step of curation, and is quick to
+    read.
+    """
     activities = course.activities.aggregate(Count("pk"), Sum("revision"))
     return activities, course.changes.values_list("pk", flat=True).first()

@@ -19,7 +19,7 @@ def latest_steps(course: Course, user: User) -> dict[str, Any]:
 
 
 def undo(change: Change, author: User) -> str:
-    """Returns a sentence on what had to stay as it is, if anything did."""
+    """Take a step back. Returns a sentence on what had to stay as it is, if anything did."""
     course = change.course
     with recording(course, author) as step:
         if not course.changes.filter(pk=change.pk, is_undone=False).update(is_undone=True):
@@ -53,7 +53,10 @@ def _left_deleted(change: Change) -> set[int]:
 
 
 def _refuse_if_built_upon(change: Change, overtaken: dict[str, object]) -> None:
-    """A later step can be undone first. An edit in an activity's form or by import cannot."""
+    """Refuse if a later step set the same facts.
+
+    A later step can be undone first. An edit in an activity's form or by import cannot.
+    """
     if not overtaken:
         return
     for later in change.course.changes.filter(pk__gt=change.pk, is_undone=False):

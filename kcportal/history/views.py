@@ -39,7 +39,10 @@ def undo(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 @requires(Permission.EDIT_ACTIVITIES)
 @require_POST
 def delete(request: HttpRequest, course: Course) -> HttpResponse:
-    """The ticked activities, or all that the list's filters found. The filters are the query."""
+    """Delete the ticked activities, or all that the list's filters found.
+
+    The filters are the query.
+    """
     if "all" in request.POST:
         pks = _all_found(request, course)
     else:

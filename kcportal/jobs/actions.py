@@ -37,14 +37,14 @@ def enqueue(kind: JobKind, course: Course, user: User | None = None, **arguments
 
 @transaction.atomic
 def enqueue_once(kind: JobKind, course: Course, user: User | None = None, **arguments: Any) -> Job:
-    """For a button: a double click starts one job, even if a worker is quick to take it."""
+    """Queue the job, unless it is waiting or running: a double click then starts only one."""
     course.lock()
     twins = (job for job in jobs_of(kind, course).unfinished() if job.arguments == arguments)
     return next(twins, None) or enqueue(kind, course, user, **arguments)
 
 
 def jobs_of(kind: JobKind, course: Course) -> JobQuerySet:
-    """The latest first."""
+    """The course's jobs of this kind, the latest first."""
     return Job.objects.filter(course=course, kind=kind.name)
 
 
@@ -56,7 +56,7 @@ def jobs_visible_to(user: User, course: Course) -> JobQuerySet:
 
 
 def cancel(jobs: JobQuerySet, reason: str) -> None:
-    """A running job stops at its next report, and saves nothing."""
+    """Cancel jobs. A running job stops at its next report, and saves nothing."""
     jobs.unfinished().update(
         state=State.CANCELLED, outcome=reason, finished_at=timezone.now(), log=logged(reason)
     )

@@ -35,7 +35,7 @@ def publish(job: Job) -> None:
 
 
 def prepare_embedded_broker() -> None:
-    """Workers that start together would race to create its tables."""
+    """Create the embedded broker's tables, for which workers that start together would race."""
     if not settings.REDIS_URL:
         with app.connection_for_write() as connection:
             for queue in Queue:
@@ -43,7 +43,7 @@ def prepare_embedded_broker() -> None:
 
 
 def prune_embedded_broker() -> None:
-    """Its transport only hides the messages that it has delivered."""
+    """Delete the delivered messages, which the embedded broker's transport only hides."""
     if not settings.REDIS_URL:
         with closing(sqlite3.connect(settings.EMBEDDED_BROKER)) as broker, broker:
             broker.execute("DELETE FROM kombu_message WHERE NOT visible")

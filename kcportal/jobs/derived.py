@@ -17,7 +17,10 @@ from recommender.extractor import extractor_version
 
 
 def basis_of(*facts: object) -> str:
-    """The extractor is always among them: every result starts from code."""
+    """A digest of a result's inputs.
+
+    The extractor is always among them: every result starts from code.
+    """
     return sha256(repr((extractor_version(), facts)).encode()).hexdigest()
 
 

@@ -27,7 +27,7 @@ MAX_ATTEMPTS = 3
 
 
 def execute(job_id: int) -> None:
-    """Safe to call twice: only the first caller gets the job."""
+    """Run a queued job. Safe to call twice: only the first caller gets the job."""
     if job := _claim(job_id):
         _attempt(Run(job))
         if following := _same_persons(job).filter(state=State.QUEUED).last():
@@ -64,7 +64,10 @@ def _claim(job_id: int) -> Job | None:
 
 
 def _has_its_turn(job: Job) -> bool:
-    """A person's quick jobs run one at a time, which leaves a process for everyone else."""
+    """Whether a job may start now.
+
+    A person's quick jobs run one at a time, which leaves a process for everyone else.
+    """
     if not job.started_by_id or KINDS[job.kind].queue != Queue.QUICK:
         return True
     User.objects.select_for_update(no_key=True).get(pk=job.started_by_id)

@@ -55,7 +55,10 @@ class Job(models.Model):
 
     @property
     def can_be_retried(self) -> bool:
-        """What came of an upload is retried from its preview."""
+        """Whether it ended badly and may be queued again.
+
+        What came of an upload is retried from its preview.
+        """
         return self.state in (State.FAILED, State.CANCELLED) and "upload" not in self.arguments
 
     @property

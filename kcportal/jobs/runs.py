@@ -48,7 +48,10 @@ class Run:
             self._reported_at = time.monotonic()
 
     def finish(self, outcome: str) -> None:
-        """Call this in the transaction that saves the result, so that it is saved only once."""
+        """Mark the job as done.
+
+        Call this in the transaction that saves its result, so that it is saved once.
+        """
         self.confirm(progress=1)
         self.end(State.DONE, outcome)
 

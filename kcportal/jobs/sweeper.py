@@ -29,14 +29,15 @@ def heartbeats_ago(count: int) -> datetime:
 
 
 def unattended_queues() -> list[str]:
-    """Those with no worker, or with one that lives but takes none of the waiting jobs."""
+    """The queues with no worker, or with one that lives but takes none of the waiting jobs."""
     alive = QueueHeartbeat.objects.filter(seen_at__gt=heartbeats_ago(_SILENT_HEARTBEATS))
     attended = set(alive.values_list("queue", flat=True))
     return [queue.value for queue in Queue if queue not in attended or _is_stalled(queue)]
 
 
 def _is_stalled(queue: Queue) -> bool:
-    jobs, since = Job.objects.filter(kind__in=kinds_in(queue)), heartbeats_ago(_STALLED_HEARTBEATS)
+    jobs = Job.objects.filter(kind__in=kinds_in(queue))
+    since = heartbeats_ago(_STALLED_HEARTBEATS)
     active = Q(state=State.RUNNING) | Q(started_at__gt=since) | Q(finished_at__gt=since)
     return (
         jobs.filter(state=State.QUEUED, created_at__lt=since).exists()
@@ -67,7 +68,10 @@ def sweep(queues: Collection[str]) -> None:
 
 
 def _hit_the_time_limit(job: Job) -> bool:
-    """Celery then kills the process, so the job falls silent just short of the limit."""
+    """Whether a silent job ran out of time.
+
+    Celery then kills the process, so the job falls silent just short of the limit.
+    """
     last_seen = (job.heartbeat_at - (job.started_at or job.heartbeat_at)).total_seconds()
     limit: float = settings.CELERY_TASK_TIME_LIMIT - 3 * settings.JOB_HEARTBEAT_SECONDS
     return last_seen >= limit

@@ -22,7 +22,10 @@ def run_job(job_id: int) -> None:
 
 @worker_process_init.connect
 def allow_children(**_: object) -> None:
-    """Training a large course uses several processes, which a daemon may not start."""
+    """Let a worker's process start others.
+
+    Training a large course uses several processes, which a daemon may not start.
+    """
     multiprocessing.current_process().daemon = False
 
 

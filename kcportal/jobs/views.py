@@ -13,7 +13,10 @@ from kcportal.jobs.sweeper import unattended_queues
 
 @requires(Permission.READ_CURATION)
 def progress(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    """Polled while a job lasts; its end reloads the page that was watching."""
+    """A job's progress bar.
+
+    Polled while a job lasts; its end reloads the page that was watching.
+    """
     job = get_object_or_404(jobs_visible_to(user_of(request), course), pk=pk)
     if not job.is_unfinished:
         return HttpResponseClientRefresh()

@@ -23,7 +23,10 @@ Saved = tuple[DataSet, str]  # with a summary
 def save_submissions(
     course: Course, name: str, found: Submissions, conclude: Callable[[Saved], None] | None = None
 ) -> Saved:
-    """Rows that the data set has already add nothing. `conclude` runs in the same transaction."""
+    """Add a log to a data set.
+
+    Rows that the data set has already add nothing. `conclude` runs in the same transaction.
+    """
     if not (found.events or found.expert_tags):
         causes = [f" {each['file']}: {each['reason']}" for each in found.left_out[:1]]
         raise Refused(
@@ -55,7 +58,8 @@ def save_submissions(
         Attempt.objects.bulk_update(regraded, ["is_correct", "fingerprint"], 500)
         tags = data_set.expert_tags | found.expert_tags
         if added or regraded or tags != data_set.expert_tags:
-            data_set.course, data_set.expert_tags = course, tags
+            data_set.course = course
+            data_set.expert_tags = tags
             data_set.order_is_assumed |= found.order_is_assumed
             data_set.save(update_fields=["course", "expert_tags", "order_is_assumed", "changed_at"])
         known = len(found.events) - added - len(regraded)
@@ -82,11 +86,15 @@ def _stage_problems(
 
 @transaction.atomic
 def link_problems(data_set: DataSet, links: Edit) -> None:
-    """Each problem's number maps to the id of an activity, or to nothing."""
+    """Link problems to activities.
+
+    Each problem's number maps to the id of an activity, or to nothing.
+    """
     data_set.course.lock()
     activities = dict(data_set.course.activities.values_list("key", "pk"))
     for problem in data_set.problems.filter(pk__in=links.changes).select_related("activity"):
-        key, seen = links.changes[str(problem.pk)], links.seen.get(str(problem.pk))
+        key = links.changes[str(problem.pk)]
+        seen = links.seen.get(str(problem.pk))
         if key and key not in activities:
             raise Refused(f"“{problem.key}”: this course has no activity with the id “{key}”.")
         if seen is not None and problem.linked_key not in (seen, key):
@@ -97,7 +105,7 @@ def link_problems(data_set: DataSet, links: Edit) -> None:
 
 
 def delete_data_set(data_set: DataSet) -> None:
-    """With its attempts, its jobs and all that was derived from them."""
+    """Delete a data set with its attempts, its jobs and all that was derived from them."""
     with transaction.atomic():
         data_set.course.lock()
         data_set.course.jobs.filter(arguments__data_set=data_set.pk).delete()

@@ -62,7 +62,8 @@ def _blame(data_set: DataSet, firsts: FirstAttempts) -> list[str]:
 def _rival_tags(
     data_set: DataSet, firsts: FirstAttempts, report: dict[str, Any], seed: int
 ) -> dict[str, list[list[str]]]:
-    book, problems = SkillBook(data_set.course), firsts.problems
+    book = SkillBook(data_set.course)
+    problems = firsts.problems
 
     def skills(solution: Any) -> set[str]:
         return {book.head(key) for key in skills_in(solution) - book.ignored}
@@ -84,7 +85,8 @@ def _rival_tags(
 
 
 def _problem(firsts: FirstAttempts, at: int) -> dict[str, Any]:
-    problem, rows = firsts.problems[at], np.flatnonzero(firsts.log.problems == at)
+    problem = firsts.problems[at]
+    rows = np.flatnonzero(firsts.log.problems == at)
     details: dict[str, Any] = {
         "id": problem.key,
         "title": str(problem),

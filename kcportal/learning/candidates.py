@@ -22,9 +22,13 @@ FEWEST_TO_LEARN_FROM = 10
 def discover(
     firsts: FirstAttempts, seed: int, progress: Progress
 ) -> tuple[dict[str, Any], dict[int, list[float]]]:
-    """Its part of the report and each attempt's values; nothing where there is too little code."""
+    """Run KC-Finder.
+
+    Returns its part of the report and each attempt's values, given enough code.
+    """
     rows = np.flatnonzero([bool(each.code) for each in firsts.submissions])
-    log, submissions = firsts.log[rows], [firsts.submissions[at] for at in rows.tolist()]
+    log = firsts.log[rows]
+    submissions = [firsts.submissions[at] for at in rows.tolist()]
     if len(set(log.students.tolist())) < FEWEST_TO_LEARN_FROM:
         return {"auc": None, "q_matrix": [], "candidates": []}, {}
     programs = []
@@ -76,7 +80,8 @@ def _contrast(
         ),
     )
     rows = np.flatnonzero(log.problems == problem)
-    sides, skills = [], Counter[str]()
+    sides = []
+    skills = Counter[str]()
     for row in (int(rows[own[rows].argmin()]), int(rows[own[rows].argmax()])):
         submission = submissions[row]
         lines = found.network.attended_lines(submission.contexts)

@@ -24,7 +24,7 @@ def mistakes_basis(data_set: DataSet) -> str:
 
 
 def diagnose(data_set: DataSet, run: Run, progress: Progress) -> None:
-    """Does nothing where that has been done for the data set as it is."""
+    """Find and store the mistakes, unless that has been done for the data set as it is."""
     if data_set.mistakes_basis == (basis := mistakes_basis(data_set)):
         return
     # Without a basis no page shows them, so they can be replaced a few at a time.
@@ -94,7 +94,10 @@ class _Case:
                     )
 
     def ways(self) -> list[dict[str, Any]]:
-        """Solutions that show the same KCs solve it the same way. Each student counts once."""
+        """The main ways in which it was solved.
+
+        Solutions that show the same KCs solve it the same way. Each student counts once.
+        """
         latest = list({attempt.student: attempt for attempt in self._passing}.values())
         groups = defaultdict(list)
         for attempt in latest[:_SOLUTIONS_SORTED]:

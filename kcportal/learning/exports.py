@@ -37,7 +37,7 @@ def attempts(data_set: DataSet) -> Table:
 
 
 def mistakes(data_set: DataSet) -> Table:
-    """A mistake that lies on no line has one row, without a line."""
+    """A row for each suspected line. A mistake that lies on no line has one row, without a line."""
 
     def rows() -> Iterator[tuple[Any, ...]]:
         grouper = Grouper(data_set)
@@ -69,13 +69,17 @@ def q_matrix(report: dict[str, Any], model: dict[str, Any]) -> Table:
 def values(analysis: Analysis) -> Table:
     """KC-Finder's error rate for each first attempt and candidate."""
     attempts = analysis.data_set.attempts.values_list("pk", "student", "problem__key", "is_correct")
-    stored, names = analysis.values, [each["name"] for each in analysis.report["candidates"]]
+    stored = analysis.values
+    names = [each["name"] for each in analysis.report["candidates"]]
     rows = ((*facts, *stored[str(pk)]) for pk, *facts in attempts if str(pk) in stored)
     return Table(["student", "problem", "correct", *names], rows)
 
 
 def datashop(data_set: DataSet, report: dict[str, Any], model: dict[str, Any]) -> Iterator[str]:
-    """Transactions. An attempt without a time gets a made-up one that keeps its place."""
+    """The attempts as DataShop transactions.
+
+    One without a time gets a made-up one that keeps its place.
+    """
     kcs = {
         problem["id"]: [kc["name"] for kc in model["kcs"] if at in kc["problems"]]
         for at, problem in enumerate(report["problem_details"])
@@ -87,10 +91,8 @@ def datashop(data_set: DataSet, report: dict[str, Any], model: dict[str, Any]) -
         columns = "student", "problem__key", "made_at", "is_correct"
         for student, problem, made_at, is_correct in data_set.attempts.values_list(*columns):
             latest[student] = made_at or latest.get(student, _MADE_UP_START) + timedelta(seconds=1)
-            time, outcome = (
-                f"{latest[student]:%Y-%m-%d %H:%M:%S}",
-                "CORRECT" if is_correct else "INCORRECT",
-            )
+            time = f"{latest[student]:%Y-%m-%d %H:%M:%S}"
+            outcome = "CORRECT" if is_correct else "INCORRECT"
             tags = (kcs.get(problem, []) + [""] * width)[:width]
             level = in_words(data_set.name)[:_LONGEST_LEVEL]
             yield [student, student, time, level, problem, "1", "Submit", outcome, *tags]
@@ -101,7 +103,10 @@ def datashop(data_set: DataSet, report: dict[str, Any], model: dict[str, Any]) -
 
 
 def in_words(name: str) -> str:
-    """DataShop knows no quoting, so a start that a spreadsheet would act on is spelled out."""
+    """A name that is safe in a DataShop file.
+
+    DataShop knows no quoting, so a start that a spreadsheet would act on is spelled out.
+    """
     name = one_line(name)
     rest = name.lstrip(" ".join(_SIGNS))
     signs = [_SIGNS[sign] for sign in name.removesuffix(rest) if sign in _SIGNS]

@@ -44,7 +44,10 @@ class FirstAttempts:
 
 
 def first_attempts(data_set: DataSet, drop_short: bool, drop_sudden: bool) -> FirstAttempts:
-    """The earliest row present counts as the first attempt."""
+    """Each student's first attempt at each problem.
+
+    The earliest row present counts as the first attempt.
+    """
     problems = list(data_set.problems.select_related("activity"))
     column = {problem.pk: at for at, problem in enumerate(problems)}
     earliest: dict[tuple[int, int], tuple[int, bool, str]] = {}

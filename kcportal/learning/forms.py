@@ -27,7 +27,8 @@ class ImportOptions(forms.Form):
     )
 
     def __init__(self, data: Any, upload: Upload) -> None:
-        chosen, found = upload.options.get("columns", {}), upload.findings.get("mapping", {})
+        chosen = upload.options.get("columns", {})
+        found = upload.findings.get("mapping", {})
         super().__init__(
             data, initial={"name": PurePath(upload.name).stem, **upload.options, **chosen}
         )

@@ -61,8 +61,11 @@ class Group:
 
     @cached_property
     def illustration(self) -> Illustration:
-        """From the problem where it is commonest, and best with the student's own repair."""
-        problems, change = Counter(member.problem for member in self.members), self.change
+        """One of its mistakes, from the problem where it is commonest and best with the student's
+        own repair.
+        """
+        problems = Counter(member.problem for member in self.members)
+        change = self.change
         chosen = max(
             self.members,
             key=lambda m: (
@@ -75,7 +78,8 @@ class Group:
         mistake = Mistake.objects.select_related("attempt__problem__activity", "repair").get(
             pk=chosen.pk
         )
-        problem, repair = mistake.attempt.problem, mistake.repair
+        problem = mistake.attempt.problem
+        repair = mistake.repair
         failure = shown(problem, mistake.attempt.code, mistake.suspects[:1] * (self.key != UNKNOWN))
         return Illustration(
             failure, shown(problem, repair.code, mistake.repair_lines) if repair else None
@@ -89,7 +93,7 @@ def shown(problem: Problem, code: str, lines: Iterable[int] = ()) -> Snippet:
 
 
 def most_stuck_first(data_set: DataSet) -> list[Problem]:
-    """Without those that too few students tried."""
+    """The problems that enough students tried, those on which most gave up first."""
 
     def trouble(problem: Problem) -> tuple[int, int]:
         counts = problem.outcomes
@@ -101,7 +105,8 @@ def most_stuck_first(data_set: DataSet) -> list[Problem]:
 
 class Grouper:
     def __init__(self, data_set: DataSet) -> None:
-        self._data_set, self.book = data_set, SkillBook(data_set.course)
+        self._data_set = data_set
+        self.book = SkillBook(data_set.course)
         edits = GroupEdit.objects.filter(problem__data_set=data_set)
         self._edits = {(edit.problem_id, edit.key): edit for edit in edits}
 
@@ -119,7 +124,10 @@ class Grouper:
         return f"{description}: {self.book.name(kc)}" if kc else description
 
     def groups(self, problem: Problem | None = None) -> list[Group]:
-        """Largest first. Across problems, groups of one name are one. Unknown causes come last."""
+        """The groups, largest first and unknown causes last.
+
+        Across problems, groups of one name are one.
+        """
         problems = [problem] if problem else self._data_set.problems.all()
         large = [each.pk for each in problems if each.has_figures]
         groups: dict[str, Group] = {}
@@ -146,7 +154,7 @@ class Grouper:
 
 @lru_cache(maxsize=4)
 def _members(problems: tuple[int, ...], basis: str) -> dict[tuple[int, str, str], list[Member]]:
-    """By problem, kind and KC. Mistakes change only with their basis."""
+    """The stored mistakes by problem, kind and KC. They change only with their basis."""
     rows = Mistake.objects.filter(attempt__problem__in=problems).order_by("pk")
     columns = (
         "pk",
@@ -165,7 +173,10 @@ def _members(problems: tuple[int, ...], basis: str) -> dict[tuple[int, str, str]
 
 @transaction.atomic
 def edit_group(problem: Problem, key: str, edit: Edit) -> None:
-    """Merges never form chains, so that one step always leads to the group that is shown."""
+    """Rename or merge a group.
+
+    Merges never form chains, so that one step always leads to the group that is shown.
+    """
     problem.data_set.course.lock()
     edits = problem.group_edits
     current = edits.filter(key=key).first() or GroupEdit(problem=problem, key=key)

@@ -37,7 +37,8 @@ def preview_submissions(run: Run) -> None:
 
 @job_kind("import submissions", Queue.QUICK, is_confidential=True)
 def import_submissions(run: Run) -> None:
-    upload, course = upload_of(run), run.job.course
+    upload = upload_of(run)
+    course = run.job.course
     run.progress("Reading the files", 0.1)
     found = _read(upload)
     run.progress("Saving the attempts", 0.5)
@@ -85,7 +86,8 @@ def analyse_data_set(run: Run) -> None:
     # The web process imports this module too, and must not load torch.
     from kcportal.learning.analysis import analyse
 
-    given, data_set = run.job.arguments, _data_set_of(run)
+    given = run.job.arguments
+    data_set = _data_set_of(run)
     basis = analysis_basis(data_set)
     diagnose(data_set, run, within(run.progress, 0, 0.2))
     run.progress("Finding the first attempts", 0.2)
@@ -108,7 +110,7 @@ def request_analysis(data_set: DataSet, user: User | None, **settings: object) -
 
 
 def _settings_of(data_set: DataSet) -> dict[str, Any]:
-    """Those of its last analysis."""
+    """The settings of its last analysis."""
     settings: dict[str, Any] = {"data_set": data_set.pk}
     if analysis := Analysis.objects.filter(data_set=data_set).only("report").first():
         settings["seed"] = analysis.report["seed"]
@@ -119,7 +121,9 @@ def _settings_of(data_set: DataSet) -> dict[str, Any]:
 
 @receiver(activities_changed)
 def link_new_activities(course: Course, **_: object) -> None:
-    """For a course that is imported after its submissions."""
+    """Link problems to the activities of their ids, for a course that is imported after its
+    submissions.
+    """
     namesakes = course.activities.filter(key=OuterRef("key")).values("pk")
     loose = Problem.objects.filter(data_set__course=course, activity=None, is_linked_by_hand=False)
     loose.update(activity=Subquery(namesakes))

@@ -21,7 +21,7 @@ TRIVIAL = ("single", "each", "random")
 
 
 def named_models(report: dict[str, Any], book: SkillBook) -> dict[str, dict[str, Any]]:
-    """The best first, with the names that the KCs have today."""
+    """A report's KC models, the best first, with the names that the KCs have today."""
     return {
         model["key"]: model
         | {

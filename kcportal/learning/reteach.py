@@ -26,7 +26,7 @@ class Lesson:
 
     @property
     def anonymous_failure(self) -> Snippet:
-        """A comment may hold its author's name."""
+        """The failing program without its comments, which may hold its author's name."""
         failure = self.group.illustration.failure
         program = copy(failure.activity)
         program.code = without_comments(program.code, program.language)
@@ -54,12 +54,12 @@ def costs_by_kc(groups: list[Group]) -> list[Group]:
 
 
 def _costliest(groups: Iterable[Group]) -> list[Group]:
-    """By the students whom they still cost, and then by all who made them."""
+    """The first few groups, by the students whom they still cost and then by all who made them."""
     return sorted(groups, key=lambda group: (-group.still_stuck, -group.students))[:_LESSONS]
 
 
 def _example(catalogue: Catalogue | None, group: Group) -> Snippet | None:
-    """The one in which the KC weighs most, and that is most like the repaired program."""
+    """The example in which the KC weighs most, and that is most like the repaired program."""
     if not (catalogue and group.kc):
         return None
     program: Activity = (group.illustration.repair or group.illustration.failure).activity

@@ -22,7 +22,8 @@ def compare_attempts(
     overtaken = known.keys() - set(prints)
     flips = _fingerprints(events, keyed, flipped=True) if overtaken else [""] * len(events)
 
-    fresh, regraded = [], []
+    fresh = []
+    regraded = []
     for event, own, flipped in zip(events, prints, flips, strict=True):
         # Without a place in time or code, a row with the other grade is another attempt.
         is_the_same = flipped in overtaken and (event.made_at or event.order or event.code)
@@ -32,7 +33,8 @@ def compare_attempts(
             )
         elif own not in known:
             fresh.append((event, own))
-    parts, added = _Parts(data_set), []
+    parts = _Parts(data_set)
+    added = []
     for _, rows in groupby(fresh, lambda row: row[0].file):
         attempts = [
             Attempt(
@@ -52,7 +54,10 @@ def compare_attempts(
 
 
 class _Parts:
-    """A file whose order starts over, as each week's may, comes after those before it."""
+    """Numbers the parts of a log.
+
+    A file whose order starts over, as each week's may, comes after those before it.
+    """
 
     def __init__(self, data_set: DataSet) -> None:
         rows = data_set.attempts.filter(made_at=None).order_by()
@@ -63,7 +68,8 @@ class _Parts:
         places = {(attempt.student, attempt.order) for attempt in attempts if not attempt.made_at}
         lowest = [min((order for _, order in each), default=-1) for each in (places, self._taken)]
         if places and (lowest[0] == lowest[1] or places & self._taken):
-            self._part, self._taken = self._part + 1, set()
+            self._part = self._part + 1
+            self._taken = set()
         self._taken |= places
         for attempt in attempts:
             attempt.part = self._part
@@ -72,10 +78,14 @@ class _Parts:
 def _fingerprints(
     events: Sequence[Event], keyed: Callable[[str], str], flipped: bool
 ) -> Iterator[str]:
-    """Two rows may be alike in everything, as a student can submit twice in a minute."""
+    """A distinct digest for each row.
+
+    Two rows may be alike in everything, as a student can submit twice in a minute.
+    """
     repeats = Counter[str]()
     for event in events:
-        when, is_correct = str(event.made_at or event.order), event.is_correct != flipped
+        when = str(event.made_at or event.order)
+        is_correct = event.is_correct != flipped
         digest = keyed(repr((event.student, event.problem, when, is_correct, event.code)))
         repeats[digest] += 1
         yield keyed(f"{digest} {repeats[digest]}")[:32]

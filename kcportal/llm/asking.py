@@ -31,7 +31,8 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 class Asker:
     def __init__(self, course: Course, progress: Progress = no_progress) -> None:
-        self.course, self.progress = course, progress
+        self.course = course
+        self.progress = progress
         self._asked = self._unusable = 0
         self._failure: Refused | None = None
 
@@ -71,7 +72,10 @@ class Asker:
     def _answers(
         self, questions: Sequence[Any], context: object, send: Callable[[Any], str]
     ) -> list[str]:
-        """Each is stored as it arrives, so that a failed run loses nothing that it paid for."""
+        """The answers, from the cache or the endpoint.
+
+        Each is stored as it arrives, so that a failed run loses nothing that it paid for.
+        """
         digests = [_digest(context, question) for question in questions]
         known = dict(self.course.llm_answers.values_list("digest", "content"))
         distinct = dict(zip(digests, questions, strict=True))

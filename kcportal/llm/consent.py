@@ -12,7 +12,10 @@ from kcportal.llm.models import Consent
 
 
 def endpoint() -> str:
-    """As instructors are shown it, which is without any password in its address. Empty if none."""
+    """The endpoint as instructors see it, without any password in its address.
+
+    Empty if there is none.
+    """
     if not (settings.LLM_URL and settings.LLM_MODEL):
         return ""
     return f"{settings.LLM_MODEL} at {urlsplit(settings.LLM_URL).netloc.rpartition('@')[2]}"
@@ -30,6 +33,9 @@ def switch_on(course: Course, user: User, seen: str) -> None:
 
 @transaction.atomic
 def switch_off(course: Course) -> None:
-    """It also forgets the answers, so that switching it on again asks anew."""
+    """Withdraw the course's consent.
+
+    It also forgets the answers, so that switching it on again asks anew.
+    """
     Consent.objects.filter(course=course).delete()
     course.llm_answers.all().delete()

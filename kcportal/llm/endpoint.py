@@ -65,7 +65,10 @@ class Endpoint:
 
 @contextmanager
 def _as_refusals() -> Iterator[None]:
-    """The endpoint's own words are left out, since they may quote the key."""
+    """Turn the endpoint's errors into refusals.
+
+    The endpoint's own words are left out, since they may quote the key.
+    """
     try:
         yield
     except openai.APITimeoutError as error:

@@ -25,7 +25,8 @@ class Description(BaseModel):
 @job_kind("name-kc", Queue.QUICK)
 def suggest_name(run: Run) -> None:
 
-    course, key = run.job.course, run.job.arguments["key"]
+    course = run.job.course
+    key = run.job.arguments["key"]
     catalogue = complete_catalogue_of(course)
     entries = [catalogue.entries[row] for row in CourseKc(catalogue, key).rows[:_SNIPPETS_SENT]]
     if not (snippets := occurrences(catalogue, key, entries)):

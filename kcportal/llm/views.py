@@ -33,7 +33,8 @@ def suggestion(request: HttpRequest, course: Course, key: str) -> HttpResponse:
     """Ask for one, accept it, or discard it."""
     if key not in SkillBook(course).keys:
         raise Http404
-    user, suggestions = user_of(request), course.kc_suggestions.filter(key=key)
+    user = user_of(request)
+    suggestions = course.kc_suggestions.filter(key=key)
     if "accept" in request.POST:
         with transaction.atomic():
             texts = suggestions.filter(name=request.POST["accept"]).values("name", "description")

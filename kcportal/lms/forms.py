@@ -16,9 +16,10 @@ _IS_ORIGIN = RegexValidator(
 
 
 class PlatformForm(forms.ModelForm[LtiRegistration]):
-    """A platform gives out its client id only once it has the portal's addresses.
+    """A platform's registration.
 
-    So a registration starts with a name alone, and is off until it is complete.
+    A platform gives out its client id only once it has the portal's addresses. So a registration
+    starts with a name alone, and is off until it is complete.
     """
 
     origins = forms.CharField(
@@ -38,7 +39,8 @@ class PlatformForm(forms.ModelForm[LtiRegistration]):
         labels = {"issuer": "Issuer, or platform id", "is_active": "Accept its launches"}
 
     def __init__(self, data: Any, platform: Platform) -> None:
-        self.platform, registration = platform, platform.registration
+        self.platform = platform
+        registration = platform.registration
         active = registration.deployments.active().values_list("deployment_id", flat=True)
         initial: dict[str, Any] = {
             "origins": " ".join(platform.origins),
@@ -61,7 +63,10 @@ class PlatformForm(forms.ModelForm[LtiRegistration]):
         return [each[:255] for each in self.cleaned_data["deployments"].replace(",", " ").split()]
 
     def clean_keyset_url(self) -> str:
-        """Whoever could change the keys on their way could launch as anyone."""
+        """Require a safe address.
+
+        Whoever could change the keys on their way could launch as anyone.
+        """
         address: str = self.cleaned_data["keyset_url"]
         parts = urlsplit(address)
         if parts.scheme != "https" and parts.hostname not in ("localhost", "127.0.0.1"):

@@ -40,7 +40,7 @@ class Connection(models.Model):
 
 
 class Nonce(models.Model):
-    """Of a launch that has begun. It says nothing of who launches."""
+    """The nonce of a launch that has begun. It says nothing of who launches."""
 
     value = models.CharField(max_length=100, primary_key=True)
     made_at = models.DateTimeField(auto_now_add=True, db_index=True)

@@ -30,7 +30,7 @@ _key_sets_lock = threading.Lock()
 
 
 class _Nonces(LaunchDataStorage[Any]):
-    """It keeps nothing else, and so nothing of a student's launch."""
+    """Stores a launch's nonce and nothing else, and so nothing of a student."""
 
     def get_session_cookie_name(self) -> None:
         return None
@@ -47,13 +47,19 @@ class _Nonces(LaunchDataStorage[Any]):
             Nonce.objects.create(value=key)
 
     def check_value(self, key: str) -> bool:
-        """One statement checks and uses it, so of two copies of a launch only one passes."""
+        """Use a nonce up.
+
+        One statement checks and uses it, so of two copies of a launch only one passes.
+        """
         live = Nonce.objects.filter(value=key, made_at__gt=timezone.now() - _NONCE_LIFE)
         return bool(live.delete()[0])
 
 
 class _ByAddress(DjangoToolConfig):
-    """A platform need not send its client id with the first step, so the address names it."""
+    """Finds a registration by the address that was called.
+
+    A platform need not send its client id with the first step, so the address names it.
+    """
 
     def check_iss_has_one_client(self, iss: str) -> bool:
         return True
@@ -61,7 +67,10 @@ class _ByAddress(DjangoToolConfig):
 
 class _Launch(DjangoMessageLaunch):
     def fetch_public_key(self, key_set_url: str) -> Any:
-        """With a timeout, and once for a whole class. A key that is new is fetched at once."""
+        """Fetch the platform's keys, with a timeout and once for a whole class.
+
+        A new key is fetched at once.
+        """
         wanted = key_set_url, str(self._jwt["header"].get("kid"))
         with _key_sets_lock:
             key_set = _key_sets.get(wanted)
@@ -75,7 +84,10 @@ class _Launch(DjangoMessageLaunch):
 
 
 def to_the_platform(request: HttpRequest, registration: UUID) -> HttpResponse:
-    """Where the launch is to come back is never taken from the request."""
+    """Redirect to the platform's authorisation.
+
+    Where the launch is to come back is never taken from the request.
+    """
     login = DjangoOIDCLogin(request, _ByAddress(registration), launch_data_storage=_Nonces())
     try:
         response: HttpResponse = login.redirect(request.build_absolute_uri(reverse("lms:launch")))

@@ -30,7 +30,7 @@ _TEACHING_ROLES = {
 
 
 def is_by_an_instructor(launch: LtiLaunch) -> bool:
-    """By its role in the course. That only chooses a page: it grants nothing."""
+    """Whether the launch claims a teaching role. That only chooses a page: it grants nothing."""
     return not _TEACHING_ROLES.isdisjoint(launch.roles_claim)
 
 
@@ -41,7 +41,7 @@ def context_id_of(launch: LtiLaunch) -> str:
 
 
 def publication_for(launch: LtiLaunch) -> Publication | None:
-    """The one that the link names, or else the whole course's. It is the connected course's."""
+    """The connected course's publication that the link names, or else that of the whole course."""
     connections = Connection.objects.filter(
         deployment=launch.deployment, context_id=context_id_of(launch)
     )
@@ -52,11 +52,12 @@ def publication_for(launch: LtiLaunch) -> Publication | None:
 
 
 def begin_visit(launch: LtiLaunch) -> str:
-    """Its secret."""
+    """Store an instructor's launch, and return its secret."""
     if not launch.get_claim("sub"):
         raise Refused("The platform does not say who you are. Turn off its anonymous launches.")
     Visit.objects.filter(made_at__lt=timezone.now() - _LIFE).delete()
-    secret, context_id = new_secret(), context_id_of(launch)
+    secret = new_secret()
+    context_id = context_id_of(launch)
     Visit.objects.create(
         digest=digest_of(secret),
         deployment=launch.deployment,
@@ -86,12 +87,15 @@ def _identity(visit: Visit) -> QuerySet[LtiUser]:
 
 
 def account_of(visit: Visit) -> User | None:
-    """The one that its person has linked to the platform, unless that is disabled."""
+    """The account that the visitor has linked to the platform, unless it is disabled."""
     return User.objects.filter(pk__in=_identity(visit).values("auth_user"), is_active=True).first()
 
 
 def account_to_sign_in(visit: Visit) -> User | None:
-    """Once for each launch. An admin's account is never opened on a platform's word."""
+    """The account to sign in, once for each launch.
+
+    An admin's is never opened on a platform's word.
+    """
     user = account_of(visit)
     is_first = Visit.objects.filter(pk=visit.pk, has_signed_in=False).update(has_signed_in=True)
     return user if user and is_first and not user.is_superuser else None
@@ -105,7 +109,8 @@ def connection_of(visit: Visit) -> Connection | None:
 
 def course_to_link(visit: Visit) -> Course | None:
     """The connected course, if the visitor's own account may publish there."""
-    user, connection = account_of(visit), connection_of(visit)
+    user = account_of(visit)
+    connection = connection_of(visit)
     if user and connection and may(user, Permission.PUBLISH, connection.course):
         return connection.course
     return None

@@ -11,7 +11,7 @@ from kcportal.publishing.models import Publication
 def publish(
     course: Course, topic: Topic | None = None, bundle: Bundle | None = None
 ) -> Publication:
-    """What is published already keeps its link."""
+    """Publish a bundle, a topic or the course. What is published already keeps its link."""
     if topic and bundle:
         raise Refused("Choose a topic or a bundle, and not both.")
     course.lock()
@@ -19,7 +19,10 @@ def publish(
 
 
 def replace_link(publication: Publication) -> None:
-    """The old one stops working. Links in a learning platform go on."""
+    """Give a publication a new link.
+
+    The old one stops working. Links in a learning platform go on.
+    """
     publication.secret = new_secret()
     Publication.objects.filter(pk=publication.pk).update(secret=publication.secret)
 

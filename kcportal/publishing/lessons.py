@@ -29,7 +29,7 @@ class MarkedExample:
 
     @property
     def heart(self) -> range | None:
-        """From the first marked line to the last."""
+        """The lines from the first marked one to the last."""
         lines = [line for _, rail in self.rails for line in rail]
         return range(min(lines), max(lines) + 1) if lines else None
 
@@ -51,7 +51,7 @@ class Lesson:
 
 
 def lesson_of(course: Course, pks: Sequence[int], published: Collection[int]) -> Lesson:
-    """Without a model it has no rails and no hints."""
+    """The lesson of these activities. Without a model it has no rails and no hints."""
     found = course.activities.in_bulk(pks)
     members = [found[pk] for pk in pks if pk in found]
     examples = [each for each in members if each.kind == Kind.EXAMPLE]

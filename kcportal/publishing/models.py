@@ -9,7 +9,7 @@ from kcportal.courses.signals import course_deleted
 
 
 class Publication(models.Model):
-    """Of a bundle, of a topic, or with neither of the whole course."""
+    """A link for students to a bundle, a topic, or with neither the whole course."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="publications")
     topic = models.OneToOneField(Topic, models.CASCADE, null=True, related_name="publication")

@@ -23,7 +23,7 @@ _rendering = threading.Lock()
 
 
 class Place(NamedTuple):
-    """Within a publication. With neither a bundle nor an activity, its first page."""
+    """A page within a publication. With neither a bundle nor an activity, it is the first."""
 
     bundle: int | None = None
     activity: int | None = None
@@ -46,13 +46,16 @@ def _key(publication: Publication, place: Place, base: str) -> object:
 
 @cached(LRUCache(_CHARACTERS_KEPT, getsizeof=len), _key, condition=threading.Condition())
 def page_of(publication: Publication, place: Place, base: str) -> str:
-    """`base` is what the page's links to its siblings start with."""
+    """The HTML of one page. `base` is what the page's links to its siblings start with."""
     with _rendering:
         return _rendered(publication, _contents_of(publication.course), place, base)
 
 
 def _state_of(course: Course) -> object:
-    """An edit, a pin or a new model changes the stamp, and any change to a bundle is a step."""
+    """What a course's pages depend on.
+
+    An edit, a pin or a new model changes the stamp, and any change to a bundle is a step.
+    """
     return course.pk, course.stamp, course.changes.values_list("pk", "made_at").first()
 
 
@@ -62,7 +65,8 @@ def _contents_of(course: Course) -> Contents:
 
 
 def _rendered(publication: Publication, contents: Contents, place: Place, base: str) -> str:
-    course, items = publication.course, contents.of(publication)
+    course = publication.course
+    items = contents.of(publication)
     context = {"course_title": course.title, "title": str(publication), "base": base}
     bundle = place.bundle or publication.bundle_id
     if not (bundle or place.activity):

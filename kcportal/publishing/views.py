@@ -29,7 +29,7 @@ _PRIVATE = {
 @for_platforms
 @require_safe
 def page(request: HttpRequest, secret: str) -> HttpResponse:
-    """It reads no session and sets no cookie."""
+    """A page for students. It reads no session and sets no cookie."""
     publications = Publication.objects.select_related("course", "topic", "bundle")
     try:
         publication = get_object_or_404(publications, secret=secret)

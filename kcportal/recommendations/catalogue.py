@@ -37,19 +37,24 @@ Derived = TypeVar("Derived")
 
 
 class Catalogue:
-    """Its arrays have a row for each entry. Entries are in the order of their numbers."""
+    """A course's activities under one model version.
+
+    Its arrays have a row for each entry. Entries are in the order of their numbers.
+    """
 
     def __init__(
         self, version: ModelVersion, previous: Catalogue | None = None, *, is_empty: bool = False
     ) -> None:
         """An empty one cannot search, and is enough to compare two programs."""
-        self.version, self.course = version, version.course
+        self.version = version
+        self.course = version.course
         self.model = model_of(version)
         if previous and previous.model is not self.model:
             previous = None
         labeller = previous.labeller if previous else None
         self.labeller: Labeller = Labeller(self.course, self.model, labeller)
-        self.skills, self.thresholds = self.labeller.book, self.model.thresholds
+        self.skills = self.labeller.book
+        self.thresholds = self.model.thresholds
         if previous and previous.labeller.ignored != self.labeller.ignored:
             previous = None
         self.decisions = decisions_by_activity(self.course)
@@ -63,7 +68,10 @@ class Catalogue:
         self._index(sorted(self._listing.entries.values()), previous._segments if previous else [])
 
     def _index(self, listed: list[Entry], earlier: list[Segment]) -> None:
-        """Leaves out an activity that a large import added, until the worker has its vector."""
+        """Index the entries.
+
+        One that a large import added is left out until the worker has its vector.
+        """
         pks = np.array([entry.pk for entry in listed], int)
         revisions = np.array([entry.revision for entry in listed], int)
         self._segments: list[Segment] = [s for s in earlier if len(s) >= _SMALLEST_SEGMENT_KEPT]
@@ -96,7 +104,7 @@ class Catalogue:
             yield (activity.pk, few[activity.pk]), self._fresh_vector(activity)
 
     def _by_row(self, parts: Sequence[Any]) -> Any:
-        """From an array for each segment."""
+        """One array by row, from an array for each segment."""
         return np.concatenate(parts)[self._places]
 
     @cached_property
@@ -169,7 +177,7 @@ class Catalogue:
         return self.vectors_of([activity])[0]
 
     def vectors_of(self, activities: Sequence[Activity | Entry]) -> list[Vector]:
-        """Of any activities: this course's, another's, or unsaved ones."""
+        """The vectors of any activities: this course's, another's, or unsaved ones."""
         rows = [self._current_row(activity) for activity in activities]
         found = dict(self._gather([self.entries[row] for row in rows if row is not None], None))
         return [
@@ -180,7 +188,7 @@ class Catalogue:
         ]
 
     def scores(self, query: Vector) -> Floats:
-        """Against every entry."""
+        """The query's score against every entry."""
         scores: Floats = self._by_row([segment.index.scores(query) for segment in self._segments])
         return scores
 
@@ -200,7 +208,10 @@ class Catalogue:
         return self.decisions.get(one, {}).get(other)
 
     def skill_shares(self, activity: Activity | Entry) -> dict[str, float]:
-        """A challenge without a solution shows no KC, whatever it is expected to need."""
+        """The share of each KC in an activity.
+
+        A challenge without a solution shows no KC, whatever it is expected to need.
+        """
         if activity.is_unsolved:
             return {}
         if (row := self._current_row(activity)) is not None:
@@ -223,7 +234,8 @@ def _encoded(model: Model, document: Document) -> Encoding:
 
 def _places_in(segments: Sequence[Segment], pks: Indices, revisions: Indices) -> Indices:
     """Where each revision stands in the segments laid end to end, or -1. `pks` are ascending."""
-    places, start = np.full(len(pks), -1), 0
+    places = np.full(len(pks), -1)
+    start = 0
     for segment in segments:
         rows, is_listed = locate(pks, segment.pks)
         is_current = revisions[rows] == segment.revisions[is_listed]
@@ -241,7 +253,7 @@ _builders: dict[int, threading.Lock] = defaultdict(threading.Lock)  # by course
 
 
 def catalogue_of(course: Course) -> Catalogue:
-    """Raises `NoModel` for a course that has none. Requests that meet a change build it once."""
+    """The course's catalogue, or `NoModel`. Requests that meet a change build it once."""
     with _lock:
         building = _builders[course.pk]
     with building:
@@ -255,6 +267,6 @@ def catalogue_of(course: Course) -> Catalogue:
 
 
 def complete_catalogue_of(course: Course) -> Catalogue:
-    """For commands and jobs, which cannot count on a worker to compute what is missing."""
+    """The catalogue with all vectors computed, for commands and jobs that cannot count on a worker."""
     refresh_vectors(require_version(course))
     return catalogue_of(course)

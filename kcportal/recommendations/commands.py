@@ -6,7 +6,10 @@ from kcportal.recommendations.versions import active_version, is_usable, model_u
 
 class ModelCommand(CourseCommand):
     def course_with_model(self, name: str) -> Course:
-        """An outdated or damaged model is rebuilt on the spot, since no worker may be running."""
+        """The course of this name, with a usable model.
+
+        An outdated or damaged model is rebuilt on the spot, since no worker may be running.
+        """
         course = self.course(name)
         if (version := active_version(course)) and not is_usable(version):
             self.note(f"Model {version} is outdated or damaged, so a new one is trained first.")

@@ -59,7 +59,10 @@ class Share:
 
     @property
     def telling(self) -> float:
-        """An algorithm or a course's own plan says more than the loop that it is made of."""
+        """Its amount, weighted for ordering.
+
+        An algorithm or a course's own plan says more than the loop that it is made of.
+        """
         if self.key in ALGORITHMS or self.key not in NAMED_SKILLS:
             return self.amount * _WORTH_OF_A_PLAN
         is_mechanics = self.key in MECHANICS or self.is_catch_all
@@ -97,7 +100,10 @@ class Comparison:
 
     @property
     def strength(self) -> str:
-        """Strong needs substance: two short fragments may be alike without teaching the same."""
+        """Weak, fair or strong.
+
+        Strong needs substance: two short fragments may be alike without teaching the same.
+        """
         strength = self.catalogue.thresholds.strength_of(self.score)
         patterns = sum(share.patterns for share in self.shares if share.is_kc)
         lacks_substance = patterns < PATTERNS_OF_A_STRONG_MATCH or self.is_by_statement
@@ -116,7 +122,10 @@ class Comparison:
         return [self.catalogue.skills.name(key) for key in needed]
 
     def _is_new(self, key: str) -> bool:
-        """The left program may have the very same code, as a part of another KC."""
+        """Whether the left program lacks this KC's code.
+
+        The left program may have the very same code, as a part of another KC.
+        """
         left, right = (encoding.vector for encoding in self.encodings)
         own = right.only(self.catalogue.labeller.groups_shown_as(key))
         familiar = own * (left.by_pattern.at(patterns_of(own.ids)) > 0)
@@ -166,8 +175,12 @@ def compare(
     encoded: Encoding | None = None,
     focus: str = "",
 ) -> Comparison:
-    """`encoded` spares encoding `left` again for each of its matches. The KC in `focus` leads."""
-    encodings, book = (encoded or catalogue.encode(left), catalogue.encode(right)), catalogue.skills
+    """Split the score of two programs by KC.
+
+    `encoded` spares encoding `left` again for each of its matches. The KC in `focus` leads.
+    """
+    encodings = (encoded or catalogue.encode(left), catalogue.encode(right))
+    book = catalogue.skills
     by_key: dict[str, Share] = {}
     for part in explain(catalogue.labeller.groups, *encodings):
         key = book.head(part.group)
@@ -189,7 +202,10 @@ def compare(
 
 
 def most_telling(shares: Iterable[Share]) -> list[Share]:
-    """Catch-alls follow the others, and so lead only where two programs share nothing else."""
+    """The KCs that deserve a rail, in order.
+
+    Catch-alls follow the others, and so lead only where two programs share nothing else.
+    """
     kcs = sorted((share for share in shares if share.is_kc), key=lambda share: -share.telling)
     worthwhile = [share for share in kcs if share.telling >= _WORTH_A_RAIL * kcs[0].telling]
     return sorted(worthwhile, key=lambda share: share.is_catch_all)

@@ -12,7 +12,10 @@ from kcportal.recommendations.models import Decision, Ruling
 def decide(
     one: Activity, other: Activity, ruling: str, user: User, seen: str | None = None
 ) -> Decision | None:
-    """An empty ruling withdraws the pair's decision. `seen` is the one that the page showed."""
+    """Pin or block a pair.
+
+    An empty ruling withdraws the pair's decision. `seen` is the one that the page showed.
+    """
     if one == other:
         raise Refused("A pair takes two different activities.")
     course = one.course

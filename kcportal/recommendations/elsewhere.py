@@ -59,7 +59,10 @@ def _other_catalogues(user: User, course: Course) -> Iterator[Catalogue]:
 
 
 def _compared(visitor: Activity, found: list[Found], top: int, focus: str = "") -> list[Comparison]:
-    """A program that several courses have, as copies of a course do, takes one place."""
+    """Compare the best matches.
+
+    A program that several courses have, as copies of a course do, takes one place.
+    """
     distinct: dict[object, Found] = {}
     for catalogue, match in found:
         distinct.setdefault(match.entry.fingerprint or match.entry.pk, (catalogue, match))

@@ -28,7 +28,10 @@ class Listing(NamedTuple):
 
 
 def list_entries(course: Course, previous: Listing | None = None) -> Listing:
-    """Every write raises a revision, so their sum shows whether a patch has missed one."""
+    """The course's entries, patched from an earlier listing.
+
+    Every write raises a revision, so their sum shows whether a patch has missed one.
+    """
     now = course.activities.aggregate(
         count=Count("pk"), revisions=Sum("revision", default=0), last=Max("updated_at")
     )

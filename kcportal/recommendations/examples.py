@@ -21,7 +21,10 @@ Lines = Mapping[Activity, Sequence[int]]  # no lines say that the activity does 
 def create_kc(
     course: Course, user: User, name: str, lines: Lines, split_from: str = ""
 ) -> tuple[str, Change]:
-    """Its key, and the step. With `split_from`, these activities leave that KC for the new one."""
+    """Make an own KC from marked lines.
+
+    Its key, and the step. With `split_from`, these activities leave that KC for the new one.
+    """
     with recording(course, user) as step:
         if len(SkillBook(course).own) >= MOST_OWN_KCS:
             raise Refused(f"A course may have {MOST_OWN_KCS} KCs of your own. Delete one first.")
@@ -50,7 +53,8 @@ def say_where(course: Course, user: User, key: str, lines: Lines) -> Change:
 def delete_kc(course: Course, user: User, key: str) -> Change:
     with recording(course, user) as step:
         course.touch()
-        book, examples = SkillBook(course), course.kc_examples.filter(key=key)
+        book = SkillBook(course)
+        examples = course.kc_examples.filter(key=key)
         if key not in book.own:
             raise Conflict("Only a KC of your own can be deleted. Any other can be ignored.")
         if key in book.merges.values():

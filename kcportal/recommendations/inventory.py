@@ -53,7 +53,7 @@ class CourseKc:
 
     @property
     def rows(self) -> Indices:
-        """Of the activities that show it. Those that it makes up most of come first."""
+        """The rows of the activities that show it. Those that it makes up most of come first."""
         rows = np.flatnonzero(self._shares)
         return rows[np.argsort(-self._shares[rows], kind="stable")]
 
@@ -93,14 +93,15 @@ class Snippet:
 
 
 def inventory(catalogue: Catalogue) -> list[CourseKc]:
-    """In teaching order, and the more common first within a topic."""
+    """The KCs that the course shows, in teaching order and the more common first within a topic."""
     kcs = (CourseKc(catalogue, key) for key in catalogue.syllabus.keys)
     return sorted((kc for kc in kcs if kc.count), key=lambda kc: (kc.first_step, -kc.count))
 
 
 def set_aside(catalogue: Catalogue, kcs: list[CourseKc]) -> list[tuple[str, str, str]]:
     """The key and name of each edited KC that is not in the inventory, and why it is not."""
-    book, shown = catalogue.skills, {kc.key for kc in kcs}
+    book = catalogue.skills
+    shown = {kc.key for kc in kcs}
 
     def why(edit: SkillEdit) -> str:
         if edit.merged_into:
@@ -118,7 +119,7 @@ def occurrences(catalogue: Catalogue, key: str, entries: Iterable[Entry]) -> lis
 
 
 def showcases(catalogue: Catalogue, kcs: Sequence[CourseKc]) -> list[Snippet | None]:
-    """For each, the program that it makes up most of."""
+    """For each KC, the program that it makes up most of."""
     found = catalogue.course.activities.in_bulk([kc.best_entry.pk for kc in kcs])
     chosen = ((kc.key, found.get(kc.best_entry.pk)) for kc in kcs)
     rails = ((each, each and skill_rail(catalogue, each, key)) for key, each in chosen)

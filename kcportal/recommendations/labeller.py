@@ -24,7 +24,8 @@ _EXAMPLES_LEARNED_FROM = 20  # of each kind
 class Labeller:
     def __init__(self, course: Course, model: Model, previous: "Labeller | None" = None) -> None:
         """`previous` spares learning again those own KCs whose examples have not changed."""
-        self._model, self.book = model, SkillBook(course, model.plans)
+        self._model = model
+        self.book = SkillBook(course, model.plans)
         self.groups = [*GROUPS, *self.book.discovered, *self.book.own]
         self._numbers = {key: at for at, key in enumerate(self.groups)}
         examples = course.kc_examples.filter(activity__is_deleted=False).select_related("activity")
@@ -52,7 +53,7 @@ class Labeller:
         return groups, [self.plans[key] for key in keys if key not in NAMED_SKILLS]
 
     def adjusted(self, vector: Vector) -> Vector:
-        """As it is scored."""
+        """The vector as it is scored: without the KCs that are ignored."""
         if not self.book.ignored:
             return vector
         groups, plans = self.ignored
@@ -61,7 +62,7 @@ class Labeller:
         return attribution.ignoring(vector, groups, patterns)
 
     def labelled(self, encoding: Encoding, activity: int | None) -> Encoding:
-        """With its weight divided among KCs of all three origins."""
+        """The encoding with its weight divided among KCs of all three origins."""
         said = self.said.get(activity or 0, {})
         if not encoding.marks:
             return encoding
@@ -109,7 +110,8 @@ class Labeller:
         return self._learned[basis]
 
     def _plan_from(self, key: str, examples: list[KcExample]) -> Plan:
-        right, wrong = [], []
+        right = []
+        wrong = []
         for example in [each for each in examples if each.lines][:_EXAMPLES_LEARNED_FROM]:
             encoding = self._model.encode(document_of(example.activity))
             found = self._model.recurring(attribution.patterns_on(encoding, example.current_lines))
@@ -121,7 +123,10 @@ class Labeller:
 
 
 def _before_any_split(said: dict[str, KcExample], key: str) -> KcExample:
-    """What was split off still teaches what the KC looks like, so that the rest stay in it."""
+    """An example as it was before any split.
+
+    What was split off still teaches what the KC looks like, so that the rest stay in it.
+    """
     if said[key].lines:
         return said[key]
     return next((each for each in said.values() if each.key.startswith(PART)), said[key])

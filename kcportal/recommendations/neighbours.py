@@ -43,11 +43,13 @@ def _graph(catalogue: Catalogue) -> sparse.csr_array:
 
 
 def _stored(catalogue: Catalogue) -> _Snapshot:
-    """As of training, which knows nothing of the KCs that are ignored."""
+    """The graph as of training, scored again without the KCs that are ignored."""
     tensors = StoredNeighbours.objects.get(version=catalogue.version).tensors
     stored = safetensors.numpy.load(bytes(tensors))
     pks, revisions = stored["revisions"].T
-    left, right, scores = stored["left"], stored["right"], stored["scores"]
+    left = stored["left"]
+    right = stored["right"]
+    scores = stored["scores"]
     if catalogue.skills.ignored:
         vectors = dict(zip(catalogue.row_of, catalogue.vectors_of(catalogue.entries), strict=True))
         index = Index([vectors.get(pk, Vector.of({})) for pk in pks.tolist()])
@@ -74,7 +76,8 @@ def _patched(catalogue: Catalogue, old: _Snapshot) -> sparse.csr_array:
 
 
 def _edges_of(catalogue: Catalogue, rows: list[int]) -> sparse.csr_array:
-    size, edges = len(catalogue.entries), [np.zeros((3, 0))]
+    size = len(catalogue.entries)
+    edges = [np.zeros((3, 0))]
     vectors = catalogue.vectors_of([catalogue.entries[row] for row in rows])
     for row, vector in zip(rows, vectors, strict=True):
         scores = catalogue.scores(vector)

@@ -47,7 +47,10 @@ def recommend(
 def recommend_for_all(
     catalogue: Catalogue, filters: Filters, top: int
 ) -> Iterator[tuple[Entry, list[Match]]]:
-    """In teaching order. A large course answers from its neighbour graph wherever that suffices."""
+    """Each activity's list, in teaching order.
+
+    A large course answers from its graph where that suffices.
+    """
     is_large = len(catalogue.entries) >= _APPROXIMATE_FROM and filters.language == "same"
     for pk in catalogue.course.activities.in_teaching_order().values_list("pk", flat=True):
         if (row := catalogue.row_of.get(pk)) is not None:
@@ -57,8 +60,9 @@ def recommend_for_all(
 
 
 def _among_neighbours(catalogue: Catalogue, row: int, filters: Filters, top: int) -> list[Match]:
-    """Nothing, unless the activity's nearest fill the list and no pin or block bears on it."""
-    graph, entry = graph_of(catalogue), catalogue.entries[row]
+    """The list from an activity's nearest, if they fill it and no pin or block bears on it."""
+    graph = graph_of(catalogue)
+    entry = catalogue.entries[row]
     if entry.pk in catalogue.decisions:
         return []
     stretch = slice(*graph.indptr[row : row + 2])
@@ -76,14 +80,17 @@ def _among_neighbours(catalogue: Catalogue, row: int, filters: Filters, top: int
 
 
 def _identity(entry: Entry) -> object:
-    """The same for copies of one program."""
+    """A key that is the same for copies of one program."""
     return entry.kind, entry.fingerprint or entry.pk
 
 
 def ranked_rows(
     catalogue: Catalogue, activity: Activity | Entry, scores: Floats, filters: Filters, top: int
 ) -> list[int]:
-    """Pinned activities lead, whatever their score, and blocked ones are left out."""
+    """The rows of an activity's list.
+
+    Pinned activities lead, whatever their score, and blocked ones are left out.
+    """
     may_be_pinned = np.ones(len(catalogue.entries), bool)
     if filters.up_to_here:
         may_be_pinned &= ~later_than(catalogue, activity)
@@ -112,7 +119,10 @@ def decided_rows(catalogue: Catalogue, activity: Activity | Entry, ruling: Rulin
 
 
 def comes_later(catalogue: Catalogue, other: Activity | Entry, here: Activity | Entry) -> bool:
-    """Without a topic, an activity has no place in the teaching order."""
+    """Whether `other` is in a later topic than `here`.
+
+    Without a topic, an activity has no place in the teaching order.
+    """
     if other.topic_id not in catalogue.topics or here.topic_id not in catalogue.topics:
         return False
     return catalogue.steps[other.topic_id] > catalogue.steps[here.topic_id]
@@ -120,14 +130,15 @@ def comes_later(catalogue: Catalogue, other: Activity | Entry, here: Activity | 
 
 def later_than(catalogue: Catalogue, here: Activity | Entry) -> Mask:
     """`comes_later` for every entry."""
-    steps, no_topic = catalogue.syllabus.steps, catalogue.steps[None]
+    steps = catalogue.syllabus.steps
+    no_topic = catalogue.steps[None]
     return (catalogue.steps.get(here.topic_id, no_topic) < steps) & (steps < no_topic)
 
 
 def _best_without_copies(
     catalogue: Catalogue, scores: Floats, allowed: Mask, top: int
 ) -> list[int]:
-    """Copies of one program take one place in a list."""
+    """The best allowed rows, in which copies of one program take one place."""
     wanted = top
     while True:
         rows = best(scores, allowed, wanted)
@@ -142,7 +153,10 @@ def _best_without_copies(
 def match_snippet(
     catalogue: Catalogue, snippet: Activity, any_language: bool, top: int
 ) -> list[Match]:
-    """A course with nothing in the snippet's language offers what it has in another."""
+    """The best matches for pasted code.
+
+    A course with nothing in the snippet's language offers what it has in another.
+    """
     within = not any_language and snippet.language in catalogue.languages
     return recommend(catalogue, snippet, Filters("any", "same" if within else "any"), top)
 

@@ -14,7 +14,10 @@ _FIRST_EVIDENCE = len(GROUPS) - len(Evidence)
 
 
 class Segment:
-    """It keeps what is asked of all activities at once, and not the vectors themselves."""
+    """The index of some vectors.
+
+    It keeps what is asked of all activities at once, and not the vectors themselves.
+    """
 
     def __init__(self, vectors: Mapping[Revision, Vector]) -> None:
         self.pks, self.revisions = np.array(list(vectors), int).reshape(-1, 2).T
@@ -29,7 +32,7 @@ class Segment:
         return len(self.pks)
 
     def plan_shares(self, plans: PlanIndex) -> Floats:
-        """Kept until the plans change."""
+        """The share of each plan in each program, kept until the plans change."""
         known, shares = self._plan_shares
         if known != plans.plans:
             shares = plans.share_matrix(self.index.weights_at(plans.patterns))

@@ -25,7 +25,8 @@ EDITABLE = ["name", "description", "merged_into", "ignored"]
 
 class SkillBook:
     def __init__(self, course: Course, discovered: Sequence[Plan] | None = None) -> None:
-        self._course, self._discovered = course, discovered
+        self._course = course
+        self._discovered = discovered
         self.edits = {edit.key: edit for edit in course.skill_edits.all()}
         self.ignored = frozenset(
             key
@@ -47,7 +48,7 @@ class SkillBook:
 
     @cached_property
     def keys(self) -> frozenset[str]:
-        """Of every KC: built in, discovered, or an instructor's own."""
+        """The key of every KC: built in, discovered, or an instructor's own."""
         return NAMED_SKILLS.union(self.discovered, self.own)
 
     def origin(self, key: str) -> str:
@@ -59,7 +60,10 @@ class SkillBook:
         return self.discovered[key].name if key in self.discovered else key
 
     def is_for_students(self, key: str) -> bool:
-        """A discovered KC is named after code, perhaps a solution's, until a person names it."""
+        """Whether students may see its name.
+
+        A discovered KC is named after code, perhaps a solution's, until a person names it.
+        """
         return key not in self.discovered or bool(self.edit(key).name)
 
     def edit(self, key: str) -> SkillEdit:
@@ -74,10 +78,14 @@ class SkillBook:
 
 
 def edit_skill(course: Course, user: User, key: str, edit: Edit) -> Change:
-    """The change is unsaved if the edit made no difference."""
+    """Rename, describe, merge or ignore a KC.
+
+    The change is unsaved if the edit made no difference.
+    """
     with recording(course, user) as step:
         course.touch()
-        book, changes = SkillBook(course), dict(edit.changes)
+        book = SkillBook(course)
+        changes = dict(edit.changes)
         edit.check(book.edit(key), book.name(key))
         if key in book.own and changes.get("name") == "":
             raise Refused("Your own KC needs a name.")

@@ -13,7 +13,10 @@ BATCH = 500
 
 
 def document_of(activity: Activity) -> Document:
-    """The topic goes by its number, so that renaming one changes no score."""
+    """What a model sees of an activity.
+
+    The topic goes by its number, so that renaming one changes no score.
+    """
     topic = str(activity.topic_id) if activity.topic_id else None
     return Document(
         activity.code,
@@ -51,7 +54,7 @@ def vector_row(version: ModelVersion, activity: Activity, vector: Vector) -> Act
 
 @transaction.atomic
 def _store(version: ModelVersion, rows: list[ActivityVector]) -> None:
-    """Those of activities that were edited or deleted in the meantime are dropped."""
+    """Store vectors, except those of activities that were edited or deleted in the meantime."""
     version.course.touch()
     activities = Activity.objects.filter(pk__in=[row.activity_id for row in rows])
     revisions = dict(activities.values_list("pk", "revision"))

@@ -27,7 +27,7 @@ def active_version(course: Course) -> ModelVersion | None:
 
 
 def active_plans(course: Course) -> list[Plan]:
-    """Read apart from the model, so that they outlive a change of the extractor."""
+    """The discovered KCs, read apart from the model so that they outlive a change of the extractor."""
     files = ModelFile.objects.filter(version__course=course, version__is_active=True)
     return [
         Plan(**each)
@@ -53,7 +53,7 @@ def model_of(version: ModelVersion) -> Model:
 
 
 def is_usable(version: ModelVersion) -> bool:
-    """Asks the database, and not what this process has loaded before."""
+    """Whether the stored model loads. This asks the database, and not what was loaded before."""
     try:
         _load.__wrapped__(version.pk, version.created_at)
     except storage.UnusableModel:
@@ -63,13 +63,16 @@ def is_usable(version: ModelVersion) -> bool:
 
 @lru_cache(maxsize=16)
 def _load(pk: int, created_at: object) -> Model:
-    """The time is part of the key because a restored database hands out the same numbers."""
+    """Load a model.
+
+    The time is part of the key because a restored database hands out the same numbers.
+    """
     file = ModelFile.objects.get(version=pk)
     return storage.load(bytes(file.tensors), file.manifest)
 
 
 def stage_version(area: Course, model: Model, **facts: Any) -> ModelVersion:
-    """In a staging area, from which `add_version` takes it."""
+    """Store a model in a staging area, from which `add_version` takes it."""
     tensors, manifest = storage.dump(model)
     version = area.versions.create(
         number=0, method=manifest["method"], extractor=manifest["extractor"], **facts
@@ -79,7 +82,7 @@ def stage_version(area: Course, model: Model, **facts: Any) -> ModelVersion:
 
 
 def add_version(course: Course, version: ModelVersion) -> None:
-    """Call it with the course locked."""
+    """Give a staged version the course's next number. Call this with the course locked."""
     course.versions.update(is_held=False)
     version.number = course.versions.aggregate(last=Max("number", default=0))["last"] + 1
     version.course = course

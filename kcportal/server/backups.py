@@ -37,13 +37,16 @@ _LEFT_OUT = {
 
 
 def _our_apps() -> set[str]:
-    """With django-lti, whose tables hold the platforms' registrations and the portal's keys."""
+    """The apps to back up.
+
+    django-lti's tables hold the platforms' registrations and the portal's keys.
+    """
     configs = apps.get_app_configs()
     return {"lti_tool", *(app.label for app in configs if app.name.startswith("kcportal."))}
 
 
 def back_up(path: Path) -> None:
-    """The file appears whole or not at all, and only its owner may read it."""
+    """Write a backup. The file appears whole or not at all, and only its owner may read it."""
     leaves = MigrationExecutor(connection).loader.graph.leaf_nodes()
     ours = [model for model in apps.get_models() if model._meta.app_label in _our_apps()]
     tables = {m._meta.label_lower: m for m in ours if m._meta.label_lower not in _LEFT_OUT}
@@ -93,7 +96,8 @@ def restore(path: Path) -> None:
 
 
 def _restore_from(archive: zipfile.ZipFile) -> None:
-    manifest, executor = json.loads(archive.read("manifest.json")), MigrationExecutor(connection)
+    manifest = json.loads(archive.read("manifest.json"))
+    executor = MigrationExecutor(connection)
     leaves = [(app, name) for app, name in manifest["migrations"]]
     if manifest["format"] != FORMAT_VERSION or not executor.loader.graph.nodes.keys() >= set(
         leaves

@@ -23,7 +23,9 @@ def ensure_admin() -> SignIns:
 def ensure_demo() -> SignIns:
     if Course.objects.filter(title=demo.TITLE).exists():
         return {}
-    course, library, sign_ins = demo.create_demo_course(), demo.create_demo_library(), {}
+    course = demo.create_demo_course()
+    library = demo.create_demo_library()
+    sign_ins = {}
     add_simulated_class(course)
     publish(course, bundle=course.bundles.get(name="Best so far"))
     for role in Role:

@@ -7,7 +7,7 @@ from kcportal.jobs.sweeper import unattended_queues
 
 @login_not_required
 def health(request: HttpRequest) -> JsonResponse:
-    """503 only without a database. Pages work without workers, so the process stays in use."""
+    """The health check. It is 503 only without a database, since pages work without workers."""
     try:
         return JsonResponse({"database": True, "workers": not unattended_queues()})
     except DatabaseError:

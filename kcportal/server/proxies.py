@@ -11,7 +11,10 @@ from kcportal.common.errors import Refused
 
 
 def behind_proxies(application: WSGIApplication, proxies: Iterable[str]) -> WSGIApplication:
-    """Waitress by itself compares the peer with one address, as text."""
+    """Wrap the application so that it believes these proxies.
+
+    Waitress by itself compares the peer with one address, as text.
+    """
     networks = [network for proxy in proxies for network in _networks(proxy.strip())]
     headers = {"x-forwarded-for", "x-forwarded-proto"}
     believing = proxy_headers_middleware(application, "*", trusted_proxy_headers=headers)

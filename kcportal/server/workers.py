@@ -17,14 +17,14 @@ _SECONDS_TO_STOP = 3
 
 
 def stop_on_signals() -> None:
-    """Each of them then acts as Ctrl-C does."""
+    """Make the usual signals act as Ctrl-C does."""
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)
 
 
 @contextmanager
 def running_workers(queues: Iterable[str]) -> Iterator[None]:
-    """One for each queue, which is started again if it dies."""
+    """Run a worker for each queue, and start it again if it dies."""
     prepare_embedded_broker()
     stop = threading.Event()
     keepers = [threading.Thread(target=_keep_running, args=(queue, stop)) for queue in queues]

@@ -21,7 +21,10 @@ def _identity_of(claims: Claims) -> Identity | None:
 
 @transaction.atomic
 def account_for(claims: Claims, invitation: Invitation | None) -> User:
-    """A university's provider knows its students too, so only an invitation makes an account."""
+    """The account that a token stands for.
+
+    A university's provider knows its students too, so only an invitation makes an account.
+    """
     if identity := _identity_of(claims):
         if not identity.user.is_active:
             raise Refused("This account is disabled. An admin can enable it again.")

@@ -49,8 +49,12 @@ def start(request: HttpRequest) -> HttpResponse:
 
 
 def _require_password(request: HttpRequest) -> None:
-    """A link outlives the session, so finding a browser signed in is not enough to make one."""
-    username, password = user_of(request).username, request.POST.get("password", "")
+    """Refuse without the account's password.
+
+    A link outlives the session, so finding a browser signed in is not enough to make one.
+    """
+    username = user_of(request).username
+    password = request.POST.get("password", "")
     if not authenticate(request, username=username, password=password):
         raise Refused("That is not your password, so nothing was linked.")
 

@@ -14,7 +14,7 @@ from recommender.model import Progress, no_progress
 
 
 def request_training(course: Course, user: User | None = None, **settings: object) -> Job:
-    """With the active version's method and seed, unless `settings` name others."""
+    """Queue a training, with the active version's method and seed unless `settings` name others."""
     return enqueue_once(train_course, course, user, **(usual_settings(course) | settings))
 
 

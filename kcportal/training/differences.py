@@ -34,7 +34,7 @@ class Shift(TypedDict):
 
 
 class Differences(TypedDict):
-    """Its lists of two are in the order of the versions."""
+    """How two versions differ. Its lists of two are in the order of the versions."""
 
     figures: list[dict[str, Any]]
     asked: int

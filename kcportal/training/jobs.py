@@ -47,11 +47,12 @@ VERSIONS_KEPT = 5
 
 @job_kind("train", Queue.SLOW)
 def train_course(run: Run) -> None:
-    """All the slow work happens outside any transaction; one short one then publishes it.
+    """Train a model outside any transaction, and publish it in one short one.
 
     With `insist`, neither an unchanged course nor a worse result holds it back.
     """
-    course, read_at = run.job.course, timezone.now()
+    course = run.job.course
+    read_at = timezone.now()
     arguments = usual_settings(course) | run.job.arguments
     if (active := active_version(course)) and active.is_outdated:
         recheck_code(course)
@@ -59,7 +60,9 @@ def train_course(run: Run) -> None:
     if len(activities) < 2:
         raise Refused("A course needs at least two activities to be trained.")
     documents = [document_of(activity) for activity in activities]
-    method, seed, insist = arguments["method"], arguments["seed"], arguments.get("insist")
+    method = arguments["method"]
+    seed = arguments["seed"]
+    insist = arguments.get("insist")
     said = usable(to_learn_from(course), activities)
     facts = {"seed": seed, "data_hash": data_hash(documents, [*said, *verdicts_of(course)])}
     same = course.versions.filter(method=method, **facts).exclude(is_active=False, is_held=False)
@@ -78,7 +81,8 @@ def train_course(run: Run) -> None:
         vectors.append(model.vector(document))
     del documents
     learned = {each.pair for each in said}
-    held_out, figures = HeldOut(course, activities, learned), {}
+    held_out = HeldOut(course, activities, learned)
+    figures = {}
     if said:
         run.progress("Learning from your people", 0.85)
         figures["without_learning"] = held_out.measure(_scorer(course, model, vectors)).summary
@@ -130,14 +134,17 @@ def _inherit_kcs(model: Model, course: Course) -> None:
 
 
 def usual_settings(course: Course) -> dict[str, Any]:
-    """Those of the active version."""
+    """The method and seed of the active version."""
     if (version := active_version(course)) and version.method in methods.METHODS:
         return {"method": version.method, "seed": version.seed}
     return {"method": methods.DEFAULT_METHOD, "seed": 0}
 
 
 def _scorer(course: Course, model: Model, vectors: Sequence[Vector]) -> Scorer:
-    """As the pages would score. Its index is built only if there is something to measure."""
+    """A scorer that scores as the pages would.
+
+    Its index is built only if there is something to measure.
+    """
     labeller = Labeller(course, model)
     index = cache(lambda: Index([labeller.adjusted(vector) for vector in vectors]))
     return lambda row: index().scores_of(row)
@@ -146,7 +153,7 @@ def _scorer(course: Course, model: Model, vectors: Sequence[Vector]) -> Scorer:
 def _is_a_step_back(
     course: Course, activities: Sequence[Activity], learned: set[Pair], scorer: Scorer
 ) -> bool:
-    """On what neither the new model nor the active one has learned from."""
+    """Whether the new model is clearly worse than the active one, on what neither has learned from."""
     held_out = HeldOut(course, activities, learned | learned_pairs([active_version(course)]))
     with suppress(NoModel):
         if (quality := held_out.measure(scorer)).summary:
@@ -158,7 +165,8 @@ def _is_a_step_back(
 
 @job_kind("compare versions", Queue.SLOW)
 def compare_versions(run: Run) -> None:
-    course, arguments = run.job.course, run.job.arguments
+    course = run.job.course
+    arguments = run.job.arguments
     found = course.versions.in_bulk([arguments["first"], arguments["second"]])
     if found.keys() != {arguments["first"], arguments["second"]}:
         raise Refused("One of the two versions has been deleted.")
@@ -173,7 +181,7 @@ def compare_versions(run: Run) -> None:
 
 
 def prune_versions(course: Course) -> None:
-    """A damaged version stays, for whoever wants to find out why."""
+    """Delete old versions. A damaged version stays, for whoever wants to find out why."""
     for version in course.versions.all()[VERSIONS_KEPT:]:
         if not (version.is_outdated or is_usable(version)):
             continue

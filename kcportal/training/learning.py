@@ -17,7 +17,7 @@ _PROGRAMS_TO_CALIBRATE = 200
 
 
 def usable(said: Sequence[Said], activities: Sequence[Activity]) -> list[Said]:
-    """None at all while they are too few to learn from."""
+    """The judgements on present activities, or none while they are too few to learn from."""
     present = {activity.pk for activity in activities}
     found = [each for each in said if each.pair <= present]
     return found if len(found) >= FEWEST_JUDGEMENTS else []
@@ -42,7 +42,10 @@ def learn(
 
 
 def calibrate(model: Model, quality: Quality) -> None:
-    """With enough held-out verdicts, "strong" comes to mean a measured share of good ones."""
+    """Set the threshold of a strong match.
+
+    With enough held-out verdicts, "strong" comes to mean a measured share of good ones.
+    """
     usual = model.thresholds
     if share := strong_share(quality.scores.tolist(), (quality.labels == 1).tolist(), usual):
         model.settings["thresholds"] = [usual.weak_below, share.threshold]

@@ -30,7 +30,8 @@ class Quality:
     @property
     def wins(self) -> Floats:
         """For each pair judged good, the share of pairs judged wrong that it outscores."""
-        good, wrong = self.scores[self.labels == 1], np.sort(self.scores[self.labels == 0])
+        good = self.scores[self.labels == 1]
+        wrong = np.sort(self.scores[self.labels == 0])
         return np.searchsorted(wrong, good) / len(wrong) if len(wrong) else np.zeros(0)
 
     @property
@@ -42,7 +43,7 @@ class Quality:
         return summary
 
     def is_clearly_worse_than(self, other: "Quality") -> bool:
-        """By a margin that matters, and by twice its standard error."""
+        """Whether it is worse by a margin that matters, and by twice its standard error."""
         for drops in (other.reciprocal_ranks - self.reciprocal_ranks, other.wins - self.wins):
             if len(drops) > 1:
                 standard_error = drops.std(ddof=1) / len(drops) ** 0.5
@@ -61,7 +62,8 @@ class HeldOut:
         learned: Collection[Pair],
         most_queries: int = MAX_QUERIES,
     ) -> None:
-        self._activities, self._most_queries = activities, most_queries
+        self._activities = activities
+        self._most_queries = most_queries
         self._labels = labels_of(course, activities, learned)
         row_of = {activity.pk: row for row, activity in enumerate(activities)}
         self._verdicts = [
@@ -71,7 +73,7 @@ class HeldOut:
         ][-2 * most_queries :]
 
     def measure_stored(self, catalogue: Catalogue) -> Quality:
-        """An activity that the catalogue lacks scores 0."""
+        """Measure a stored version. An activity that the catalogue lacks scores 0."""
         rows = np.array([catalogue.row_of.get(each.pk, -1) for each in self._activities], int)
 
         def scores_of(row: int) -> Floats:

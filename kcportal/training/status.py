@@ -29,7 +29,8 @@ class Status:
 
 def status_of(course: Course) -> Status:
     job = jobs_of(train_course, course).first()  # before its result, which it may save meanwhile
-    version, fault = active_version(course), ""
+    version = active_version(course)
+    fault = ""
     try:
         if version:
             model_of(version)

@@ -81,7 +81,8 @@ def comparison(request: HttpRequest, pk: int, other: int) -> HttpResponse:
     context: dict[str, Any] = {"first": first, "second": second}
     basis = differences_basis(first.course)
     if stored := VersionComparison.objects.filter(first=first, second=second, basis=basis).first():
-        report, versions = stored.report, (first, second)
+        report = stored.report
+        versions = (first, second)
         page = page_of(request, report["shifts"])
         context |= {
             "asked": report["asked"],

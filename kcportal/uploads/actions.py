@@ -63,7 +63,7 @@ def store_upload(
 
 @transaction.atomic
 def start(kind: JobKind, upload: Upload, user: User) -> Job:
-    """One job at a time works on an upload."""
+    """Queue a job on an upload. One job at a time works on an upload."""
     upload.course.lock()
     current = Upload.objects.filter(pk=upload.pk).first()
     if not current or current.is_busy:
@@ -106,5 +106,7 @@ def outcome_of(kind: JobKind, course: Course, upload: int) -> str | None:
 
 
 def waiting(course: Course, purpose: Purpose) -> QuerySet[Upload]:
-    """Each with its job as of the same moment, so that no page takes half a result for all."""
+    """The unconfirmed uploads, each read together with its job so that no page takes half a result
+    for all.
+    """
     return course.uploads.filter(purpose=purpose).select_related("job")

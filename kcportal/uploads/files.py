@@ -63,10 +63,11 @@ def from_disk(*paths: Path) -> list[File]:
 
 
 def _walk(root: Path) -> Iterator[File]:
-    """Links below the root are not followed."""
+    """The files below a folder. Links below the root are not followed."""
     below = (Path(folder, name) for folder, _, names in os.walk(root) for name in names)
     for path in below if root.is_dir() else [root]:
-        facts, name = path.lstat(), _inside(path.relative_to(root.parent).as_posix())
+        facts = path.lstat()
+        name = _inside(path.relative_to(root.parent).as_posix())
         load = path.read_bytes if stat.S_ISREG(facts.st_mode) else _link
         yield File(name, facts.st_size, load)
 
@@ -76,7 +77,10 @@ def _link() -> bytes:
 
 
 def _expanded(given: Iterable[File]) -> list[File]:
-    """A zip that was handed in itself is opened. One inside a folder or another zip is not."""
+    """The files, with a zip opened.
+
+    A zip that was handed in itself is opened. One inside a folder or another zip is not.
+    """
     files: list[File] = []
     total = 0
     for file in given:

@@ -17,7 +17,7 @@ BASICS = frozenset({
 
 
 class Coverage(NamedTuple):
-    """Of one KC. The counts are by step, and a step is None where there is no such activity."""
+    """One KC's activities, counted by step. A step is None where there is no such activity."""
 
     key: str
     examples: list[int]

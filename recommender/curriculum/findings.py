@@ -40,7 +40,10 @@ def unpractised(syllabus: Syllabus) -> list[KcFinding]:
 
 
 def _worth_telling(syllabus: Syllabus, concerned: Mask) -> list[KcFinding]:
-    """A KC that merely occurs in one program is no finding. Those that weigh most come first."""
+    """Findings from a matrix of activities by KCs.
+
+    A KC that merely occurs in one program is no finding. Those that weigh most come first.
+    """
     found = []
     for column in np.flatnonzero(concerned.any(axis=0)).tolist():
         rows = np.flatnonzero(concerned[:, column])

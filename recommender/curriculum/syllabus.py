@@ -25,7 +25,10 @@ class Cover(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Syllabus:
-    """A step is a topic's place in teaching order. Matrices are of activities by KCs."""
+    """The KCs of a course in its teaching order.
+
+    A step is a topic's place in teaching order. Matrices are of activities by KCs.
+    """
 
     keys: list[str]
     shares: Floats  # for a challenge without a solution, what it is expected to need
@@ -43,7 +46,7 @@ class Syllabus:
 
     @cached_property
     def shows(self) -> Mask:
-        """With the parts of what it has: whoever has seen nested loops has seen a loop."""
+        """The KCs of each program with their parts: whoever has seen nested loops has seen a loop."""
         shows = self.has.copy()
         for whole, parts in PARTS.items():
             if whole in self.column_of:
@@ -53,7 +56,10 @@ class Syllabus:
 
     @cached_property
     def is_teachable(self) -> Mask:
-        """By KC. Nearly any program has a catch-all, and a discovered KC is made of other KCs."""
+        """By KC: whether it is taught.
+
+        Nearly any program has a catch-all, and a discovered KC is made of others.
+        """
         built_in = NAMED_SKILLS - CATCH_ALLS
         return np.array([key in built_in or key.startswith(OWN) for key in self.keys], bool)
 
@@ -98,7 +104,7 @@ class Syllabus:
         return ready
 
     def needed_by(self, row: int) -> list[str]:
-        """The largest first."""
+        """The KCs that an activity needs, the largest first."""
         columns = np.flatnonzero(self.needs[row])
         return [self.keys[at] for at in columns[np.argsort(-self.shares[row, columns])].tolist()]
 
@@ -113,14 +119,18 @@ class Syllabus:
         is_later = self.steps > self.steps[row]
         shown[np.ix_(is_later, shown[~is_later].any(axis=0))] = False
         chosen = _smallest_cover(shown, scores)
-        examples, left = {}, dict(enumerate(needed))
+        examples = {}
+        left = dict(enumerate(needed))
         for example in sorted(chosen, key=lambda example: -scores[example]):
             examples[example] = [left.pop(at) for at in list(left) if shown[example, at]]
         return Cover(examples, list(left.values()))
 
 
 def _smallest_cover(shown: Mask, scores: Floats) -> Sequence[int]:
-    """Dynamic programming over subsets of the columns, each of which is a number's bits."""
+    """The fewest rows that cover the columns.
+
+    Dynamic programming over subsets of the columns, each of which is a number's bits.
+    """
     subsets = shown @ (1 << np.arange(shown.shape[1]))
     best_first = np.argsort(-scores, kind="stable")
     distinct, firsts = np.unique(subsets[best_first], return_index=True)

@@ -33,14 +33,20 @@ def paper_map(vectors: Floats, seed: int, shape: Shape = PAPER_SHAPE) -> Som:
 def default_map(
     vectors: Floats, seed: int, shape: Shape | None = None, progress: Progress = no_progress
 ) -> Som:
-    """The two errors pull against each other. This keeps what best beats the paper on both."""
+    """Train the default map.
+
+    The two errors pull against each other. This keeps what best beats the paper on both.
+    """
     shape = shape or _paying_shape(vectors, seed, progress)
-    bar, best, best_lead = paper_map(vectors, seed, shape).errors(vectors), None, -np.inf
+    bar = paper_map(vectors, seed, shape).errors(vectors)
+    best = None
+    best_lead = -np.inf
     for start in range(_MAX_STARTS):
         progress("Settling the map", 0.7 + 0.3 * start / _MAX_STARTS)
         for som in _settling(vectors, _ordered(vectors, seed + start, shape)):
             if (lead := _lead(som.errors(vectors), bar)) > best_lead:
-                best, best_lead = som, lead
+                best = som
+                best_lead = lead
         if best_lead > 0:
             break
     assert best
@@ -48,7 +54,7 @@ def default_map(
 
 
 def _lead(errors: Errors, bar: Errors) -> float:
-    """Positive only if both are lower. No topographic error at all counts as lower."""
+    """How far both errors are below the bar. No topographic error at all counts as lower."""
     closer = bar.quantization - errors.quantization
     return min(closer, bar.topographic - errors.topographic if errors.topographic else np.inf)
 

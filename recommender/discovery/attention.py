@@ -45,11 +45,11 @@ class Attention(nn.Module):
         self._bits = torch.from_numpy(CONTEXT_BITS).float()
 
     def of_patterns(self) -> Tensor:
-        """Between 0 and 2, and 1 before training."""
+        """The attention of each pattern: between 0 and 2, and 1 before training."""
         return 2 * self.patterns.sigmoid()
 
     def of_contexts(self) -> Tensor:
-        """For each combination of them."""
+        """The attention of each combination of contexts."""
         return (self._bits @ (self._log_prior + self.contexts)).exp()
 
     def loss(self, batch: "_Batch") -> Tensor:
@@ -83,10 +83,12 @@ class _Batch:
         is_shared = np.bincount(cell_columns)[cell_columns] > 1
         used, places = np.unique(cell_columns[is_shared], return_inverse=True)
 
-        self.topics, self.width = torch.from_numpy(topics), len(used)
+        self.topics = torch.from_numpy(topics)
+        self.width = len(used)
         self.contexts = torch.from_numpy(contexts).long()
         self.weights = torch.from_numpy(weights).float()
-        self.cells, self.is_shared = torch.from_numpy(cells), torch.from_numpy(is_shared)
+        self.cells = torch.from_numpy(cells)
+        self.is_shared = torch.from_numpy(is_shared)
         self.cell_rows = torch.from_numpy(cell_rows)
         self.cell_columns = torch.from_numpy(cell_columns)
         self.places = torch.from_numpy(cell_rows[is_shared]), torch.from_numpy(places)
@@ -104,7 +106,8 @@ def learn_attention(
         [bool(t and len(p.columns)) for p, t in zip(programs, topics, strict=True)]
     )
     names, codes = np.unique(np.array(topics, str)[labelled], return_inverse=True)
-    network, batch = Attention(patterns, recipe), None
+    network = Attention(patterns, recipe)
+    batch = None
     is_large = len(labelled) > _BATCH_SIZE
     steps = _STEPS_FOR_A_LARGE_COURSE if is_large else _STEPS
     can_learn = len(names) > 1 and (recipe.pattern_attention or recipe.context_attention)

@@ -20,11 +20,14 @@ def cluster_centres(points: Floats, seed: int, on_step: Callable[[float], None])
     # The silhouette has a second peak at a dozen clusters, which only tells `if` from `for`;
     # the lower bound passes over it. The upper one makes sure that a KC recurs.
     candidates = [k for k in CANDIDATES if len(points) ** 0.5 <= k <= len(points) / 2]
-    best_score, best_centres = -np.inf, points
+    best_score = -np.inf
+    best_centres = points
     for step, k in enumerate(candidates, 1):
         fitted = KMeans(k, n_init=1, max_iter=50, random_state=seed).fit(points)
-        sample, labels = points[:_SILHOUETTE_POINTS], fitted.labels_[:_SILHOUETTE_POINTS]
+        sample = points[:_SILHOUETTE_POINTS]
+        labels = fitted.labels_[:_SILHOUETTE_POINTS]
         if (score := silhouette_score(sample, labels)) > best_score:
-            best_score, best_centres = score, fitted.cluster_centers_
+            best_score = score
+            best_centres = fitted.cluster_centers_
         on_step(step / len(candidates))
     return best_centres.astype(np.float32)

@@ -76,7 +76,10 @@ class _Ranker(nn.Module):
         return self.log_factors.exp().clamp(1 / _LARGEST_FACTOR, _LARGEST_FACTOR)
 
     def loss(self, scores: Tensor, labels: Tensor, judges: Tensor) -> Tensor:
-        """`scores` has a row for each judgement: its pair's score, and then its rivals'."""
+        """The negative log posterior.
+
+        `scores` has a row for each judgement: its pair's score, and then its rivals'.
+        """
         logits = scores / TEMPERATURE
         lead = logits[:, 0] - logits[:, 1:].logsumexp(dim=1)
         is_good = (lead + 5 * self.leniency[judges]).sigmoid()

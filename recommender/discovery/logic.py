@@ -34,7 +34,8 @@ _PROGRAMS_TO_CALIBRATE = 200
 def train(
     documents: Sequence[Document], seed: int, progress: Progress, recipe: Recipe | None = None
 ) -> LogicModel:
-    recipe, rng = recipe or Recipe(), random.Random(seed)
+    recipe = recipe or Recipe()
+    rng = random.Random(seed)
     solved = [document for document in documents if document.code]
     sample = rng.sample(solved, min(len(solved), _PROGRAMS_SAMPLED))
     find_features(documents, sample, within(progress, 0, 0.6))  # plans are named from the trees

@@ -17,7 +17,7 @@ BATCH_SIZE = 32
 
 @contextmanager
 def reproducibly(seed: int) -> Iterator[None]:
-    """One thread, because the order of a parallel sum depends on the machine."""
+    """Seed torch and use one thread, because the order of a parallel sum depends on the machine."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -41,7 +41,9 @@ def fit_with_early_stopping(
 ) -> None:
     """Leave `network` with the weights that did best on `validation`."""
     optimiser = torch.optim.Adamax(network.parameters(), lr=learning_rate)
-    best_loss, best_epoch, best_weights = float("inf"), 0, deepcopy(network.state_dict())
+    best_loss = float("inf")
+    best_epoch = 0
+    best_weights = deepcopy(network.state_dict())
     for epoch in range(epochs):
         network.train()
         for batch in torch.randperm(len(training)).split(BATCH_SIZE):
@@ -52,7 +54,9 @@ def fit_with_early_stopping(
         with torch.no_grad():
             current = float(loss(validation or training[:BATCH_SIZE]))
         if current < best_loss:
-            best_loss, best_epoch, best_weights = current, epoch, deepcopy(network.state_dict())
+            best_loss = current
+            best_epoch = epoch
+            best_weights = deepcopy(network.state_dict())
         on_epoch((epoch + 1) / epochs)
         if epoch - best_epoch >= patience:
             break
@@ -60,7 +64,7 @@ def fit_with_early_stopping(
 
 
 def affordable_epochs(most: int, items: int, budget: int) -> int:
-    """A large course needs fewer passes for the same number of updates."""
+    """The number of epochs. A large course needs fewer passes for the same number of updates."""
     return max(2, min(most, budget // max(items, 1)))
 
 

@@ -54,7 +54,10 @@ def train(documents: Sequence[Document], seed: int, progress: Progress) -> Paper
 
 
 def _name_and_weigh(model: PaperModel, documents: Sequence[Document]) -> None:
-    """A cluster joins the skill that most of its subtrees show."""
+    """Give each cluster a skill and an IDF.
+
+    A cluster joins the skill that most of its subtrees show.
+    """
     votes: list[Counter[Skill]] = [Counter() for _ in model.arrays["centres"]]
     frequency = np.zeros(len(votes))
     for document in documents:

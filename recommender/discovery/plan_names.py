@@ -29,7 +29,7 @@ class Site(NamedTuple):
 
     @staticmethod
     def words_about(document: Document) -> set[str]:
-        """From its title, and what it imports and defines."""
+        """The words of a program's title, and of what it imports and defines."""
         names = [document.title]
         for node in document.tree.body.statements:
             names += node.modules.values() if isinstance(node, Import) else []
@@ -38,7 +38,7 @@ class Site(NamedTuple):
 
 
 def name_of(sites: Sequence[Site], is_of_calls: bool, course_words: Counter[str], size: int) -> str:
-    """As in "Turtle: forward, left, Screen" or "Cipher: code = ord(c) + key"."""
+    """A plan's name, as in "Turtle: forward, left, Screen" or "Cipher: code = ord(c) + key"."""
     code = _calls(sites) if is_of_calls else _plainest_lines(sites)
     counts = Counter(word for site in sites for word in sorted(Site.words_about(site.document)))
 

@@ -46,13 +46,18 @@ class _Candidate(NamedTuple):
 def discover_plans(
     model: LogicModel, documents: Sequence[Document], logic: Sequence[Vector]
 ) -> list[Plan]:
-    """The most telling first. Of several that the same programs show, only the best is kept."""
+    """The course's plans, most telling first.
+
+    Of several that the same programs show, the best is kept.
+    """
     if len(rows := _without_copies(logic)) < 2 * _FEWEST_PROGRAMS:
         return []
     course = _Course(model, [documents[row] for row in rows])
-    built_in, taken = _holders_by_group([logic[row] for row in rows]), list[frozenset[int]]()
+    built_in = _holders_by_group([logic[row] for row in rows])
+    taken = list[frozenset[int]]()
     plans: dict[str, Plan] = {}
-    used, by_subject = set[int](), defaultdict[str, frozenset[int]](frozenset)
+    used = set[int]()
+    by_subject = defaultdict[str, frozenset[int]](frozenset)
     for each in sorted(course.candidates(), key=lambda each: -each.worth):
         # A built-in KC names it already if it has both its programs and most of its patterns.
         group, count = Counter(course.groups[each.columns].tolist()).most_common(1)[0]
@@ -74,7 +79,10 @@ def discover_plans(
 
 
 def _without_copies(logic: Sequence[Vector]) -> list[int]:
-    """Four drafts of one program are no recurring plan."""
+    """The rows that are no copies of earlier ones.
+
+    Four drafts of one program are no recurring plan.
+    """
     rows = Index(logic).rows
     earlier_copies = sparse.tril(rows @ rows.T > _COPY_FROM, -1)
     return [int(row) for row in np.flatnonzero(earlier_copies.sum(axis=1) == 0)]
@@ -104,7 +112,8 @@ class _Course:
             tables = (getattr(each.patterns, name) for each in documents)
             return np.concatenate([table[rows] for table, rows in zip(tables, found, strict=True)])
 
-        ids, lines = column("ids"), column("lines").astype(int)
+        ids = column("ids")
+        lines = column("lines").astype(int)
         self.patterns, firsts, columns = np.unique(
             patterns_of(ids.astype(np.uint64)), return_index=True, return_inverse=True
         )
@@ -122,7 +131,8 @@ class _Course:
 
     @staticmethod
     def _telling(model: LogicModel, document: Document) -> Indices:
-        table, counts = document.patterns, model.count_patterns(document)
+        table = document.patterns
+        counts = model.count_patterns(document)
         is_telling = table.is_of(Family.LINK, Family.CALL, Family.SUBTREE)
         is_telling &= table.contexts & _BESIDE_THE_POINT.value == 0
         is_telling &= (table.contexts & Context.DRIVER.value == 0) | table.is_of(Family.CALL)
@@ -152,7 +162,10 @@ class _Course:
                     yield linked
 
     def _of_calls(self, columns: Indices) -> _Candidate:
-        """Any two of them show it. A library is worth more than a run of statements."""
+        """A candidate made of calls.
+
+        Any two of them show it. A library is worth more than a run of statements.
+        """
         needed = 1 if len(columns) <= 2 else 2
         candidate = self._scored(columns, needed / len(columns))
         return candidate._replace(worth=candidate.worth * 2)
@@ -171,7 +184,8 @@ class _Course:
         return _Candidate(float(worth), columns, threshold, holders)
 
     def plan_of(self, candidate: _Candidate) -> Plan:
-        columns, holders = candidate.columns, sorted(candidate.holders)
+        columns = candidate.columns
+        holders = sorted(candidate.holders)
         places = self.table_rows[:, columns].toarray()[holders]
         sites = [
             Site(

@@ -49,7 +49,10 @@ def train_sann(
     seed: int,
     on_epoch: Callable[[float], None],
 ) -> Sann:
-    """With fewer than two topics there is nothing to learn, and attention stays even."""
+    """Train SANN on topics.
+
+    With fewer than two topics there is nothing to learn, and attention stays even.
+    """
     labelled = [(p, t) for p, t in zip(programs, topics, strict=True) if t and len(p.shapes)]
     classes = {topic: at for at, topic in enumerate(dict.fromkeys(t for _, t in labelled))}
     network = Sann(*sizes, topics=max(len(classes), 1))

@@ -29,7 +29,7 @@ _MOST_TOKENS = 20_000
 def baselines(
     documents: Sequence[Document], seed: int, progress: Progress
 ) -> dict[str, Callable[[], list[Vector]]]:
-    """By name. Each is computed when it is called, so that one can fail alone."""
+    """The baselines by name. Each is computed when it is called, so that one can fail alone."""
     model = cache(lambda: paper.train(documents, seed, within(progress, 0, 0.7)))
     weighted = cache(lambda: [model().vector(document) for document in documents])
     return {
@@ -61,12 +61,13 @@ def _sann(model: PaperModel, document: Document) -> Vector:
 
 
 def _code2vec(documents: Sequence[Document], seed: int, progress: Progress) -> list[Vector]:
-    """Trained to tell topics, as SANN is."""
+    """The vectors of code2vec, trained to tell topics as SANN is."""
     programs = [path_contexts(document.tree, names=True) for document in documents]
     labelled = [at for at, document in enumerate(documents) if document.topic]
     classes = {t: at for at, t in enumerate(dict.fromkeys(each.topic for each in documents))}
     with reproducibly(seed):
-        encoder, classify = Code2Vec(), nn.Linear(CODE_SIZE, len(classes))
+        encoder = Code2Vec()
+        classify = nn.Linear(CODE_SIZE, len(classes))
 
         def loss(batch: Sequence[int]) -> Tensor:
             truth = torch.tensor([classes[documents[at].topic] for at in batch])

@@ -32,11 +32,14 @@ class LanguageModel(Protocol):
         """An answer of that shape for each prompt, or None where it gave no usable one."""
 
     def embed(self, texts: Sequence[str]) -> Floats | None:
-        """None if it has no embedding model."""
+        """A vector for each text, or None if it has no embedding model."""
 
 
 def _at_most(items: int) -> Any:
-    """A server that enforces it stops a model that rambles. A longer answer is cut here."""
+    """A list's type, with a limit on its length.
+
+    A server that enforces it stops a model that rambles. A longer answer is cut here.
+    """
     return Field(json_schema_extra={"maxItems": items})
 
 
@@ -103,7 +106,7 @@ def _llm_kci(
 
 
 def _without_duplicates(names: list[str], model: LanguageModel) -> list[str]:
-    """In rounds that each halve the list, since a long one fits no prompt."""
+    """Merge synonyms, in rounds that each halve the list, since a long one fits no prompt."""
     most = _NAMES_IN_A_PROMPT // 2
     task = f"Merge those of these programming skills that mean the same. List at most {most}."
     while True:
@@ -119,7 +122,7 @@ def _without_duplicates(names: list[str], model: LanguageModel) -> list[str]:
 
 
 def _clustered(names: list[str], model: LanguageModel) -> list[list[str]]:
-    """By the model's embeddings, or without any by the letters that the names share."""
+    """Cluster names by the model's embeddings, or without any by the letters that they share."""
     if len(names) <= _KCGEN_KCS:
         return [[name] for name in names]
     points = model.embed(names)

@@ -31,7 +31,7 @@ class Afm:
         return float(self.parameters * np.log(len(self.fitted)) - 2 * self.log_likelihood)
 
     def predict(self, log: Log, q_matrix: Mask) -> Floats:
-        """For students whom the fit never saw, and who therefore count as average."""
+        """The chance of being right, for students whom the fit never saw and who count as average."""
         chances: Floats = expit(kc_design(log, q_matrix) @ np.concatenate([self.ease, self.rates]))
         return chances
 
@@ -60,7 +60,8 @@ def fit_afm(log: Log, q_matrix: Mask) -> Afm:
 
     lowest = np.full(len(penalty), -np.inf)
     lowest[kcs : 2 * kcs] = 0
-    start, bounds = np.zeros(len(penalty)), optimize.Bounds(lowest, np.inf)
+    start = np.zeros(len(penalty))
+    bounds = optimize.Bounds(lowest, np.inf)
     weights = (
         optimize.minimize(objective, start, jac=True, method="L-BFGS-B", bounds=bounds).x / scale
     )
@@ -70,7 +71,8 @@ def fit_afm(log: Log, q_matrix: Mask) -> Afm:
 
 def held_out_errors(log: Log, q_matrix: Mask, seed: int) -> Floats:
     """Each attempt's squared error under a fit to the other four fifths of the students."""
-    errors, folds = np.zeros(len(log)), log.folds(seed)
+    errors = np.zeros(len(log))
+    folds = log.folds(seed)
     for held in (folds == fold for fold in np.unique(folds)):
         chances = fit_afm(log[~held], q_matrix).predict(log[held], q_matrix)
         errors[held] = (chances - log.correct[held]) ** 2
@@ -78,6 +80,6 @@ def held_out_errors(log: Log, q_matrix: Mask, seed: int) -> Floats:
 
 
 def clearly_lower(errors: Floats, others: Floats, log: Log) -> bool:
-    """By twice the standard error of the difference, with students as the units."""
+    """Whether the errors are lower by twice the standard error, with students as the units."""
     gains = np.array([(others[rows] - errors[rows]).sum() for rows in log.stretches])
     return bool(gains.mean() > 2 * gains.std(ddof=1) / len(gains) ** 0.5)

@@ -19,7 +19,8 @@ def baseline_aucs(
     log: Log, submissions: Sequence[Submission], seed: int
 ) -> dict[str, float | None]:
     if len(log) > _MOST_ATTEMPTS:  # a log is in the order of its students
-        log, submissions = log[np.arange(_MOST_ATTEMPTS)], submissions[:_MOST_ATTEMPTS]
+        log = log[np.arange(_MOST_ATTEMPTS)]
+        submissions = submissions[:_MOST_ATTEMPTS]
     problems = sparse.csr_array((np.ones(len(log)), (np.arange(len(log)), log.problems)))
     texts = [" ".join(["start", *(token.text for token in each.tokens)]) for each in submissions]
     found: dict[str, list[float]] = {"problem_id": [], "tf_idf_and_problem_id": []}

@@ -83,7 +83,8 @@ class Solutions:
             for line in changed:
                 suspicion[line] += _OWN_REPAIR * own**2 / len(changed) ** 0.25
             if own >= min(likeness, _OWN_REPAIR_FROM):
-                repair, likeness = own_repair, own
+                repair = own_repair
+                likeness = own
         edits = self.edits(attempt, repair, by_name=likeness == 1) if repair else []
         suspects = sorted(suspicion, key=lambda line: (-suspicion[line], line))
         if after := self._after_unfinished_texts(attempt):
@@ -91,7 +92,10 @@ class Solutions:
         return Blame(list(dict.fromkeys(suspects)), repair, likeness, edits)
 
     def _after_unfinished_texts(self, attempt: Submission) -> int | None:
-        """Where several strings lack their ending, one step after them all would mend it too."""
+        """The line after several strings that lack their ending.
+
+        Where several strings lack their ending, one step after them all would mend it too.
+        """
         strings = [token for token in attempt.tokens if token.sort == "string"]
         cut_short = [token for token in strings if self._lacks_its_ending(token.text)]
         if len(cut_short) < 2:
@@ -105,7 +109,8 @@ class Solutions:
         return self._openings[text[:-1]] > 2 * self._strings[text]
 
     def edits(self, attempt: Submission, repair: Submission, by_name: bool = False) -> list[Edit]:
-        old, new = attempt.tokens, repair.tokens
+        old = attempt.tokens
+        new = repair.tokens
         if not (old and new):
             return []
         steps = Indel.opcodes(self._spelled(attempt, by_name), self._spelled(repair, by_name))
@@ -115,7 +120,8 @@ class Solutions:
                 continue
             parts = list(run)
             first, last = parts[0], parts[-1]
-            gone, come = old[first.src_start : last.src_end], new[first.dest_start : last.dest_end]
+            gone = old[first.src_start : last.src_end]
+            come = new[first.dest_start : last.dest_end]
             if not {token.text for token in (*gone, *come)} <= _PUNCTUATION:
                 # What is missing is blamed on the line that it should have joined or followed.
                 before = old[max(first.src_start - 1, 0)]

@@ -18,8 +18,12 @@ def compare_models(
     progress: Progress = no_progress,
     blamed: Mapping[str, Mask] | None = None,
 ) -> list[dict[str, Any]]:
-    """The one with the least error on held-out students first."""
-    errors, results = {}, []
+    """Fit and score each KC model.
+
+    The one with the least error on held-out students comes first.
+    """
+    errors = {}
+    results = []
     for done, (key, (kcs, needs)) in enumerate(models.items()):
         progress("Fitting the KC models", done / len(models))
         afm, errors[key] = fit_afm(log, needs), held_out_errors(log, needs, seed)

@@ -28,8 +28,12 @@ def _by_opportunity(needs: Mask, before: Floats) -> list[Indices]:
 
 
 def observed_curves(log: Log, q_matrix: Mask, afm: Afm, blamed: Mask | None = None) -> list[Curve]:
-    """With `blamed` (attempts x KCs), a failure counts only against the KC of its mistake."""
-    curves, before = [], log.opportunities(q_matrix)
+    """The learning curve of each KC.
+
+    With `blamed` (attempts x KCs), a failure counts only against the KC of its mistake.
+    """
+    curves = []
+    before = log.opportunities(q_matrix)
     for kc, rate in enumerate(afm.rates.tolist()):
         points = []
         for rows in _by_opportunity(q_matrix[log.problems, kc], before[:, kc]):
@@ -39,7 +43,8 @@ def observed_curves(log: Log, q_matrix: Mask, afm: Afm, blamed: Mask | None = No
         if blamed is not None and len(points) > 1:  # the model was fitted to other outcomes
             steps = np.arange(len(points))
             line = np.polyfit(steps, [point["value"] for point in points], 1)
-            fitted, rate = np.polyval(line, steps).clip(0, 1).tolist(), 0
+            fitted = np.polyval(line, steps).clip(0, 1).tolist()
+            rate = 0
             points = [p | {"fitted": fit} for p, fit in zip(points, fitted, strict=True)]
         steady = [point["value"] for point in points if point["total"] >= _STUDENTS_FOR_A_LABEL]
         curves.append({"points": points, "rate": rate, "label": label(steady, rate)})
@@ -62,7 +67,8 @@ def label(errors: Sequence[float], rate: float) -> str:
 def modelled_curve(log: Log, needs: Mask, values: Floats) -> Curve:
     """The mean of a candidate's values, with the best power law and its mean absolute error."""
     groups = _by_opportunity(needs[log.problems], log.opportunities(needs[:, None])[:, 0])
-    means, steps = np.array([values[rows].mean() for rows in groups]), np.arange(len(groups)) + 1.0
+    means = np.array([values[rows].mean() for rows in groups])
+    steps = np.arange(len(groups)) + 1.0
     if len(groups) < 3:
         return {"points": [], "fit_error": None}
     a, b = optimize.least_squares(lambda p: p[0] * steps ** -p[1] - means, (0.7, 0.6)).x

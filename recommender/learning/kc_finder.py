@@ -50,7 +50,8 @@ class KcFinder(nn.Module):
 
     def loss(self, programs: Sequence[PathContexts], log: Log) -> Tensor:
         logits, values = self(programs, torch.from_numpy(log.problems))
-        truth, steps = torch.from_numpy(log.correct).float(), torch.from_numpy(log.steps)
+        truth = torch.from_numpy(log.correct).float()
+        steps = torch.from_numpy(log.steps)
         prediction = nn.functional.binary_cross_entropy_with_logits(logits, truth)
         counts = steps.bincount()
         curves = torch.zeros(len(counts), CANDIDATES).index_add(0, steps, values) / counts[:, None]
@@ -102,7 +103,8 @@ def auc(truth: Mask, scores: Floats) -> float | None:
 def find_kcs(
     log: Log, programs: Sequence[PathContexts], problems: int, seed: int, progress: Progress
 ) -> Discovery:
-    trained, aucs = [], []
+    trained = []
+    aucs = []
     with reproducibly(seed):
         for turn, (training, validation, test) in enumerate(splits(log, seed)):
             network = KcFinder(problems)
@@ -132,7 +134,10 @@ def _fit(
     ]
     optimiser = torch.optim.Adam(groups, lr=0.005, fused=True)
     students = [training[rows] for rows in log[training].stretches]
-    epochs, best, best_epoch, weights = affordable_epochs(80, len(training), 100_000), -1.0, 0, {}
+    epochs = affordable_epochs(80, len(training), 100_000)
+    best = -1.0
+    best_epoch = 0
+    weights = {}
     for epoch in range(epochs):
         network.train()
         for batch in torch.randperm(len(students)).split(_STUDENTS_PER_BATCH):
@@ -142,7 +147,9 @@ def _fit(
             optimiser.step()
         merit = auc(log.correct[validation], network.apply_to(programs, log, validation)[0]) or 0
         if merit > best + _WORTH_AN_EPOCH:
-            best, best_epoch, weights = merit, epoch, deepcopy(network.state_dict())
+            best = merit
+            best_epoch = epoch
+            weights = deepcopy(network.state_dict())
         on_epoch((epoch + 1) / epochs)
         if epoch - best_epoch >= _PATIENCE:
             break

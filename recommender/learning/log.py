@@ -18,7 +18,9 @@ FEWEST_STUDENTS = 5
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """One for each student and problem, student after student and each in the order made."""
+    """First attempts: one for each student and problem, student after student and in the order
+    made.
+    """
 
     students: Indices
     problems: Indices

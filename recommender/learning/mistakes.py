@@ -24,7 +24,7 @@ _PRINTING = {"print", "printf", "println", "puts", "putchar", "cout", "log"}
 
 
 class Kind(Enum):
-    """Instructors' edits of a group are stored under these keys."""
+    """The kinds of mistake. Instructors' edits of a group are stored under these keys."""
 
     SYNTAX = "Does not parse"
     UNFINISHED = "Left unfinished"
@@ -88,10 +88,8 @@ class Examiner:
         suspects = blame.suspects[:3]
         if not (edits := _at_the_likeliest_line(blame)) or not blame.repair:
             return Mistake(Kind.UNKNOWN, "", suspects)
-        line, lines = (
-            edits[0].line,
-            sorted({t.line for e in edits for t in e.new} or {edits[0].repair_line}),
-        )
+        line = edits[0].line
+        lines = sorted({t.line for e in edits for t in e.new} or {edits[0].repair_line})
         kind = _kind_of(edits, [token for token in attempt.tokens if token.line == line])
         kc = "" if kind in NO_SKILL else _kc_on(blame.repair, lines) or _kc_on(attempt, [line])
         suspects = list(dict.fromkeys([line, *suspects]))[:3]
@@ -116,7 +114,7 @@ class Examiner:
 
 
 def _at_the_likeliest_line(blame: Blame) -> list[Edit]:
-    """Nothing, where the repair is another program altogether."""
+    """The edits at the likeliest line, or none where the repair is another program altogether."""
     for line in blame.suspects[:3] if blame.likeness >= _RELATED_FROM else []:
         on_it = [e for e in blame.edits if e.line == line or any(t.line == line for t in e.old)]
         if on_it:
@@ -125,10 +123,13 @@ def _at_the_likeliest_line(blame: Blame) -> list[Edit]:
 
 
 def _kind_of(edits: Sequence[Edit], line: Sequence[Token]) -> Kind:
-    old, new = [t for e in edits for t in e.old], [t for e in edits for t in e.new]
+    old = [t for e in edits for t in e.old]
+    new = [t for e in edits for t in e.new]
     # What only changed its place was not the mistake.
     before, after = (Counter(token.text for token in each) for each in (old, new))
-    gone, come, whole = set(before - after), set(after - before), {token.text for token in line}
+    gone = set(before - after)
+    come = set(after - before)
+    whole = {token.text for token in line}
     texts = gone | come
     sorts = {token.sort for token in old + new if token.text in texts}
     is_slip = max(len(old), len(new)) <= _LONGEST_SLIP
@@ -155,7 +156,7 @@ def _kind_of(edits: Sequence[Edit], line: Sequence[Token]) -> Kind:
 
 
 def _kc_on(program: Submission, lines: Sequence[int]) -> str:
-    """The most specific one that these lines show. A wrong result is no failure to return one."""
+    """The most specific KC that these lines show. A wrong result is no failure to return one."""
     shown = (key for line in lines for key in program.kcs_by_line.get(line, []))
     keys = [key for key in shown if key != Skill.RETURN.name]
     return min(keys, key=lambda key: (key in CATCH_ALLS, key in MECHANICS), default="")

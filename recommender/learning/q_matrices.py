@@ -20,7 +20,10 @@ class QMatrix(NamedTuple):
 
     @classmethod
     def of(cls, tags: Sequence[Collection[str]]) -> "QMatrix":
-        """Problems without any KC share one, or a model could say nothing of them."""
+        """The Q-matrix of these tags.
+
+        Problems without any KC share one, or a model could say nothing of them.
+        """
         filled = [each or [UNTAGGED] for each in tags]
         kcs = list(dict.fromkeys(kc for each in filled for kc in each))
         return cls(kcs, np.array([[kc in each for kc in kcs] for each in filled], bool))
@@ -43,7 +46,8 @@ def nodes_in(solution: Program) -> set[str]:
 
 
 def random_tags(problems: int, seed: int) -> list[list[str]]:
-    rng, kcs = np.random.default_rng(seed), max(2, min(10, problems // 3))
+    rng = np.random.default_rng(seed)
+    kcs = max(2, min(10, problems // 3))
     return [
         [f"Random {kc + 1}" for kc in sorted(set(rng.integers(kcs, size=2)))]
         for _ in range(problems)

@@ -8,8 +8,12 @@ from recommender.vectors import Floats
 
 
 def simulate(q_matrix: Mask, ease: Floats, rates: Floats, students: int, seed: int) -> Log:
-    """Students follow the additive factors model, and each shuffles the problems a little."""
-    rng, size = np.random.default_rng(seed), len(q_matrix)
+    """A simulated log.
+
+    Students follow the additive factors model, and each shuffles the problems a little.
+    """
+    rng = np.random.default_rng(seed)
+    size = len(q_matrix)
     orders = np.argsort(np.arange(size) + rng.normal(0, size / 5, (students, size)), axis=1)
     log = Log(np.repeat(np.arange(students), size), orders.ravel(), np.zeros(orders.size, bool))
     by_kc = q_matrix[log.problems] * (ease + rates * log.opportunities(q_matrix))

@@ -55,7 +55,7 @@ class Submission:
 
     @property
     def tree(self) -> Program:
-        """It is too large to be kept for a whole class."""
+        """Its syntax tree, which is too large to be kept for a whole class."""
         is_readable, _ = self._check
         return Document(self.code if is_readable else "", self.language).tree
 
@@ -111,7 +111,10 @@ class Submission:
 
 
 def _is_undefined(node: Node) -> bool:
-    """A library's constants and classes have capitals, and Python's built-ins are known."""
+    """Whether a node uses a variable that nothing defines.
+
+    A library's constants and classes have capitals, and Python's built-ins are known.
+    """
     if not (isinstance(node, Name) and node.symbol and node.symbol.binding is Binding.LIBRARY):
         return False
     is_plain = node.symbol.name == node.name and node.type.sort is Sort.UNKNOWN

@@ -18,7 +18,10 @@ def train(
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> Model:
-    """The same documents, method and seed give the same model. Only this call loads torch."""
+    """Train a model.
+
+    The same documents, method and seed give the same model. Only this call loads torch.
+    """
     trainer = import_module(f"recommender.discovery.{method}")
     model: Model = trainer.train(documents, seed, progress)
     return model

@@ -73,7 +73,10 @@ class Counts(NamedTuple):
 
 
 class LogicModel(Model):
-    """Its arrays are sparse vectors: weights, a centre for each topic, and a sample of programs."""
+    """The default model.
+
+    Its arrays are sparse vectors: weights, a centre for each topic, and a sample of programs.
+    """
 
     @cached_property
     def recipe(self) -> Recipe:
@@ -83,7 +86,8 @@ class LogicModel(Model):
         vector = self.vector(document)
         if not document.code:
             return Encoding(vector)
-        counts, table = self.count_patterns(document), document.patterns
+        counts = self.count_patterns(document)
+        table = document.patterns
         weights = self._attended(counts)
         # Each mark gets its part of its dimension's weight.
         weights *= vector.at(counts.ids) / Vector.summed(counts.ids, weights).at(counts.ids)
@@ -93,13 +97,16 @@ class LogicModel(Model):
         return Encoding(vector, marks, document.tree)
 
     def vector(self, document: Document) -> Vector:
-        logic, wording = self.logic_of(document), self.wording_of(document)
-        wording_share, topic_share = self.settings["wording_share"], self.settings["topic_share"]
+        logic = self.logic_of(document)
+        wording = self.wording_of(document)
+        wording_share = self.settings["wording_share"]
+        topic_share = self.settings["topic_share"]
         substance = min(1, len(logic.ids) / _PATTERNS_OF_SUBSTANCE)
         if not document.code:
             guess = self._guessed_logic(wording, document.topic)
             logic = (guess + logic * (substance / 3)).scaled_to(max(guess.length, substance / 2))
-            wording_share, substance = _WORDING_OF_THE_UNSOLVED * self.recipe.wording, 1
+            wording_share = _WORDING_OF_THE_UNSOLVED * self.recipe.wording
+            substance = 1
         vector = logic * sqrt(1 - wording_share - topic_share) + wording * sqrt(wording_share)
         if topic_share and len(logic.ids):
             vector += self._topics(document.topic, logic + wording) * sqrt(topic_share)
@@ -133,7 +140,7 @@ class LogicModel(Model):
         return counts * damping
 
     def nearby_likeness(self, logic: Vector) -> float:
-        """To the part of the course that is most like it, without the program itself."""
+        """A program's mean score with the part of the course that is most like it, without itself."""
         scores = np.sort(self._sample_logic.scores(logic))[:-1]
         nearby = scores[-max(3, round(_NEARBY_SHARE * len(scores))) :]
         return float(nearby.mean()) if len(nearby) else 0
@@ -206,7 +213,9 @@ class LogicModel(Model):
         return Vector.summed(mix.ids, mix.weights).scaled_to(confidence)
 
     def _distinctness(self, logic: Vector) -> float:
-        """Under 1 for a program that is near everything, which would come first for everything."""
+        """A factor under 1 for a program that is near everything, which would come first for
+        everything.
+        """
         if not self.recipe.generic_discount:
             return 1
         usual = self.settings["usual_likeness"]
@@ -215,7 +224,10 @@ class LogicModel(Model):
         )
 
     def _topics(self, label: str | None, vector: Vector) -> Vector:
-        """An activity without a topic borrows those whose programs it resembles."""
+        """The topic's part of a vector.
+
+        An activity without a topic borrows those whose programs it resembles.
+        """
         chances = {label: 1.0} if label else {}
         if not label:
             likely = softmax(self._centres.scores(vector.scaled_to(1)) / _TOPIC_TEMPERATURE)

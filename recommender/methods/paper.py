@@ -28,7 +28,9 @@ class PaperModel(Model):
         return Vocabulary(self.settings["tokens"], self.settings["shapes"])
 
     def encode(self, document: Document) -> Encoding:
-        found, ids, idf = self.assign(document), self.arrays["ids"], self.arrays["idf"]
+        found = self.assign(document)
+        ids = self.arrays["ids"]
+        idf = self.arrays["idf"]
         vector = Vector.of({int(ids[cluster]): idf[cluster] for cluster, _, _ in found})
         marks = [
             Mark(int(ids[k]), pattern.node, attention, True) for k, pattern, attention in found
@@ -37,7 +39,8 @@ class PaperModel(Model):
 
     def assign(self, document: Document) -> list[tuple[int, Pattern, float]]:
         """The cluster of each retained subtree, with that subtree and its attention."""
-        patterns, centres = subtrees(document.tree), self.arrays["centres"]
+        patterns = subtrees(document.tree)
+        centres = self.arrays["centres"]
         if not patterns or not len(centres):
             return []
         kept = self.retain(patterns)

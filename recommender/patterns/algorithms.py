@@ -16,7 +16,10 @@ _UNDOING = {".pop()", ".remove()", ".discard()", "delete", "assign"}
 
 
 def algorithms_of(places: list[Place], basic: dict[Place, Skill]) -> dict[Place, Skill]:
-    """Where two rules claim one place, the later is the more telling."""
+    """The algorithm that each place shows.
+
+    Where two rules claim one place, the later is the more telling.
+    """
     units = units_of(places)
     found = dict(structures.containers(units)) | dict(structures.links(units))
     for unit in units:
@@ -84,7 +87,8 @@ def _two_pointers(unit: Unit) -> Iterator[Finding]:
     for place in unit.having("while"):
         assert isinstance(place.node, While)
         if place.node.test.label in _COMPARISONS:
-            low, high = place.node.test.children[0], place.node.test.children[-1]
+            low = place.node.test.children[0]
+            high = place.node.test.children[-1]
             if steps[low.word, "+"] and steps[high.word, "-"]:
                 closing = steps.pop((low.word, "+")) + steps.pop((high.word, "-"))
                 yield from ((each, Skill.TWO_POINTERS) for each in (place, *closing))
@@ -109,7 +113,8 @@ def _partition(unit: Unit, basic: dict[Place, Skill]) -> Iterator[Finding]:
 def _merge(unit: Unit) -> Iterator[Finding]:
     """While both sequences last, take from the one whose head is smaller."""
     for place in unit.having(*_COMPARISONS):
-        loop, heads = place.loop, place.node.children
+        loop = place.loop
+        heads = place.node.children
         decides = place.parent and len(place.parent.node.children) > 2  # it has an `else`
         is_while_both = isinstance(loop, While) and loop.test.label == "and"
         if is_while_both and decides and all(head.label == "index" for head in heads):
@@ -152,7 +157,8 @@ def _table(unit: Unit) -> Iterator[Finding]:
         # Copying within a row only moves elements about.
         is_worked_out = value.label in _COMBINING or isinstance(target.owner, Index)
         cells = (part for part in value.glance() if isinstance(part, Index))
-        table, row = _root(target), target.owner
+        table = _root(target)
+        row = target.owner
         others = (cell for cell in cells if not (cell.same_as(target) or cell.same_as(row)))
         if is_worked_out and any(_root(c).same_as(table) and _is_earlier(c, value) for c in others):
             yield place, Skill.TABLE
@@ -217,7 +223,8 @@ def _graph_search(unit: Unit) -> Iterator[Finding]:
     worklists = {name for place in takes for name in names_in(place.node)}
     visits = [p for p in adds if names_in(p.node.children[0]) & worklists] + unit.having("recurse")
     for place in visits:
-        loop, branch = place.loop, place.branch
+        loop = place.loop
+        branch = place.branch
         if not (isinstance(loop, ForEach) and isinstance(branch, If)):
             continue
         neighbour = names_in(loop.target)

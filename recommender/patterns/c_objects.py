@@ -53,7 +53,10 @@ def with_methods_in_their_structs(statements: list[Node]) -> list[Node]:
 
 
 def _is_plain_struct(node: Node) -> TypeGuard[Class]:
-    """One that links to its own kind is a node, which other languages hand to functions too."""
+    """Whether a struct can be read as a class.
+
+    One that links to its own kind is a node, which other languages hand to functions too.
+    """
     return isinstance(node, Class) and node.spelled == "struct" and not node.is_linked
 
 

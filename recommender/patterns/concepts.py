@@ -111,7 +111,7 @@ CONCEPTS = list(dict.fromkeys([*_SPELLINGS, *_AS_SPELLED.values(), *_STRUCTURAL]
 
 
 def concepts_of(program: Program) -> set[str]:
-    """From the tree as it was parsed, since the normal form forgets some of them."""
+    """A program's concepts, from the tree as it was parsed, since the normal form forgets some."""
     concepts: set[str | None] = set()
     pending: list[tuple[Node, bool]] = [(program, False)]
     while pending:

@@ -47,13 +47,17 @@ class Occurrence(NamedTuple):
 
 def fine_kcs(program: Program) -> Iterator[Occurrence]:
     everywhere = places(program)
-    roles, contexts = Roles(everywhere), contexts_of(everywhere)
+    roles = Roles(everywhere)
+    contexts = contexts_of(everywhere)
     basic = skills_of(everywhere, roles)
     algorithms = algorithms_of(everywhere, basic)
     views = _Views(roles)
     inherited: dict[Place | None, Skill | None] = {}
     for place in everywhere:
-        node, parent, context, skill = place.node, place.parent, contexts[place], basic[place]
+        node = place.node
+        parent = place.parent
+        context = contexts[place]
+        skill = basic[place]
         own = algorithms.get(place)
         algorithm = inherited[place] = own or (
             None if place.is_statement else inherited.get(parent)
@@ -73,17 +77,23 @@ def fine_kcs(program: Program) -> Iterator[Occurrence]:
 
 
 class _Views:
-    """Some keep small integers and some blur them, so that near misses count in part."""
+    """The patterns of each place.
+
+    Some keep small integers and some blur them, so that near misses count in part.
+    """
 
     def __init__(self, roles: Roles) -> None:
-        self._roles, self._exact, self._blurred = roles, Shapes(), Shapes(ONLY_ZERO)
+        self._roles = roles
+        self._exact = Shapes()
+        self._blurred = Shapes(ONLY_ZERO)
         self._flow = Flow(self._blurred)
         self._controls: dict[Place | None, tuple[str, ...]] = {}
         self._statements: dict[Place | None, Place] = {}
 
     def of(self, place: Place) -> Iterator[tuple[Family, str]]:
-        """Call it on parents first."""
-        node, name = place.node, token(place)
+        """The patterns of one place. Call it on parents first."""
+        node = place.node
+        name = token(place)
         around = self._controls.get(place.parent, ())
         self._controls[place] = (place.label, *around)[:3] if place.label in _CONTROL else around
         is_whole = place.is_statement or place.label == "elif"

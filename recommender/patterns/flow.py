@@ -12,7 +12,7 @@ _ORDERED = frozenset({"index", "slice", "in", "for", "generator", "-", "/", "//"
 
 
 class Flow:
-    """Give it each variable of a program, in order."""
+    """Follows a program's variables. Give it each use of one, in order."""
 
     def __init__(self, shapes: Shapes) -> None:
         self._shapes = shapes
@@ -22,7 +22,8 @@ class Flow:
 
     def pairs(self, variable: Place, symbol: Symbol | None) -> Iterator[str]:
         """Two ways in which one variable is used, such as an index and a remainder."""
-        use, earlier = _use(variable), self._uses[symbol]
+        use = _use(variable)
+        earlier = self._uses[symbol]
         if use and use not in earlier:
             yield from (" & ".join(sorted((use, other))) for other in earlier)
             earlier[:] = [*earlier[1 - _USES_PAIRED :], use]

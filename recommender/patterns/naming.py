@@ -86,7 +86,10 @@ _WRAPPERS = frozenset({Skill.OUTPUT, Skill.RETURN, Skill.CALL, Skill.VARIABLES})
 
 
 def skills_of(places: list[Place], roles: Roles) -> dict[Place, Skill]:
-    """`places` come parents first, so a node with no skill of its own can take its parent's."""
+    """The skill of each place.
+
+    `places` come parents first, so a node with no skill of its own can take its parent's.
+    """
     skills: dict[Place, Skill] = {}
     for place in places:
         own = _own_skill(place, roles)
@@ -174,8 +177,10 @@ def _bounds_one_value(first: Node, second: Node) -> bool:
 
 
 def _assignment(node: Assign, place: Place, roles: Roles) -> Skill:
-    target, value = node.target, node.value
-    step, role = role_in_loop(place), roles.of(target)
+    target = node.target
+    value = node.value
+    step = role_in_loop(place)
+    role = roles.of(target)
     if _is_swap(node, place):
         return Skill.SWAP
     if isinstance(target, Collection):

@@ -104,7 +104,10 @@ class _Normaliser:
         return [definition, *(member for member in members if member not in inside)]
 
     def _with_input_as_one_step(self, statements: list[Node]) -> list[Node]:
-        """Prompting, reading and converting are one step, on one line or on three."""
+        """Join the steps of reading a value.
+
+        Prompting, reading and converting are one step, on one line or on three.
+        """
         merged: list[Node] = []
         for statement in statements:
             if merged and (whole := self._converted_at_once(merged[-1], statement)):
@@ -127,7 +130,8 @@ class _Normaliser:
 
     @cached_property
     def _only_converted(self) -> set[str]:
-        uses, conversions = Counter[str](), Counter[str | None]()
+        uses = Counter[str]()
+        conversions = Counter[str | None]()
         for node in self._program.walk():
             if isinstance(node, Name):
                 uses[node.name] += 1
@@ -157,7 +161,10 @@ def _with_starts(methods: list[Function], starts: list[Assign]) -> list[Function
 
 
 def _without_main(statements: list[Node]) -> list[Node]:
-    """A script is the same with or without a `main` and the guard that calls it."""
+    """The statements without a `main` around them.
+
+    A script is the same with or without a `main` and the guard that calls it.
+    """
     inlined: list[Node] = []
     for node in statements:
         if isinstance(node, Function) and node.name == "main":
@@ -171,7 +178,10 @@ def _without_main(statements: list[Node]) -> list[Node]:
 
 
 def _plain_print(call: Call) -> Call:
-    """Only the values shown matter, and not how they are glued to the words around them."""
+    """A print of its values alone.
+
+    Only the values shown matter, and not how they are glued to the words around them.
+    """
     pieces = [piece for argument in call.arguments for piece in _pieces(argument)]
     values = [piece for piece in pieces if piece.label != "str"]
     words = "".join(piece.word for piece in pieces if piece.label == "str")

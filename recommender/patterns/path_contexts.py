@@ -22,7 +22,10 @@ class PathContexts(NamedTuple):
 
 
 def path_contexts(program: Program, *, names: bool, most: int = 200) -> PathContexts:
-    """Without `names`, a variable is only a variable. There is always at least one context."""
+    """A sample of a program's path contexts.
+
+    Without `names`, a variable is only a variable. There is always at least one context.
+    """
     leaves = list(islice((p for p in places(program) if not p.children), _MAX_LEAVES))
     pairs = [(a, b) for a, b in combinations(range(len(leaves)), 2) if b - a <= _LEAF_WINDOW]
     if len(pairs) > most:

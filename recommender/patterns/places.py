@@ -71,11 +71,13 @@ def _visit(place: Place, found: list[Place]) -> None:
 
 
 def _block(block: Block, owner: Place, function: Place | None, found: list[Place]) -> Place:
-    loop, branch = owner.loop, owner.branch
+    loop = owner.loop
+    branch = owner.branch
     if isinstance(owner.node, Function | Class | Lambda):
         loop = branch = None
     elif isinstance(owner.node, Loop):
-        loop, branch = owner.node, None
+        loop = owner.node
+        branch = None
     elif isinstance(owner.node, Branch):
         branch = owner.node
     whole = Place(block, "block", owner)

@@ -21,7 +21,7 @@ from recommender.syntax.tree import (
 
 
 class Role(StrEnum):
-    """From the most telling to the least: a variable takes the first that one of its uses gives."""
+    """What a variable is for, most telling first. It takes the first that one of its uses gives."""
 
     BEST = "best"
     TEXT = "text"
@@ -77,7 +77,8 @@ def role_in_loop(place: Place) -> Role | None:
     """What a repeated assignment does to its target, which may also be a list's element."""
     if not place.loop or not isinstance(place.node, Assign):
         return None
-    target, value = place.node.target, place.node.value
+    target = place.node.target
+    value = place.node.value
     operands = value.children
     others = [operand for operand in operands if not operand.same_as(target)]
     if len(others) < len(operands):

@@ -29,7 +29,8 @@ class Piece(NamedTuple):
 
 
 def pieces_of(program: Program, starter: str) -> list[Piece]:
-    given, pieces = "".join(starter.split()), list[Piece]()
+    given = "".join(starter.split())
+    pieces = list[Piece]()
     for node in _top_level(program):
         text = "".join(program.excerpt(node).split())
         pieces.append(
@@ -64,7 +65,7 @@ def shared_code(programs: Iterable[Sequence[Piece]]) -> list[int]:
 
 
 def scaffolding_in(pieces: Sequence[Piece], shared: Collection[int]) -> list[Piece]:
-    """Those of a program that decide nothing. If that is all of them, they are its point."""
+    """The pieces of a program that decide nothing. If that is all of them, they are its point."""
     found = [piece for piece in pieces if piece.fingerprint in shared or piece.is_harness]
     helpers = {piece.defines for piece in found} - {"main", ""}
     found += [piece for piece in pieces if piece.calls in helpers]
@@ -72,7 +73,10 @@ def scaffolding_in(pieces: Sequence[Piece], shared: Collection[int]) -> list[Pie
 
 
 def _is_harness(node: Node, text: str) -> bool:
-    """A long function may well mention a harness, and be more than that."""
+    """Whether a piece is a test harness or a download.
+
+    A long function may well mention a harness, and be more than that.
+    """
     is_short = node.span.last_line - node.span.first_line < 12
     return (is_short or isinstance(node, Class)) and bool(_HARNESS.search(text[:1000]))
 

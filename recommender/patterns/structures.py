@@ -17,7 +17,10 @@ _HEAP_CALLS = ("heappush()", "heappop()", "heapify()", ".heappush()", ".heappop(
 
 
 def containers(units: list[Unit]) -> Iterator[Finding]:
-    """By the end at which things go in and come out. A field's uses span its methods."""
+    """Stacks and queues, told by the end at which things go in and out.
+
+    A field's uses span its methods.
+    """
     uses = defaultdict(list)
     for unit in units:
         for place in unit.having(*_ADDING, *_TAKING, "method"):
@@ -47,7 +50,9 @@ def _move(call: Call) -> str | None:
 
 
 def heap(unit: Unit) -> Iterator[Finding]:
-    """A library's, or one in an array: the children of `i` are at `2 * i + 1` and `2 * i + 2`."""
+    """Heaps: a library's, or one in an array with the children of `i` at `2 * i + 1` and `2 * i +
+    2`.
+    """
     yield from ((place, Skill.HEAP) for place in unit.having(*_HEAP_CALLS))
     children = defaultdict(list)
     for place in unit.having("+"):
@@ -59,7 +64,10 @@ def heap(unit: Unit) -> Iterator[Finding]:
 
 
 def links(units: list[Unit]) -> Iterator[Finding]:
-    """A link is an attribute that leads to another node: the program follows it from one."""
+    """Linked lists and trees.
+
+    A link is an attribute that leads to another node: the program follows it from one.
+    """
     followed = set()
     for unit in units:
         walks = defaultdict(list)

@@ -27,7 +27,8 @@ class Pattern:
 
 def subtrees(program: Program) -> list[Pattern]:
     """Each inner node cut off at each depth that makes a difference, in source order."""
-    everywhere, shapes = places(program), Shapes()
+    everywhere = places(program)
+    shapes = Shapes()
     skills = skills_of(everywhere, Roles(everywhere))
     return [
         Pattern(shape, skills[place], place.node)

@@ -28,7 +28,8 @@ class PatternTable(NamedTuple):
 
     @classmethod
     def of(cls, program: Program) -> "PatternTable":
-        rows, nodes = [], []
+        rows = []
+        nodes = []
         for family, pattern, skills, node, context in fine_kcs(program):
             for skill, share in zip(skills, _SHARES[len(skills)], strict=True):
                 kc = dimension(_GROUP_NUMBERS[skill._name_], family + pattern)

@@ -19,7 +19,7 @@ class Unit:
         return [place for label in labels for place in self._by_label.get(label, ())]
 
     def assignments(self) -> Iterator[tuple[Place, Node, Node]]:
-        """With the target and the value of each."""
+        """Its assignments, with the target and the value of each."""
         for place in self._by_label.get("assign", ()):
             assert isinstance(place.node, Assign)
             yield place, place.node.target, place.node.value

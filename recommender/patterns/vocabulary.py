@@ -24,7 +24,8 @@ class Indexed(NamedTuple):
 
 class Vocabulary:
     def __init__(self, tokens: list[str], shapes: list[str]) -> None:
-        self.tokens, self.shapes = tokens, shapes
+        self.tokens = tokens
+        self.shapes = shapes
         self._token_ids = {token: at for at, token in enumerate(tokens, 1)}
         self._shape_ids = {shape: at for at, shape in enumerate(shapes, 1)}
 

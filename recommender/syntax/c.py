@@ -53,7 +53,9 @@ class Declarator(NamedTuple):
 
 
 def declarator_of(syntax: Syntax) -> Declarator:
-    suffix, sizes, parameters = "", [], None
+    suffix = ""
+    sizes = []
+    parameters = None
     value = syntax.child_by_field_name("value")
     while syntax.type.endswith("declarator") and syntax.type != "structured_binding_declarator":
         if "pointer" in syntax.type:
@@ -89,7 +91,9 @@ class C(CFamily):
     # The preprocessor
 
     def prepare(self, code: str) -> str:
-        """Macros that stand for a piece of syntax, and not for a value, defeat the parser."""
+        """Take out macros that stand for a piece of syntax and not for a value, which defeat the
+        parser.
+        """
         code = _LOOP_MACRO.sub(r"\1while", code)
         definitions = _DEFINITION.findall(code)
         if empty := {name for name, text in definitions if not text.strip()}:
@@ -98,7 +102,8 @@ class C(CFamily):
 
     def on_preproc_def(self, syntax: Syntax) -> Node:
         """`#define N 10` is a constant."""
-        span, value = span_of(syntax), syntax.child_by_field_name("value")
+        span = span_of(syntax)
+        value = syntax.child_by_field_name("value")
         if not value:
             return Inert(span)
         text = spelling(value).partition("/")[0].strip()
@@ -123,7 +128,8 @@ class C(CFamily):
     # Declarations
 
     def on_declaration(self, syntax: Syntax) -> Node:
-        kind, span = syntax.child_by_field_name("type"), span_of(syntax)
+        kind = syntax.child_by_field_name("type")
+        span = span_of(syntax)
         defined = self.each([kind]) if kind and _has_body(kind) else []
         declarators = syntax.children_by_field_name("declarator")
         for each in declarators:
@@ -153,7 +159,8 @@ class C(CFamily):
 
     def on_type_definition(self, syntax: Syntax) -> Node:
         """`typedef struct { ... } Name` defines a class of that name."""
-        kind, alias = syntax.child_by_field_name("type"), syntax.child_by_field_name("declarator")
+        kind = syntax.child_by_field_name("type")
+        alias = syntax.child_by_field_name("declarator")
         if not (kind and alias and _has_body(kind)):
             return Inert(span_of(syntax))
         definition = self.translate(kind)
@@ -171,7 +178,8 @@ class C(CFamily):
             for base in named_parts(clause)
             if base.type != "access_specifier"
         ]
-        name, kind = spelling(syntax, "name"), syntax.type.removesuffix("_specifier")
+        name = spelling(syntax, "name")
+        kind = syntax.type.removesuffix("_specifier")
         return Class(span_of(syntax), self.body(syntax), name, bases, spelled=kind)
 
     on_union_specifier = on_struct_specifier
@@ -233,7 +241,10 @@ def _type_name(declaration: Syntax) -> str:
 
 
 def _default_after(declarator: Syntax) -> Syntax | None:
-    """A member's first value stands beside its declarator, and not inside it."""
+    """A member's first value.
+
+    A member's first value stands beside its declarator, and not inside it.
+    """
     following = declarator.next_sibling
     if following and following.type == "=":
         following = following.next_sibling

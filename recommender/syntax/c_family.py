@@ -75,7 +75,8 @@ class CFamily(Translator):
         return If(span_of(syntax), first.body, first.test, clauses)
 
     def _branch(self, syntax: Syntax) -> ElseIf:
-        test, body = self.field(syntax, "condition"), self.body(syntax, "consequence")
+        test = self.field(syntax, "condition")
+        body = self.body(syntax, "consequence")
         return ElseIf(
             span_of(syntax)._replace(last_line=body.span.last_line, end=body.span.end), body, test
         )
@@ -89,7 +90,8 @@ class CFamily(Translator):
 
     def on_for_statement(self, syntax: Syntax) -> Node:
         """A loop over a range where it counts, and else the `while` that it abbreviates."""
-        span, body = span_of(syntax), self.body(syntax)
+        span = span_of(syntax)
+        body = self.body(syntax)
         starts, tests, steps = (
             [
                 node
@@ -153,7 +155,8 @@ class CFamily(Translator):
         return Assign(span_of(syntax), self.field(syntax, "left"), self.field(syntax, "right"))
 
     def on_update_expression(self, syntax: Syntax) -> Node:
-        span, is_up = span_of(syntax), any(part.type == "++" for part in syntax.children)
+        span = span_of(syntax)
+        is_up = any(part.type == "++" for part in syntax.children)
         operator = Operator.ADD if is_up else Operator.SUBTRACT
         return lowering.update(span, self.last_part(syntax), operator, integer(span, 1))
 
@@ -190,7 +193,7 @@ class CFamily(Translator):
         return Cast(span_of(syntax), spelling(syntax, "type"), self.field(syntax, "value"))
 
     def number(self, syntax: Syntax) -> Node:
-        """For grammars with one kind of number."""
+        """A literal, for grammars with one kind of number."""
         return self.number_in(span_of(syntax), spelling(syntax))
 
     def number_in(self, span: Span, text: str) -> Node:
@@ -201,7 +204,9 @@ class CFamily(Translator):
 
 
 def has_modifier(syntax: Syntax, word: str) -> bool:
-    """Among the words before its name, where the grammar may have grouped them."""
+    """Whether a modifier is among the words before its name, where the grammar may have grouped
+    them.
+    """
     name = field_of(syntax, "name", "declarator", "property", "body")
     before = (part for part in syntax.children if not name or part.end_byte <= name.start_byte)
     return any(word in spelling(part).split() for part in before)

@@ -60,7 +60,8 @@ class Calls:
         call.name = kind.name or call.name.partition("<")[0].rpartition(":")[2]
         meaning = self.library.function(call.name, len(call.arguments))
         if kind.sort is Sort.OBJECT or not meaning:
-            call.callee, call.type = Callee.CONSTRUCTOR, kind
+            call.callee = Callee.CONSTRUCTOR
+            call.type = kind
             return call
         if kind.sort is Sort.FILE and call.arguments and call.arguments[0].type.sort in _CHANNELS:
             return call.arguments[0]  # a writer on the console
@@ -84,7 +85,8 @@ class Calls:
         return self._own(call, holder)
 
     def _of_member(self, call: Call, receiver: Node) -> Node:
-        sort, members = receiver.type.sort, self.resolver.members_of(receiver)
+        sort = receiver.type.sort
+        members = self.resolver.members_of(receiver)
         if sort is Sort.MODULE:
             call.receiver = None
             return self._library_function(call, f"{receiver.type.name}.{call.name}")
@@ -112,7 +114,8 @@ class Calls:
     def _own(self, call: Call, holder: Scope) -> Node:
         """A function or method that `holder` defines, or a field of it that holds one."""
         target = _best_overload(holder.overloads.get(call.name, []), call.arguments, self.resolver)
-        definition, scope = holder.definition, self.resolver.scope
+        definition = holder.definition
+        scope = self.resolver.scope
         is_method = definition and not definition.is_namespace and not (target and target.is_static)
         if not is_method:
             call.receiver = None
@@ -152,7 +155,10 @@ class Calls:
         return Callee.METHOD
 
     def _could_end(self, function: Function) -> bool:
-        """Recursion needs a way out. A method that has none only hands the call on."""
+        """Whether a function has a way out of its recursion.
+
+        Recursion needs a way out. A method that has none only hands the call on.
+        """
         if function not in self._has_base_case:
             self._has_base_case[function] = any(map(_decides, function.body.walk()))
         return self._has_base_case[function]
@@ -187,7 +193,8 @@ class Calls:
             used.add(pattern.name)
             return operand.duplicate() if is_repeated else operand
         node = copy(pattern)
-        node.span, node.spelled = span, IMPLIED
+        node.span = span
+        node.spelled = IMPLIED
         node.replace_children(lambda child: self._filled(child, span, operands, used))
         if not isinstance(node, Call):
             return finished(node)
@@ -200,7 +207,7 @@ class Calls:
 def _best_overload(
     overloads: list[Function], arguments: list[Node], resolver: Resolver
 ) -> Function | None:
-    """By the number of arguments, and then by their types."""
+    """The overload that fits by the number of arguments, and then by their types."""
     if len(overloads) < 2:
         return overloads[0] if overloads else None
 

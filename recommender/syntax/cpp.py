@@ -173,10 +173,8 @@ class Cpp(C):
         return Call(span, kind, None, self.arguments(syntax), Callee.CONSTRUCTOR, spelled="new")
 
     def on_lambda_expression(self, syntax: Syntax) -> Node:
-        declarator, body = (
-            syntax.child_by_field_name("declarator"),
-            syntax.child_by_field_name("body"),
-        )
+        declarator = syntax.child_by_field_name("declarator")
+        body = syntax.child_by_field_name("body")
         listed = declarator.child_by_field_name("parameters") if declarator else None
         parameters = self.parameters(listed, header_of(syntax, body))
         return Lambda(span_of(syntax), parameters, self.body(syntax))

@@ -42,7 +42,8 @@ def _operation(node: Operation) -> Node:
     span = node.span
     match node.operator, node.operands:
         case Operator.GREATER | Operator.GREATER_OR_EQUAL, [left, right]:
-            node.operator, node.operands = _MIRRORED[node.operator], [right, left]
+            node.operator = _MIRRORED[node.operator]
+            node.operands = [right, left]
         case Operator.AND | Operator.OR, operands:
             node.operands = [part for each in operands for part in _terms(each, node.operator)]
         case Operator.NEGATE, [Literal(text=text, type=kind)] if text[:1].isdigit():
@@ -102,12 +103,14 @@ def _function(call: Call) -> Node:
 
 
 def _method(call: Call) -> Node:
-    span, receiver = call.span, call.children[0]
+    span = call.span
+    receiver = call.children[0]
     match call.name, receiver, call.arguments:
         case "format", Literal(label="str") as template, values:
             return Format(span, template, values)
         case "pop", _, [place] if whole_number(place) == 0 and receiver.type.sort is not Sort.DICT:
-            call.name, call.arguments = "popleft", []
+            call.name = "popleft"
+            call.arguments = []
         case "pop", _, [Operation(label="-", operands=[Call(label="len()"), one])]:
             call.arguments = [] if whole_number(one) == 1 else call.arguments
         case "fill", Operation(operands=[Collection(), size]), [item]:
@@ -129,7 +132,8 @@ def _comprehension(call: Call, source: Node, function: Node) -> Node | None:
             pass
         case _:
             return None
-    span, names = call.span, function.parameters.names
+    span = call.span
+    names = function.parameters.names
     target = names[0] if names else Omitted(function.span)
     match source:
         case Collection(items=[Pair(key=Literal(text="length"), value=size)]):

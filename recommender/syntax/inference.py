@@ -50,7 +50,8 @@ def element_of(collection: Type) -> Type:
 
 
 def _of_operation(node: Operation) -> Type:
-    operator, types = node.operator, [operand.type for operand in node.operands]
+    operator = node.operator
+    types = [operand.type for operand in node.operands]
     if operator in COMPARISONS or operator in (Operator.IN, Operator.NOT):
         return BOOL
     if operator is Operator.SIZE_OF:

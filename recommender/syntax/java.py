@@ -88,7 +88,8 @@ class Java(CFamily):
             for listed in named_parts(clause)
             for base in (named_parts(listed) if listed.type == "type_list" else [listed])
         ]
-        body, kind = self.body(syntax), syntax.type.removesuffix("_declaration")
+        body = self.body(syntax)
+        kind = syntax.type.removesuffix("_declaration")
         if kind == "record":
             body.statements[:0] = _record_members(self._parameters(syntax))
         return Class(span_of(syntax), body, spelling(syntax, "name"), bases, spelled=kind)
@@ -130,7 +131,8 @@ class Java(CFamily):
         return Parameters(span, names, len(names) - is_variadic, is_variadic)
 
     def on_local_variable_declaration(self, syntax: Syntax) -> Node:
-        kind, declarators = spelling(syntax, "type"), syntax.children_by_field_name("declarator")
+        kind = spelling(syntax, "type")
+        declarators = syntax.children_by_field_name("declarator")
         is_static = syntax.type == "constant_declaration" or has_modifier(syntax, "static")
         declarations: list[Node] = [
             Declaration(
@@ -157,7 +159,8 @@ class Java(CFamily):
     def case(self, syntax: Syntax, subject: Node) -> tuple[Sequence[Node | None], list[Node]]:
         tests = []
         for label in named_parts(syntax, "switch_label"):
-            patterns, guards = named_parts(label, "pattern"), named_parts(label, "guard")
+            patterns = named_parts(label, "pattern")
+            guards = named_parts(label, "guard")
             values = self.each(part for part in named_parts(label) if part not in patterns + guards)
             checks = [
                 library_call(span_of(each), "isinstance", subject.duplicate(span_of(each)))
@@ -185,7 +188,8 @@ class Java(CFamily):
         return Call(span_of(syntax), spelling(syntax, "name"), receiver, self.arguments(syntax))
 
     def on_object_creation_expression(self, syntax: Syntax) -> Node:
-        span, name = span_of(syntax), _plain_name(spelling(syntax, "type"))
+        span = span_of(syntax)
+        name = _plain_name(spelling(syntax, "type"))
         arguments = [*self.arguments(syntax), *self._anonymous_class(syntax, name)]
         return Call(span, name, None, arguments, Callee.CONSTRUCTOR)
 
@@ -197,7 +201,8 @@ class Java(CFamily):
     def on_array_creation_expression(self, syntax: Syntax) -> Node:
         if written_out := self.optional(syntax, "value"):
             return written_out
-        span, sizes = span_of(syntax), self.each(named_parts(syntax, "dimensions_expr"))
+        span = span_of(syntax)
+        sizes = self.each(named_parts(syntax, "dimensions_expr"))
         return zeros(span, reversed(sizes[:MOST_DIMENSIONS]))
 
     def on_instanceof_expression(self, syntax: Syntax) -> Node:

@@ -190,7 +190,8 @@ class JavaScript(CFamily):
         return Pair(span_of(syntax), name, self.field(syntax, "value"))
 
     def on_shorthand_property_identifier(self, syntax: Syntax) -> Node:
-        span, name = span_of(syntax), spelling(syntax)
+        span = span_of(syntax)
+        name = spelling(syntax)
         return Pair(span, string(span, name), Name(span, name))
 
     def on_template_string(self, syntax: Syntax) -> Node:

@@ -88,6 +88,6 @@ BY_SUFFIX = {
 
 
 def language_named(text: str) -> Language | None:
-    """From a name as files and people give it: `C++17`, `python3`, `JS`."""
+    """The language of a name as files and people give it: `C++17`, `python3`, `JS`."""
     name = re.split(r"[^a-z+#]", text.strip().casefold())[0]
     return next((each for each in _ALL if name in (each.name, *each.aliases)), None)

@@ -80,7 +80,7 @@ class Library:
         return None
 
     def type_named(self, written: str, is_own_class: Callable[[str], bool]) -> Type:
-        """From a declaration, such as `const char *`, `Map<String, int[]>` or `list[int]`."""
+        """The type in a declaration, such as `const char *`, `Map<String, int[]>` or `list[int]`."""
         text = _QUALIFIERS.sub("", written[:_LONGEST_TYPE]).strip()
         if optional := _OPTIONAL.fullmatch(text):
             text = optional[1] or optional[2] or ""
@@ -96,7 +96,8 @@ class Library:
         if name not in self._sorts:
             # A single capital is a type variable.
             return Type(Sort.FOREIGN, name) if len(name) > 1 else UNKNOWN
-        sort, element = self._sorts[name], None
+        sort = self._sorts[name]
+        element = None
         if arguments:
             first, *others = _split_arguments(arguments[:-1])
             element = self.type_named(
@@ -119,7 +120,8 @@ def _array_or_pointer(text: str, inner: Type) -> Type:
 
 
 def _split_arguments(text: str) -> list[str]:
-    arguments, depth = [""], 0
+    arguments = [""]
+    depth = 0
     for character in text:
         depth += (character in "<[") - (character in ">]")
         if character == "," and not depth:

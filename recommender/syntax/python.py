@@ -99,7 +99,10 @@ class Python(Translator):
         return python_source.with_continuations_indented(python_source.with_plain_indentation(code))
 
     def error_line(self, root: Syntax) -> int | None:
-        """Python itself is asked, since tree-sitter lets bad indentation and much else pass."""
+        """The first line that Python itself refuses.
+
+        tree-sitter lets bad indentation and much else pass.
+        """
         return python_source.first_error(root, self.source)
 
     # Statements
@@ -140,11 +143,13 @@ class Python(Translator):
 
     def on_if_statement(self, syntax: Syntax) -> Node:
         clauses = [c for c in self.fields(syntax, "alternative") if isinstance(c, ElseIf | Else)]
-        body, test = self.body(syntax, "consequence"), self.field(syntax, "condition")
+        body = self.body(syntax, "consequence")
+        test = self.field(syntax, "condition")
         return If(span_of(syntax), body, test, clauses)
 
     def on_elif_clause(self, syntax: Syntax) -> Node:
-        body, test = self.body(syntax, "consequence"), self.field(syntax, "condition")
+        body = self.body(syntax, "consequence")
+        test = self.field(syntax, "condition")
         return ElseIf(span_of(syntax), body, test)
 
     def on_else_clause(self, syntax: Syntax) -> Else:
@@ -163,7 +168,8 @@ class Python(Translator):
         return While(span_of(syntax), self.body(syntax), test, self._otherwise(syntax))
 
     def on_match_statement(self, syntax: Syntax) -> Node:
-        subject, cases = self.field(syntax, "subject"), []
+        subject = self.field(syntax, "subject")
+        cases = []
         for case in named_parts(syntax.child_by_field_name("body"), "case_clause"):
             patterns = [self._alternatives(each) for each in named_parts(case, "case_pattern")]
             values = patterns[0] if patterns else []
@@ -178,7 +184,8 @@ class Python(Translator):
     def _alternatives(self, pattern: Syntax) -> list[Node]:
         """The grammar keeps a number's minus sign beside the number."""
         union = named_parts(pattern, "union_pattern")
-        values, sign = [], None
+        values = []
+        sign = None
         for part in (union[0] if union else pattern).children:
             if part.is_named and not part.is_extra:
                 value = self.translate(part)
@@ -238,7 +245,8 @@ class Python(Translator):
 
     def on_function_definition(self, syntax: Syntax) -> Node:
         parameters = self._parameters(syntax)
-        name, returns = spelling(syntax, "name"), spelling(syntax, "return_type")
+        name = spelling(syntax, "name")
+        returns = spelling(syntax, "return_type")
         return Function(span_of(syntax), self.body(syntax), name, parameters, returns)
 
     def _parameters(self, owner: Syntax) -> Parameters:
@@ -295,7 +303,8 @@ class Python(Translator):
 
     def on_subscript(self, syntax: Syntax) -> Node:
         """`grid[row, column]` as `grid[row][column]`."""
-        span, node = span_of(syntax), self.field(syntax, "value")
+        span = span_of(syntax)
+        node = self.field(syntax, "value")
         for key in syntax.children_by_field_name("subscript")[:MOST_DIMENSIONS]:
             if key.type == "slice":
                 node = Slice(span, node, *self._bounds(key))
@@ -335,7 +344,8 @@ class Python(Translator):
         generators: list[Generator] = []
         for clause in named_parts(syntax, "for_in_clause", "if_clause"):
             if clause.type == "for_in_clause":
-                target, source = self.field(clause, "left"), self.field(clause, "right")
+                target = self.field(clause, "left")
+                source = self.field(clause, "right")
                 generators.append(Generator(span_of(clause), target, source, []))
             elif generators:
                 generators[-1].conditions.append(self.translate(clause))
@@ -347,7 +357,8 @@ class Python(Translator):
 
     def on_string(self, syntax: Syntax) -> Node:
         """Also several strings in a row."""
-        texts, values = [], []
+        texts = []
+        values = []
         for piece in named_parts(syntax, "string") or [syntax]:
             for part in named_parts(piece, "string_content", "interpolation"):
                 if part.type == "interpolation":

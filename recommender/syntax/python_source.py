@@ -48,7 +48,10 @@ def _spaced(code: str, tab_width: int) -> str:
 
 
 def with_continuations_indented(code: str) -> str:
-    """tree-sitter ends a block at a line in brackets that is indented less than its statement."""
+    """Indent the lines inside brackets.
+
+    tree-sitter ends a block at a line in brackets that is indented less than its statement.
+    """
     depth = indent = 0
 
     def follow(token: re.Match[str]) -> str:
@@ -72,7 +75,8 @@ def first_error(root: Syntax, source: bytes) -> int | None:
     """The line that Python would complain of, once other versions' syntax is out of the way."""
     if not (complaint := _complaint(source)):
         return None
-    pieces, at = [], 0
+    pieces = []
+    at = 0
     for syntax, stand_in in _other_versions(root):
         lines = b"\\\n" * source.count(b"\n", syntax.start_byte, syntax.end_byte)
         pieces += [source[at : syntax.start_byte], lines, stand_in.encode()]
@@ -132,7 +136,8 @@ def _check_placement(module: ast.Module) -> None:
         if (is_jump and not in_loop) or (isinstance(node, ast.Return) and not in_function):
             raise SyntaxError("misplaced", ("", getattr(node, "lineno", 1), 0, ""))
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            in_function, in_loop = not isinstance(node, ast.ClassDef), False
+            in_function = not isinstance(node, ast.ClassDef)
+            in_loop = False
         is_loop = isinstance(node, ast.For | ast.AsyncFor | ast.While)
         for part in ("finalbody", "orelse", "cases", "handlers", "body"):
             repeats = in_loop or (is_loop and part == "body")

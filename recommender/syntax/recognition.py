@@ -11,7 +11,10 @@ _COST_OF_AN_ERROR = 10  # beside the characters that the parser had to skip
 
 
 def likely_language(code: str, usual: Sequence[str] = ()) -> str:
-    """The one whose telltales it has and whose parser it suits. `usual` ones win a tie."""
+    """The language whose telltales the code has and whose parser it suits.
+
+    `usual` ones win a tie.
+    """
     code = tidy(code)
     sample = code if len(code) <= _CHARACTERS_READ else code[:_CHARACTERS_READ].rpartition("\n")[0]
     has_semicolons = bool(re.search(r"[;{]\s*$", sample, re.MULTILINE))
@@ -32,7 +35,8 @@ def likely_language(code: str, usual: Sequence[str] = ()) -> str:
 
 def _misfit(code: str, language: Language) -> int:
     """How much of the code had to be skipped or made up to parse it."""
-    misfit, pending = 0, [language.translator().read(code)]
+    misfit = 0
+    pending = [language.translator().read(code)]
     while pending:
         syntax = pending.pop()
         if syntax.is_error or syntax.is_missing:

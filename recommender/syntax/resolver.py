@@ -137,7 +137,7 @@ class Resolver:
         return classes
 
     def _declare_fields(self, members: Scope) -> None:
-        """Those that are declared, and those that a method sets to something of a plain type."""
+        """Declare a class's fields, also those that a method sets to something of a plain type."""
         assert members.definition
         members.bases = [
             self.classes[b.name] for b in members.definition.bases if b.name in self.classes
@@ -180,7 +180,8 @@ class Resolver:
 
     @contextmanager
     def _within(self, scope: Scope) -> Iterator[None]:
-        outer, self.scope = self.scope, scope
+        outer = self.scope
+        self.scope = scope
         yield
         self.scope = outer
 
@@ -243,7 +244,8 @@ class Resolver:
 
     def _first_value(self, target: Name, value: Node | None) -> Node | None:
         """What a declaration gives its variable, once the type is known."""
-        kind, span = target.type, target.span
+        kind = target.type
+        span = target.span
         if isinstance(value, Collection) and value.sort is Sort.LIST:  # in braces
             if kind.sort is Sort.OBJECT:
                 return Call(value.span, kind.name, None, value.items, Callee.CONSTRUCTOR, type=kind)
@@ -361,7 +363,8 @@ class Resolver:
 
     def on_cast(self, node: Cast) -> Node:
         """Only a cast that changes a number is an operation. Any other just tells the type."""
-        value, kind = self.resolve(node.value), self.type_named(node.to)
+        value = self.resolve(node.value)
+        kind = self.type_named(node.to)
         if kind.sort is Sort.INT and value.type.sort is not Sort.INT:
             return finished(library_call(node.span, "int", value))
         if kind.sort is Sort.OBJECT and isinstance(value, Collection):
@@ -392,7 +395,7 @@ _HANDLERS: dict[type[Node], Callable[[Resolver, Any], Node]] = {
 
 
 def _learn(symbol: Symbol, kind: Type) -> None:
-    """A variable has the type of its latest value that says something."""
+    """Note a value's type. A variable has the type of its latest value that says something."""
     says_something = kind.sort is not Sort.UNKNOWN and (
         kind.sort is not Sort.NONE or symbol.type.sort is Sort.UNKNOWN
     )

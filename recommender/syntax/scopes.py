@@ -31,7 +31,7 @@ class Scope:
         return scope
 
     def declare(self, name: str, binding: Binding | None = None) -> Symbol:
-        """A variable, unless `binding` says otherwise."""
+        """Declare a variable, or whatever `binding` says."""
         if self.definition:
             variable = Binding.GLOBAL if self.definition.is_namespace else Binding.FIELD
         else:

@@ -16,7 +16,10 @@ class Token(NamedTuple):
 
 
 def tokens_of(code: str, language: str) -> list[Token]:
-    """Without comments. Where indentation has a meaning, each line starts with its depth."""
+    """A program's tokens, without comments.
+
+    Where indentation has a meaning, a line starts with its depth.
+    """
     has_indentation = not LANGUAGES[language].has_block_scope
     tokens: list[Token] = []
     pending = [(LANGUAGES[language].translator().read(tidy(code), may_give_up=True), 0)]
@@ -28,9 +31,11 @@ def tokens_of(code: str, language: str) -> list[Token]:
             continue
         if "comment" in kind or syntax.is_missing or not (text := spelling(syntax).strip()):
             continue
-        line, sort = syntax.start_point[0] + 1, "sign"
+        line = syntax.start_point[0] + 1
+        sort = "sign"
         if kind in _WHOLE:
-            sort, text = "string", text.replace("'", '"') if has_indentation else text
+            sort = "string"
+            text = text.replace("'", '"') if has_indentation else text
         elif text[0].isdigit():
             sort = "number"
         elif kind.endswith("identifier"):

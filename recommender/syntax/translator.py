@@ -93,16 +93,18 @@ class Translator:
         if root.has_error and self.frame:
             framed = b"%s %s\n}" % (self.frame.encode(), self.source)
             if not (framed_root := self._parse(framed, may_give_up)).has_error:
-                self.source, self._is_framed = framed, True
+                self.source = framed
+                self._is_framed = True
                 return framed_root
         return root
 
     def _parse(self, source: bytes, may_give_up: bool) -> Syntax:
-        """Recovering from thousands of errors can take the parser minutes.
+        """Parse, or give up. Recovering from thousands of errors can take the parser minutes.
 
         Its own way to cancel crashes, so a trial feeds it piece by piece and stops when time is up.
         """
-        parser, deadline = tree_sitter.Parser(self.grammar), thread_time() + _SECONDS_TO_PARSE
+        parser = tree_sitter.Parser(self.grammar)
+        deadline = thread_time() + _SECONDS_TO_PARSE
         if may_give_up and len(source) > _ALWAYS_QUICK_BYTES:
             parser.parse(lambda at, _: source[at : at + 256] if thread_time() < deadline else b"")
             if thread_time() >= deadline:
@@ -118,7 +120,10 @@ class Translator:
         return Program(body.span, body, self.source)
 
     def may_be_too_deep(self, root: Syntax) -> bool:
-        """Far quicker than translating, which is the real test."""
+        """Whether the tree may be past the limit of nesting.
+
+        Far quicker than translating, which is the real test.
+        """
         level = [root]
         for height in range(MAX_TREE_DEPTH, 0, -1):
             tall = (node for node in level if node.descendant_count > height)
@@ -185,7 +190,9 @@ class Translator:
         return self.translate(parts[-1]) if parts else Omitted(span_of(syntax))
 
     def binary(self, syntax: Syntax) -> Node:
-        """Along the left side without recursion, since a sum may have hundreds of terms."""
+        """A binary operation, along its left side without recursion, since a sum may have hundreds
+        of terms.
+        """
         spine = [syntax]
         while (left := spine[-1].child_by_field_name("left")) and left.type == syntax.type:
             if spelling(left, "operator") not in _OPERATORS:

@@ -37,7 +37,7 @@ class Span(NamedTuple):
     end: int
 
     def to(self, other: Span) -> Span:
-        """From the start of the earlier to the end of the later."""
+        """The span from the start of the earlier to the end of the later."""
         return Span(
             min(self.first_line, other.first_line),
             max(self.last_line, other.last_line),
@@ -135,7 +135,8 @@ class Node:
         """Whether both are the same code, names and values included."""
         if self.label != other.label or self.word != other.word:
             return False
-        ours, theirs = self.children, other.children
+        ours = self.children
+        theirs = other.children
         return len(ours) == len(theirs) and all(map(Node.same_as, ours, theirs))
 
     def contains(self, other: Node) -> bool:

@@ -33,7 +33,8 @@ def answer(request: HttpRequest, course: Course) -> HttpResponse:
 @requires(Permission.CURATE)
 @require_POST
 def with_selection(request: HttpRequest, course: Course) -> HttpResponse:
-    user, data = user_of(request), valid(SelectionForm(request.POST, course))
+    user = user_of(request)
+    data = valid(SelectionForm(request.POST, course))
     selected = data["selected"]
     origins = {pk: seen.bundle for pk, seen in selected.items()}
     match request.POST.get("do"):
@@ -68,7 +69,8 @@ def reorder(request: HttpRequest, course: Course) -> HttpResponse:
 @requires(Permission.CURATE)
 @require_POST
 def change_bundle(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    user, data = user_of(request), valid(BundleForm(request.POST))
+    user = user_of(request)
+    data = valid(BundleForm(request.POST))
     if request.POST.get("do") == "delete":
         actions.delete_bundle(course, user, pk, data["etag"])
     else:

@@ -26,7 +26,8 @@ _MOST_TARGETS = 200  # with more bundles than this, "Move" offers those of the p
 
 @requires(Permission.READ_CURATION)
 def board(request: HttpRequest, course: Course) -> HttpResponse:
-    form, proposer = BoardFilter(request.GET, course), None
+    form = BoardFilter(request.GET, course)
+    proposer = None
     context = {"form": form} | latest_steps(course, user_of(request))
     with suppress(NoModel):
         proposer = Proposer(catalogue_of(course), form.chosen("cut"))

@@ -44,9 +44,12 @@ def code_view(
     expressions: Mapping[int, object] | None = None,
 ) -> dict[str, Any]:
     """Highlighted code, with a rail in the margin for each KC. All outside `heart` is folded."""
-    code, blanks, error_line = activity.code, set(), None
+    code = activity.code
+    blanks = set()
+    error_line = None
     if isinstance(activity, Activity):
-        code, blanks = activity.code or activity.starter, set(activity.blanks)
+        code = activity.code or activity.starter
+        blanks = set(activity.blanks)
         error_line = activity.error_line
     lines = []
     for number, html in _numbered_lines(code, activity.language):
@@ -73,7 +76,10 @@ def _stretch(is_outside: bool, lines: list[Line]) -> dict[str, Any]:
 
 
 def _numbered_lines(code: str, language: str) -> Iterator[tuple[int, str]]:
-    """A long run of empty lines is cut short, which the line numbers show."""
+    """The highlighted lines with their numbers.
+
+    A long run of empty lines is cut short, which the line numbers show.
+    """
     empty_lines = 0
     for number, html in enumerate(highlighted_lines(code, language) if code else [], 1):
         empty_lines = 0 if html.strip() else empty_lines + 1

@@ -75,8 +75,9 @@ class Section(NamedTuple):
 
 @register.simple_tag(takes_context=True)
 def course_sections(context: template.Context) -> list[Section]:
-    """Those in which the person may open a page."""
-    here, slug = context["request"].resolver_match, context["course"].slug
+    """The course's tabs, with the pages under each that the person may open."""
+    here = context["request"].resolver_match
+    slug = context["course"].slug
     sections = []
     for label, pages in SECTIONS.items():
         tabs = [

@@ -28,7 +28,10 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
 
 
 def _only_with_words(rule: Any) -> Any:
-    """A line such as `* * *` or `# #` is the output that an exercise asks for."""
+    """Make a block rule pass over lines without words.
+
+    A line such as `* * *` or `# #` is the output that an exercise asks for.
+    """
 
     def guarded(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         text = state.src[state.bMarks[line] : state.eMarks[line]]
@@ -38,7 +41,10 @@ def _only_with_words(rule: Any) -> Any:
 
 
 def _not_a_call(rule: Any) -> Any:
-    """`table[key](value)` is code, and no link."""
+    """Make the link rule pass over what follows a name.
+
+    `table[key](value)` is code, and no link.
+    """
 
     def guarded(state: StateInline, silent: bool) -> bool:
         follows_a_name = state.pos and re.match(r"[\w\])]", state.src[state.pos - 1])
@@ -65,7 +71,10 @@ def _renderer() -> MarkdownIt:
 
 
 def _line_break(self: Any, tokens: Any, at: int, *_: Any) -> str:
-    """Short lines are sample output, and stay apart. A long one was only wrapped."""
+    """Render a line break.
+
+    Short lines are sample output, and stay apart. A long one was only wrapped.
+    """
     line = takewhile(lambda token: token.type != "softbreak", reversed(tokens[:at]))
     is_wrapped = sum(len(token.content) for token in line) >= _WRAPPED_FROM
     return "\n" if is_wrapped else "<br>\n"

@@ -44,7 +44,8 @@ def activity_list(request: HttpRequest, course: Course) -> HttpResponse:
 
 @requires(Permission.EDIT_ACTIVITIES)
 def edit(request: HttpRequest, course: Course, pk: int | None = None) -> HttpResponse:
-    form, theirs = _form(request, course, pk), None
+    form = _form(request, course, pk)
+    theirs = None
     if form.is_valid():
         try:
             form.save_activity()

@@ -12,7 +12,10 @@ from kcportal.exchange.merging import value_of
 
 
 def _rows(course: Course) -> Iterator[dict[str, Any]]:
-    """In teaching order, which cannot show empty topics, or bundles that span several."""
+    """A row for each activity.
+
+    Their teaching order cannot show empty topics, or bundles that span several.
+    """
     placements = Placement.objects.filter(bundle__course=course).order_by(
         "bundle", "position", "pk"
     )

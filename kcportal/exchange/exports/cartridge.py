@@ -48,8 +48,12 @@ def write(course: Course) -> list[bytes]:
 
 
 def _pages(activities: Iterable[Activity]) -> list[Page]:
-    """Canvas shows a page under its file's name, so that is made from the title."""
-    pages, taken = [], set()
+    """A page for each activity.
+
+    Canvas shows a page under its file's name, so that is made from the title.
+    """
+    pages = []
+    taken = set()
     numbers = defaultdict[str, "count[int]"](lambda: count(2))
     for activity in activities:
         name = stem = slugify(activity.title, allow_unicode=True)[:60] or activity.kind

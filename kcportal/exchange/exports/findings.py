@@ -45,7 +45,8 @@ def verdicts(course: Course) -> Iterator[str]:
 
 def kc_matrix(course: Course) -> Iterator[str]:
     catalogue = complete_catalogue_of(course)
-    kcs, syllabus = inventory(catalogue), catalogue.syllabus
+    kcs = inventory(catalogue)
+    syllabus = catalogue.syllabus
     shares = (syllabus.shares * syllabus.has)[:, [syllabus.column_of[kc.key] for kc in kcs]]
     rows = (
         (key, *(round(share, 4) or 0 for share in shares[catalogue.row_of[pk]].tolist()))

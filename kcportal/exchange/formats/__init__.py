@@ -69,13 +69,18 @@ def read_course(
 
 
 class _Heap:
-    """Each step takes the files that are its own, so that every file is read or listed once."""
+    """The files of an upload that are still to be read.
+
+    Each step takes the files that are its own, so that every file is read or listed once.
+    """
 
     def __init__(
         self, files: Sequence[File], columns: Columns, back: Collection[str], progress: Progress
     ) -> None:
         self.files = {file.path: file for file in files}
-        self.columns, self.brought_back, self.progress = columns, set(back), progress
+        self.columns = columns
+        self.brought_back = set(back)
+        self.progress = progress
         self.is_one_file = len(files) == 1
         self.wrapper = ""
 
@@ -137,7 +142,8 @@ class _Heap:
             unknown = [path for path, file in self.files.items() if file.suffix not in READERS]
             yield from self._set_aside(unknown, _UNKNOWN, singly=len(unknown) < 20)
         programs = [path for path, file in self.files.items() if file.suffix in _PROGRAMS]
-        hints, starters = layout.Hints(programs), pairs.starters_of(programs)
+        hints = layout.Hints(programs)
+        starters = pairs.starters_of(programs)
         has_chapters = sum(path.suffix == ".ipynb" for path in programs) >= _FEWEST_CHAPTERS
         paths = layout.in_teaching_order(self.files.keys() - set(starters.values()))
         for done, path in enumerate(paths):
@@ -155,7 +161,7 @@ class _Heap:
                 yield self._placed(path, each)
 
     def _read(self, path: PurePosixPath) -> Iterator[Item | Skip]:
-        """One bad file never sinks the rest."""
+        """Read one file. One bad file never sinks the rest."""
         file = self.files[path]
         try:
             found = READERS.get(file.suffix, _by_content)(file, self.columns)
@@ -178,7 +184,10 @@ class _Heap:
     def _set_aside(
         self, paths: Iterable[PurePosixPath], reason: str, singly: bool = True
     ) -> Iterator[Skip]:
-        """A program is listed by itself, so that the preview can bring it back."""
+        """Report files as skipped.
+
+        A program is listed by itself, so that the preview can bring it back.
+        """
         others = defaultdict(list)
         for path in layout.in_teaching_order(paths):
             if str(path) in self.brought_back:
@@ -193,7 +202,10 @@ class _Heap:
 
 
 def _unless_data(rows: Iterable[Item | Skip]) -> list[Item | Skip]:
-    """A table beside the programs may have a column called `code` or `program`, and be data."""
+    """Read a table, unless it is data.
+
+    A table beside the programs may have a column called `code` or `program`, and be data.
+    """
     rows = list(rows)
     items = [row.fields for row in rows if isinstance(row, Item)]
     programs = [f for f in items if f.get("kind") or _LOOKS_LIKE_CODE.search(str(f.get("code")))]
@@ -203,7 +215,7 @@ def _unless_data(rows: Iterable[Item | Skip]) -> list[Item | Skip]:
 
 
 def _by_content(file: File, columns: Columns) -> Iterator[Item | Skip]:
-    """For a single file whose name says nothing."""
+    """Read a single file by its content, where its name says nothing."""
     if file.suffix not in ("", ".txt", ".tab", ".dat"):
         raise Refused(_UNKNOWN)
     readers = {"{": json_rows.read, "[": json_rows.read, "<": coderunner.read}

@@ -44,14 +44,15 @@ def is_named_as_a_test(path: PurePosixPath) -> bool:
 
 
 def tests_among(files: Files) -> set[PurePosixPath]:
-    """A name is not enough: a lesson may be called `test_loops.py`."""
+    """The files that are tests. A name is not enough: a lesson may be called `test_loops.py`."""
     programs = [p for p, file in files.items() if file.suffix in BY_SUFFIX and not left_out(p)]
     suspects = {path for path in programs if is_named_as_a_test(path)}
     subjects = {path.stem for path in programs if path not in suspects}
     is_the_courses_habit = 2 * len(suspects) > len(programs) > 1
 
     def is_a_test(path: PurePosixPath) -> bool:
-        code, name = _text(files[path]), _TEST_NAME.match(path.stem)
+        code = _text(files[path])
+        name = _TEST_NAME.match(path.stem)
         if _is_among_tests(path) or (is_test_code(code) and not is_the_courses_habit):
             return True
         tested = {*(name.groups() if name else ()), *_IMPORT.findall(code)}
@@ -61,7 +62,7 @@ def tests_among(files: Files) -> set[PurePosixPath]:
 
 
 def build_code_among(files: Files, language: str) -> set[PurePosixPath]:
-    """Beside a book in this language: what makes its pages or its site."""
+    """The files that make the pages or the site of a book in this language."""
 
     def builds(path: PurePosixPath) -> bool:
         is_site_code = BY_SUFFIX[files[path].suffix].name == "javascript" != language
@@ -85,7 +86,10 @@ def students_copies(files: Files) -> set[PurePosixPath]:
 
 
 def is_about_the_repository(files: Files, pages: Collection[PurePosixPath]) -> set[PurePosixPath]:
-    """A README is a lesson only where it has its folder to itself."""
+    """Whether a file describes the repository.
+
+    A README is a lesson only where it has its folder to itself.
+    """
     programs = (path for path, file in files.items() if file.suffix in (*BY_SUFFIX, ".ipynb"))
     with_programs = {folder for path in programs for folder in path.parents}
     return {

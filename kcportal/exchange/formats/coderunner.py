@@ -23,7 +23,8 @@ def read(file: File, columns: Columns) -> Iterator[Item | Skip]:
     category: list[str] = []
     used = Counter[str]()
     for question in _questions(file.text()):
-        name, kind = question.findtext("name/text", "").strip(), question.get("type")
+        name = question.findtext("name/text", "").strip()
+        kind = question.get("type")
         if kind == "category":
             # A slash within a category's name is doubled.
             parts = re.split(r"(?<!/)/(?!/)", question.findtext("category/text", "").strip())
@@ -69,7 +70,10 @@ def _fields(question: Element) -> dict[str, Any]:
 
 
 def _language(question: Element) -> str:
-    """Sites invent their own types. Where nothing names a language, the code has to tell."""
+    """A question's language.
+
+    Sites invent their own types. Where nothing names a language, the code has to tell.
+    """
     editor = question.findtext("acelang", "").split(",")
     default = [name for name in editor if name.endswith("*") or len(editor) == 1]
     runner = question.findtext("coderunnertype", "").casefold()
@@ -80,7 +84,7 @@ def _language(question: Element) -> str:
 
 
 def _program(answer: str) -> str:
-    """Some kinds of question keep their answer as JSON."""
+    """The program in an answer. Some kinds of question keep their answer as JSON."""
     if not re.match(r'\s*(\{\s*"|\[\s*["[{])', answer):
         return answer
     with suppress(Refused, LookupError, TypeError):
@@ -89,7 +93,10 @@ def _program(answer: str) -> str:
 
 
 def _filled_in(texts: dict[str, str], parameters: str) -> dict[str, str]:
-    """Plain placeholders only: a template is never run."""
+    """A template with its placeholders filled in.
+
+    Plain placeholders only: a template is never run.
+    """
     values = {}
     with suppress(Refused, TypeError, ValueError):
         values = {name: str(value)[:200] for name, value in dict(from_json(parameters)).items()}

@@ -56,7 +56,7 @@ class Columns:
         return self.chosen or self.remembered.get(signature(header), {})
 
     def match(self, header: Sequence[str]) -> dict[str, str]:
-        """Field -> column."""
+        """The column of each field."""
         self.seen |= dict.fromkeys(filter(None, header[:100]))
         found = _usual(tuple(header)) | {
             name: [column] if column else []

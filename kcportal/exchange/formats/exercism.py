@@ -22,7 +22,10 @@ _SOLUTION = re.compile(r"\.meta/(exemplar|example|proof\.ci|src/reference/.+)\.\
 
 
 def owns(path: PurePosixPath) -> bool:
-    """Besides its exercises, a track holds only its own documents and tools."""
+    """Whether a file belongs to the track.
+
+    Besides its exercises, a track holds only its own documents and tools.
+    """
     return True
 
 
@@ -82,7 +85,10 @@ def _exercise(entry: dict[str, Any], own: dict[str, File]) -> Item:
 
 
 def _is_stub(name: str, own: dict[str, File]) -> bool:
-    """The files that students edit are listed, and others beside them are helpers."""
+    """Whether a file is one that students edit.
+
+    The files that students edit are listed, and others beside them are helpers.
+    """
     config = own.get(".meta/config.json")
     if listed := config and from_json(config.text()).get("files", {}).get("solution"):
         return name in listed

@@ -22,8 +22,10 @@ def without_answers(prose: str) -> str:
 
 
 def solution_and_starter(cell: str) -> tuple[str, str]:
-    """Without markers, the whole cell is the solution."""
-    solution, starter, region = [], [], ""
+    """A cell's solution, and what students get. Without markers, the whole cell is the solution."""
+    solution = []
+    starter = []
+    region = ""
     for line in cell.split("\n"):
         if marker := _REGION.search(line):
             region = marker[2] if marker[1] == "BEGIN" else ""

@@ -11,14 +11,15 @@ HEADER_SUFFIXES = {suffix for each in LANGUAGES.values() for suffix in each.head
 
 
 def with_headers_joined(files: Sequence[File]) -> list[File]:
-    """By their names: in the same folder, or in the `include` and `src` of one folder."""
+    """Join each header to the source file of its name, in one folder or in `include` and `src`."""
     namesakes = defaultdict(list)
     for file in files:
         if file.suffix in BY_SUFFIX:
             folders = [name for name in file.path.parent.parts if name not in ("include", "src")]
             namesakes[*folders, file.path.stem].append(file)
 
-    joined, used = {}, set()
+    joined = {}
+    used = set()
     for group in namesakes.values():
         for source in group:
             fitting = BY_SUFFIX[source.suffix].header_suffixes

@@ -29,7 +29,10 @@ def read(file: File, columns: Columns) -> Iterator[Item | Skip]:
 
 
 def _rows_in(whole: Any, columns: Columns) -> list[Any]:
-    """Every list that holds activities counts, and one called `challenges` says their kind."""
+    """The rows of a JSON document.
+
+    Every list that holds activities counts, and one called `challenges` says their kind.
+    """
 
     def is_activity(row: Any) -> bool:
         return isinstance(row, dict) and (pcex.recognises(row) or "code" in columns.match([*row]))

@@ -19,7 +19,7 @@ _NEARLY_ALL = 0.75
 
 
 def in_teaching_order(paths: Iterable[PurePosixPath]) -> list[PurePosixPath]:
-    """Week 2 before week 10, and appendices last."""
+    """Sort paths with week 2 before week 10, and appendices last."""
 
     def place(path: PurePosixPath) -> tuple[bool, str]:
         return any(map(_APPENDIX.fullmatch, (*path.parent.parts, path.stem))), natural_order(path)
@@ -38,7 +38,10 @@ def wrapper_of(programs: Sequence[PurePosixPath]) -> str:
 
 
 class Hints:
-    """The topic is the first folder that tells a file from the others."""
+    """What a file's path says of its topic and kind.
+
+    The topic is the first folder that tells a file from the others.
+    """
 
     def __init__(self, paths: Sequence[PurePosixPath]) -> None:
         self._trunk: list[str] = []  # the folders that hold nearly everything
@@ -75,7 +78,10 @@ def readable(name: str) -> str:
 
 
 def _kind_of(name: str) -> str | None:
-    """`problem_3` and `loop_exercises` say a kind. `josephus_problem` does not."""
+    """The kind that a name says.
+
+    `problem_3` and `loop_exercises` say a kind. `josephus_problem` does not.
+    """
     words = words_of(re.sub(r"(?<=\D)(?=\d)", " ", name))
     letters = [word for word in words if not word.isdigit()]
     numbered = [word for word, after in pairwise(words) if after.isdigit()]
@@ -85,7 +91,7 @@ def _kind_of(name: str) -> str | None:
 
 
 def _topical(folders: Sequence[str]) -> list[str]:
-    """Without those that only name a kind, or nothing at all."""
+    """The folders' names, without those that only name a kind or nothing at all."""
 
     def is_kind(name: str) -> bool:
         return name.isascii() and all(kind_named(w) and w.isalpha() for w in words_of(name))

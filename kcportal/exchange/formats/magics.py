@@ -18,7 +18,7 @@ _SHELLS = re.compile(
 
 
 def without_magics(cell: str) -> str:
-    """A cell magic that a book defines itself wraps real code."""
+    """A notebook cell's plain Python. A cell magic that a book defines itself wraps real code."""
     if _SHELLS.match(cell.lstrip()) and not _WRITES_PYTHON.match(cell.lstrip()):
         return "\n".join(f"# {line}" for line in cell.split("\n"))
     if cell.startswith("%%"):
@@ -27,7 +27,8 @@ def without_magics(cell: str) -> str:
     cell = _TIMED.sub(r"\1", cell)
     if "\n" not in cell.strip():
         cell = _BARE.sub("%", cell)
-    pieces, at = [], 0
+    pieces = []
+    at = 0
     while at < len(cell):
         if magic := _MAGIC.match(cell, at):
             indent, target, command = magic.groups()
@@ -41,7 +42,10 @@ def without_magics(cell: str) -> str:
 
 
 def _end_of_statement(cell: str, start: int) -> int:
-    """A line inside brackets or a string may start with `%`, and is no magic."""
+    """Where the statement that starts here ends.
+
+    A line inside brackets or a string may start with `%`, and is no magic.
+    """
     depth = 0
     for token in LAYOUT_TOKEN.finditer(cell, start):
         depth += (token[0] in "([{") - (token[0] in ")]}")

@@ -35,7 +35,7 @@ def from_json(text: str) -> Any:
 
 
 def xml_elements(text: str) -> Iterator[tuple[int, Element]]:
-    """Each with its depth, as soon as it is whole. The root comes last, and has depth 0."""
+    """The elements, each with its depth as soon as it is whole. The root comes last, at depth 0."""
     depth = 0
     try:
         for event, element in iterparse(io.StringIO(text.lstrip()), ("start", "end")):

@@ -64,7 +64,10 @@ def _language(metadata: dict[str, Any]) -> str:
 
 
 def _cells(notebook: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """Format 3 has worksheets, cells for headings, and code under `input`."""
+    """A notebook's cells, in any of its formats.
+
+    Format 3 has worksheets, cells for headings, and code under `input`.
+    """
     for sheet in notebook.get("worksheets", [notebook]):
         for cell in sheet["cells"]:
             text = "".join(cell["input"] if "input" in cell else cell["source"])
@@ -84,7 +87,8 @@ class _Cells:
         self._otter_region = ""
 
     def blocks_of(self, cell: dict[str, Any]) -> Iterator[Block]:
-        text, grading = cell["text"], cell.get("nbgrader", {})
+        text = cell["text"]
+        grading = cell.get("nbgrader", {})
         if cell["kind"] != "code" and (marker := _OTTER.match(text)):
             self._otter_region = marker[2] if marker[1] == "BEGIN" else ""
         elif self._otter_region == "TESTS":
@@ -104,7 +108,8 @@ class _Cells:
             if isinstance(block, Listing):
                 block = Prose(f"```\n{block.code}\n```")  # only cells are programs
             if isinstance(block, Heading):
-                self._heading, self._above = plain_title(block.text), []
+                self._heading = plain_title(block.text)
+                self._above = []
             elif isinstance(block, Prose):
                 block = Prose(block.text)
                 self._above.append(block)
@@ -139,7 +144,10 @@ class _Cells:
 
 
 def _as_one_exercise(blocks: list[Block], name: str) -> list[Block]:
-    """A notebook such as `sum_solution` is about one problem, whatever its headings."""
+    """Read a whole notebook as one exercise.
+
+    A notebook such as `sum_solution` is about one problem, whatever its headings.
+    """
     headings = [(at, block.text) for at, block in enumerate(blocks) if isinstance(block, Heading)]
     problems = [(at, text) for at, text in headings if EXERCISE_TITLE.match(text)]
     if len(problems) > 1 or any(isinstance(block, ExerciseStart) for block in blocks):
@@ -154,14 +162,17 @@ def _as_one_exercise(blocks: list[Block], name: str) -> list[Block]:
 
 
 def _activities(page: Page, language: str) -> Iterator[Item | Skip]:
-    names, heading = Names(page), readable(page.path.stem)
+    names = Names(page)
+    heading = readable(page.path.stem)
     section: list[Prose | Listing] = []
     challenges: list[Item | Skip] = []
     for part in (*with_exercises(page.blocks), Heading(0, "")):
         if isinstance(part, Heading):
             yield from _example(heading, section, names, language)
             yield from challenges
-            heading, section, challenges = plain_title(part.text), [], []
+            heading = plain_title(part.text)
+            section = []
+            challenges = []
         elif not isinstance(part, Exercise):
             section.append(part)
         else:

@@ -29,7 +29,10 @@ def starters_of(paths: Iterable[PurePosixPath]) -> dict[PurePosixPath, PurePosix
 
 
 def paired(solved: Iterable[Item | Skip], asked: Iterable[Item | Skip]) -> Iterator[Item | Skip]:
-    """Statement and starter code come from the file that students get, which cannot leak."""
+    """Join a solution with its starter.
+
+    Statement and starter code come from the file that students get, which cannot leak.
+    """
     handed_out = {each.source: each.fields for each in asked if isinstance(each, Item)}
     solved = list(solved)
     is_single = len(handed_out) == 1 == sum(isinstance(each, Item) for each in solved)

@@ -19,7 +19,10 @@ _TOPIC_AND_EXERCISE = re.compile(r"([^\W\d_]+\d+)[-_](\w*\d[._-].+)")  # week1-0
 
 
 def with_projects_joined(files: Sequence[File], projects: set[PurePosixPath]) -> list[File]:
-    """A project with many files or several programs is a chapter, and stays apart."""
+    """Join the files of each small project into one program.
+
+    A project with many files or several programs is a chapter, and stays apart.
+    """
     if len(projects) < 2:
         return list(files)
     members = defaultdict(list)
@@ -28,7 +31,8 @@ def with_projects_joined(files: Sequence[File], projects: set[PurePosixPath]) ->
         if project and project.name and file.suffix in BY_SUFFIX:
             members[project].append(file)
 
-    wholes, parts = [], set()
+    wholes = []
+    parts = set()
     for project, sources in members.items():
         if len(sources) <= _MOST_SOURCES and _has_one_start(sources):
             sources.sort(key=lambda file: file.suffix not in HEADER_SUFFIXES)

@@ -42,7 +42,8 @@ def read(file: File, columns: Columns) -> Iterator[Item]:
     heading = _leading_comment(tidy(code[:5000]))
     title, _, statement = _WRAPPED.sub(" ", heading, count=1).partition("\n")
     if not 0 < len(title) <= _LONGEST_TITLE:
-        title, statement = readable(file.path.stem), heading
+        title = readable(file.path.stem)
+        statement = heading
     fields = {
         "id": str(file.path),
         "title": title.removesuffix("."),
@@ -54,14 +55,14 @@ def read(file: File, columns: Columns) -> Iterator[Item]:
 
 
 def language_of_file(suffix: str, code: str) -> str:
-    """A header's suffix does not tell C from C++."""
+    """A source file's language. A header's suffix does not tell C from C++."""
     fitting = [name for name, each in LANGUAGES.items() if suffix in each.header_suffixes]
     likely = language_of(code, fitting) if len(fitting) > 1 else None
     return likely if likely in fitting else BY_SUFFIX[suffix].name
 
 
 def _leading_comment(code: str) -> str:
-    """The first that describes the program, without its author, date and links."""
+    """The first comment that describes the program, without its author, date and links."""
     at = 0
     while found := _PREAMBLE.match(code, at) or _COMMENT.match(code, at):
         at = found.end()

@@ -29,6 +29,7 @@ def export(request: HttpRequest, course: Course, name: str) -> StreamingHttpResp
 
 @requires(Permission.EXPORT)
 def bundle_page(request: HttpRequest, course: Course, pk: int) -> StreamingHttpResponse:
-    bundle, solutions = get_object_or_404(course.bundles, pk=pk), "solutions" in request.GET
+    bundle = get_object_or_404(course.bundles, pk=pk)
+    solutions = "solutions" in request.GET
     name = f"{slug_for(bundle.name)}{'-solutions' * solutions}.html"
     return download(name, [handout(bundle, solutions=solutions)])

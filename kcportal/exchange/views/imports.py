@@ -65,7 +65,8 @@ def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     if (button := request.POST.get("do", "")) == "discard":
         discard(shown)
         return redirect("exchange:upload", course.slug)
-    form, mapping = FixForm(request.POST, shown), MappingForm(request.POST, shown)
+    form = FixForm(request.POST, shown)
+    mapping = MappingForm(request.POST, shown)
     if fixes := form.fixes(button):
         previews.fix(shown, form.chosen_rows(), **fixes)
     choices = form.choices(button)

@@ -56,8 +56,9 @@ class Submissions:
 
 
 def read_submissions(files: Sequence[File], *chosen: Any, **named: Any) -> Submissions:
-    """The further arguments are those of `Options`."""
-    found, options = Submissions(), Options(*chosen, **named)
+    """Read logs and Q-matrices. The further arguments are those of `Options`."""
+    found = Submissions()
+    options = Options(*chosen, **named)
     files = [file for file in files if "__MACOSX" not in file.path.parts]
     roots = {file.path.parent for file in files if is_main_table(file)}
     for file in files:

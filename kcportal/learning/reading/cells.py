@@ -27,7 +27,7 @@ _NO_DATE = datetime(1, 1, 1)
 
 
 def identifier(cell: str) -> str:
-    """`439.0` is what a spreadsheet made of 439."""
+    """A cell as an id. `439.0` is what a spreadsheet made of 439."""
     text = one_line(normalize("NFKC", cell[:300]))[:300]
     return "" if text.casefold() in _MISSING else re.sub(r"^(\d+)[.,]0+$", r"\1", text)
 
@@ -41,7 +41,10 @@ def number(cell: str) -> float | None:
 
 
 def share_of(score: str, most: str) -> float | None:
-    """Whether `1,000` is one or a thousand shows only beside the other number."""
+    """A score as a share of its maximum.
+
+    Whether `1,000` is one or a thousand shows only beside the other number.
+    """
     cells = [score.strip(), most.strip()]
     is_grouped = [bool(_THOUSANDS.fullmatch(cell)) for cell in cells]
     if all(g or (number(cell) or 0) >= 10 for cell, g in zip(cells, is_grouped, strict=True)) or (
@@ -55,8 +58,12 @@ def share_of(score: str, most: str) -> float | None:
 
 
 def times_in(cells: Collection[str], told: str = "") -> dict[str, datetime | None]:
-    """A whole column, since one cell cannot tell its unit or which of its numbers is the day."""
-    day_first, counts = _is_day_first(cells, told), {cell: number(cell) for cell in cells}
+    """The times of a whole column.
+
+    One cell cannot tell its unit, or which of its numbers is the day.
+    """
+    day_first = _is_day_first(cells, told)
+    counts = {cell: number(cell) for cell in cells}
     in_days = all(30_000 < count < 70_000 for count in counts.values() if count is not None)
     return {cell: _moment(cell, count, day_first, in_days) for cell, count in counts.items()}
 
@@ -75,7 +82,10 @@ def _is_day_first(cells: Collection[str], told: str) -> bool:
 
 
 def _moment(cell: str, count: float | None, day_first: bool, in_days: bool) -> datetime | None:
-    """A time without a zone counts as UTC. Only the order of times matters."""
+    """Parse a date and time.
+
+    A time without a zone counts as UTC. Only the order of times matters.
+    """
     text = cell.strip()[:60]
     try:
         if count is not None:
@@ -95,7 +105,7 @@ def _moment(cell: str, count: float | None, day_first: bool, in_days: bool) -> d
 
 
 def _from_count(count: float, in_days: bool) -> datetime:
-    """A spreadsheet's days since 1900, or seconds or milliseconds since 1970."""
+    """A time from a spreadsheet's days since 1900, or from seconds or milliseconds since 1970."""
     if in_days:
         count = round((count - 25_569) * 86_400)
     return datetime.fromtimestamp(count / 1000 if count > 1e11 else count, UTC)

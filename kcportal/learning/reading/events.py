@@ -65,11 +65,12 @@ class Options(NamedTuple):
 def read_events(
     sheet: Sheet, file: str, options: Options, code_of: Callable[[str], str] | None = None
 ) -> Events:
-    """`code_of` looks a code state up, for ProgSnap2."""
+    """Read a table's rows as attempts. `code_of` looks a code state up, for ProgSnap2."""
     found = Events()
     rows = _graded(_with_students_apart(list(_rows(sheet, options, found, bool(code_of)))), found)
     full_marks = options.full_marks or _full_marks(rows)
-    has_time, has_order = any(row.time for row in rows), any(r.order is not None for r in rows)
+    has_time = any(row.time for row in rows)
+    has_order = any(r.order is not None for r in rows)
     # A number that counts the attempts at each problem says nothing of the order of problems.
     places = {(row.student, row.order, row.problem) for row in rows}
     found.order_is_assumed = not has_time and (
@@ -94,7 +95,10 @@ def read_events(
 
 
 def _with_students_apart(rows: list[Row]) -> list[Row]:
-    """Letter case does not count, except where ProgSnap2's ids differ in nothing else."""
+    """The events with one spelling for each student.
+
+    Letter case does not count, except where ProgSnap2's ids differ in nothing else.
+    """
     spellings = Counter(student.casefold() for student in {row.student for row in rows})
     return [
         row
@@ -120,7 +124,8 @@ def _rows(sheet: Sheet, options: Options, found: Events, by_state: bool) -> Iter
         if count >= MAX_ROWS:
             raise PastLimit(f"It has more than {MAX_ROWS:,} rows.")
         cell = defaultdict(str, {name: cells[at] for name, at in place.items() if at < len(cells)})
-        student, problem = identifier(cell["student"]), identifier(cell["problem"])
+        student = identifier(cell["student"])
+        problem = identifier(cell["problem"])
         problem = spellings.setdefault(problem.casefold(), problem)
         if any(map(str.strip, cells[len(sheet.header) :])):
             found.left_out["It has more cells than the header has columns."].append(line)
@@ -142,15 +147,19 @@ def _rows(sheet: Sheet, options: Options, found: Events, by_state: bool) -> Iter
 
 
 def _time(cell: dict[str, str]) -> str:
-    """Where the date has a column of its own, the time may be that of the day alone."""
-    time, date = cell["time"].strip(), cell["date"].strip().removesuffix("00:00:00")
+    """A row's time.
+
+    Where the date has a column of its own, the time may be that of the day alone.
+    """
+    time = cell["time"].strip()
+    date = cell["date"].strip().removesuffix("00:00:00")
     if time and not re.search(r"(Z|[+-]\d\d:?\d\d)$", time):
         time += cell["zone"].strip()
     return f"{date} {time}" if re.match(r"\d\d?:|$", time) else time
 
 
 def _code(cell: str) -> str:
-    """PrairieLearn keeps the submitted files in JSON, as base64."""
+    """A row's code. PrairieLearn keeps the submitted files in JSON, as base64."""
     if cell.startswith("{") and '"_files"' in cell:
         with suppress(Refused, ValueError, LookupError, TypeError, RecursionError):
             files = json.loads(cell)["_files"]
@@ -159,7 +168,7 @@ def _code(cell: str) -> str:
 
 
 def _score(cell: dict[str, str], is_summary: bool) -> float | None:
-    """A row that sums up a student's tries stands for the first of them."""
+    """A row's score. A row that sums up a student's tries stands for the first of them."""
     if is_summary:
         tries, eventually = number(cell["tries"]), number(cell["eventually"])
         return None if not tries or eventually is None else float(tries == 1 and eventually == 1)
@@ -201,7 +210,10 @@ def _full_marks(rows: list[Row]) -> float:
 
 
 def _assumed_order(row: Row) -> float:
-    """By assignment and then by problem. Rows that tie keep the order of their import."""
+    """Order rows by assignment and then by problem.
+
+    Those that tie keep the order of their import.
+    """
     return _digits(row.assignment) * 1e7 + _digits(row.problem) if row.assignment else 0
 
 

@@ -16,7 +16,8 @@ _TICKS = ("x", "✓")
 
 
 def read_expert_tags(sheet: Sheet) -> dict[str, list[str]]:
-    header, known = sheet.header, columns_in(sheet.header)
+    header = sheet.header
+    known = columns_in(sheet.header)
     rows = [dict(zip(header, row, strict=False)) for _, row in sheet.rows]
     problem = known["problem"][0]
     listed = find_columns(header, {"kc": "kc, kcs, skill, skills, concept, concepts"}).get("kc", [])

@@ -19,10 +19,13 @@ _MAX_READS = 5_000  # for one object, through its chain of deltas
 
 def _size(data: bytes, first_bits: int) -> tuple[int, bytes]:
     """One of Git's numbers of seven bits a byte, and what follows it."""
-    value, shift, at = data[0] & (1 << first_bits) - 1, first_bits, 0
+    value = data[0] & (1 << first_bits) - 1
+    shift = first_bits
+    at = 0
     while data[at] & 0x80:
         at += 1
-        value, shift = value | (data[at] & 0x7F) << shift, shift + 7
+        value = value | (data[at] & 0x7F) << shift
+        shift = shift + 7
     return value, data[at + 1 :]
 
 
@@ -31,7 +34,8 @@ class _BoundedPack(PackData):
 
     def __init__(self, data: bytes) -> None:
         super().__init__("pack", SHA1, io.BytesIO(data), len(data))
-        self.raw, self.reads = data, 0
+        self.raw = data
+        self.reads = 0
 
     def get_object_at(self, offset: int) -> Any:
         self.reads += 1
@@ -69,7 +73,7 @@ class Repository:
             pack.close()
 
     def files_at(self, commit: str) -> dict[str, bytes]:
-        """None, where the commit is missing or cannot be read."""
+        """The files of a commit, or None where it is missing or cannot be read."""
         try:
             found = self._object(ObjectID(commit.lower().encode()))
             return dict(self._blobs(found.tree)) if isinstance(found, Commit) else {}

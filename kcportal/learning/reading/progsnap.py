@@ -32,7 +32,10 @@ def is_part_of_a_log(file: File, roots: Collection[PurePosixPath]) -> bool:
 
 @contextmanager
 def code_states(main: File, files: Sequence[File]) -> Iterator[Callable[[str], str]]:
-    """The files show the representation, since real exports often have no metadata to name it."""
+    """A lookup of code by its state's id.
+
+    The files show the representation, since real exports often have no metadata to name it.
+    """
     root = main.path.parent
     beside = [
         f._replace(path=f.path.relative_to(root)) for f in files if f.path.is_relative_to(root)
@@ -61,7 +64,10 @@ def _table(file: File) -> dict[str, str]:
 
 
 def _folders(files: Sequence[File]) -> dict[str, list[File]]:
-    """An id may hold slashes, so a file is listed under every folder above it."""
+    """The files by folder.
+
+    An id may hold slashes, so a file is listed under every folder above it.
+    """
     folders = defaultdict(list)
     for file in files:
         if file.path.parts[0].casefold() == "codestates":
@@ -79,7 +85,7 @@ def _contents(files: Sequence[File]) -> dict[str, bytes]:
 
 
 def _joined(contents: Mapping[str, bytes]) -> str:
-    """The source files, or the only file. Others might name the student."""
+    """The code of the source files, or of the only file. Others might name the student."""
     names = [name for name in contents if name.endswith(_SUFFIXES) or len(contents) == 1]
     try:
         return "\n".join(decode(contents[name]) for name in sorted(names))

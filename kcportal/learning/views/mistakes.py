@@ -20,7 +20,10 @@ from kcportal.learning.reteach import costs_by_kc, lessons
 
 
 def _frame(course: Course, pk: int) -> dict[str, Any]:
-    """These pages need the mistakes alone, and do not wait for the rest of the analysis."""
+    """What the pages on mistakes share.
+
+    These pages need the mistakes alone, and do not wait for the rest of the analysis.
+    """
     data_set = get_object_or_404(course.data_sets, pk=pk)
     job = catch_up_mistakes(data_set)
     return {"data_set": data_set, "job": job, "is_behind": bool(job), "report": not job}

@@ -59,7 +59,8 @@ def curves(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 
 @requires(Permission.USE_SUBMISSIONS)
 def candidates(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    context, book = frame(course, pk), SkillBook(course)
+    context = frame(course, pk)
+    book = SkillBook(course)
     if report := context.get("report"):
         page = page_of(request, [each for each in report["candidates"] if each["contrast"]], size=6)
         for each in page:

@@ -45,7 +45,10 @@ def _page(template: str, status: int = 200, **context: object) -> HttpResponse:
 
 @_from_a_platform
 def login(request: HttpRequest, registration: UUID) -> HttpResponse:
-    """A launch needs a cookie. In a frame, a probe finds out whether the browser keeps one."""
+    """Begin a launch.
+
+    A launch needs a cookie. In a frame, a probe finds out whether the browser keeps one.
+    """
     if request.headers.get("Sec-Fetch-Dest") != "iframe" or _PROBE in request.COOKIES:
         return protocol.to_the_platform(request, registration)
     parameters = (request.POST or request.GET).copy()

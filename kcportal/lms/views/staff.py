@@ -25,7 +25,7 @@ _IN_SESSION = "lti_visit"
 @csrf_exempt
 @require_POST
 def enter(request: HttpRequest) -> HttpResponse:
-    """Only from the page that the launch ended on.
+    """Sign a visitor in, but only from the page that the launch ended on.
 
     From anywhere else, someone could hand their own launch to a colleague, who would link it to
     their account. That page has no CSRF cookie, but a browser does not lie about the origin.
@@ -43,7 +43,8 @@ def enter(request: HttpRequest) -> HttpResponse:
 
 
 def connect(request: HttpRequest) -> HttpResponse:
-    user, secret = user_of(request), request.session.get(_IN_SESSION, "")
+    user = user_of(request)
+    secret = request.session.get(_IN_SESSION, "")
     visit = visits.visit_with(secret)
     if request.method == "POST":
         course = course_for(user, request.POST.get("course", ""), Permission.PUBLISH)

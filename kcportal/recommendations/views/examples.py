@@ -21,7 +21,8 @@ from kcportal.recommendations.forms import MarkingForm, OccurrencesForm
 
 @requires(Permission.CURATE)
 def mark(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    activity, book = get_object_or_404(course.activities, pk=pk), catalogue_of(course).skills
+    activity = get_object_or_404(course.activities, pk=pk)
+    book = catalogue_of(course).skills
     lines = marked_lines(Markings(activity.code, [], {}))
     if request.method != "POST":
         choices = sorted((book.name(key), key) for key in book.keys - book.merges.keys())
@@ -44,7 +45,8 @@ def mark(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 @requires(Permission.CURATE)
 @require_POST
 def judge(request: HttpRequest, course: Course, key: str) -> HttpResponse:
-    data, user = valid(OccurrencesForm(request.POST)), user_of(request)
+    data = valid(OccurrencesForm(request.POST))
+    user = user_of(request)
     if data["reject"]:
         rejected = course.activities.filter(pk__in=data["reject"])
         _tell(request, say_where(course, user, key, dict.fromkeys(rejected, ())))
@@ -77,7 +79,8 @@ def delete(request: HttpRequest, course: Course, key: str) -> HttpResponse:
 
 
 def _rails(course: Course, key: str, pks: list[int]) -> Lines:
-    catalogue, activities = catalogue_of(course), course.activities.filter(pk__in=pks[:100])
+    catalogue = catalogue_of(course)
+    activities = course.activities.filter(pk__in=pks[:100])
     lines = {each: list(skill_rail(catalogue, each, key)) for each in activities}
     if not (lines and all(lines.values())):
         raise Conflict("That activity no longer shows this KC.")

@@ -26,7 +26,8 @@ from recommender.patterns.skills import CATCH_ALLS
 @requires(Permission.READ_ACTIVITIES)
 def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     activities = course.activities.select_related("topic", "placement__bundle")
-    shown, form = get_object_or_404(activities, pk=pk), MatchFilter(request.GET)
+    shown = get_object_or_404(activities, pk=pk)
+    form = MatchFilter(request.GET)
     context: dict[str, Any] = {"activity": shown, "form": form}
     try:
         catalogue = catalogue_of(course)
@@ -50,14 +51,15 @@ def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 @requires(Permission.READ_ACTIVITIES)
 def comparison(request: HttpRequest, course: Course, pk: int, other: int) -> HttpResponse:
     activities = course.activities.select_related("topic")
-    left, right = get_object_or_404(activities, pk=pk), get_object_or_404(activities, pk=other)
+    left = get_object_or_404(activities, pk=pk)
+    right = get_object_or_404(activities, pk=other)
     catalogue = _catalogue_asked_for(request, course)
     context = {"comparison": compare(catalogue, left, right), "version": catalogue.version}
     return render(request, "recommendations/compare.html", context)
 
 
 def _catalogue_asked_for(request: HttpRequest, course: Course) -> Catalogue:
-    """That of the active model version, unless the address names another by its number."""
+    """The catalogue of the active version, unless the address names another by its number."""
     if not (number := valid(VersionForm(request.GET))["version"]):
         return catalogue_of(course)
     return Catalogue(get_object_or_404(course.versions, number=number), is_empty=True)
@@ -74,11 +76,13 @@ def rule(request: HttpRequest, course: Course, pk: int, other: int) -> HttpRespo
 @repeatable
 @requires(Permission.READ_ACTIVITIES)
 def paste(request: HttpRequest, course: Course) -> HttpResponse:
-    catalogue, form = catalogue_of(course), PasteForm(request.POST or None)
+    catalogue = catalogue_of(course)
+    form = PasteForm(request.POST or None)
     context: dict[str, Any] = {"form": form, "is_mixed": catalogue.is_mixed}
     context["has_others"] = other_courses(user_of(request), course).exists()
     if form.is_valid():
-        snippet, any_language = form.snippet, form.cleaned_data["any_language"]
+        snippet = form.snippet
+        any_language = form.cleaned_data["any_language"]
         if form.cleaned_data["everywhere"]:
             found = match_everywhere(user_of(request), course, snippet, any_language, top=5)
         else:

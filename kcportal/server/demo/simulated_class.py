@@ -37,11 +37,10 @@ def add_simulated_class(course: Course) -> None:
     )
     kcs, needs = QMatrix.of([sorted(skills_in(parse(each.code, "python"))) for each in challenges])
     is_hard = np.isin(kcs, HARD)
-    ease, rates = (
-        np.where(is_hard, -2.4, 0.05),
-        np.where(is_hard, 0, 0.3 / needs.sum(axis=0) ** 0.7),
-    )
-    log, rng = simulate(needs, ease, rates, STUDENTS, seed=0), random.Random(0)
+    ease = np.where(is_hard, -2.4, 0.05)
+    rates = np.where(is_hard, 0, 0.3 / needs.sum(axis=0) ** 0.7)
+    log = simulate(needs, ease, rates, STUDENTS, seed=0)
+    rng = random.Random(0)
     rows = zip(log.students.tolist(), log.problems.tolist(), log.correct.tolist(), strict=True)
     events = []
     for order, (student, problem, is_correct) in enumerate(rows):

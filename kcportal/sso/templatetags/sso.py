@@ -6,5 +6,5 @@ register = template.Library()
 
 @register.simple_tag
 def provider_name() -> str:
-    """Empty where single sign-on is off."""
+    """What the provider is called, or nothing where single sign-on is off."""
     return settings.OIDC_NAME if settings.OIDC_ISSUER else ""

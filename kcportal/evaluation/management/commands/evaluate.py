@@ -20,7 +20,8 @@ class Command(ModelCommand):
         self.add_format(parser)
 
     def handle(self, *, name: str, **options: Any) -> None:
-        course, style = self.course_with_model(name), options["format"]
+        course = self.course_with_model(name)
+        style = options["format"]
         with progress_bar() as show:
             execute_here(evaluate_course, course, show)
         report = Evaluation.objects.get(course=course).report
@@ -37,7 +38,7 @@ class Command(ModelCommand):
 
 
 def _columns(ranker: dict[str, Any], sought: str, style: str) -> dict[str, Any]:
-    """A table has room for the main figures; CSV and JSON get all of them."""
+    """One ranker's figures. A table has room for the main figures; CSV and JSON get all of them."""
     figures = ranker["finding"][sought]
     if style == "table":
         shown = {m: "{mean:.3f} ({low:.2f}-{high:.2f})".format(**figures[m]) for m in METRICS}

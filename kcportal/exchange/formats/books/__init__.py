@@ -33,7 +33,8 @@ class Shelf:
     """The pages of an upload, in their book's own order."""
 
     def __init__(self, files: Files, progress: Progress) -> None:
-        self._files, self._progress = files, progress
+        self._files = files
+        self._progress = progress
         self.pages: list[Page] = []
         self.skipped: list[Skip] = []
         self._unread = {
@@ -53,7 +54,7 @@ class Shelf:
             yield from ((page, each) for each in found or [Skip("", "It has no program.")])
 
     def _read_sphinx(self) -> None:
-        """Each entry in the topmost table of contents is a chapter."""
+        """Read a Sphinx book. Each entry in the topmost table of contents is a chapter."""
         roots = [path for path in self._unread if path.name == "index.rst"]
         for root in sorted(roots, key=lambda path: (len(path.parts), path)):
             if root in self._unread and (chapters := self._listed_in(root)):
@@ -71,7 +72,8 @@ class Shelf:
         return []
 
     def _read_chapter(self, first: PurePosixPath) -> None:
-        pending, title = [first], ""
+        pending = [first]
+        title = ""
         while pending:
             if (path := pending.pop()) in self._unread and (page := self._page(path)):
                 title = title or plain_title(page.title)
@@ -98,11 +100,15 @@ class Shelf:
         return False
 
     def _read_loose_pages(self) -> None:
-        """Folders are chapters. Where there are none, each page is one."""
+        """Read pages that have no table of contents.
+
+        Folders are chapters. Where there are none, each page is one.
+        """
         if len(self._files) > 1:
             about = is_about_the_repository(self._files, self._unread)
             self._pass_over(about, "It is about the repository, or about the programs beside it.")
-        hints, place = Hints(list(self._unread)), self._place_in_contents()
+        hints = Hints(list(self._unread))
+        place = self._place_in_contents()
         paths = in_teaching_order(self._unread)
         paths.sort(key=lambda path: (place(path), not hints.is_in_a_topic(path)))
         for page in filter(None, map(self._page, paths)):

@@ -27,7 +27,7 @@ _LABEL = re.compile(r"(listing|activecode|example|program) [\d.]+:?", re.IGNOREC
 
 
 def language_of_book(pages: Iterable[Page]) -> str:
-    """The one that most listings declare, or else that the longest seem to be in."""
+    """The language that most listings declare, or else that the longest seem to be in."""
     listings = [block for page in pages for block in page.blocks if isinstance(block, Listing)]
     votes = Counter(known.name for each in listings if (known := language_named(each.language)))
     if not votes:
@@ -37,12 +37,16 @@ def language_of_book(pages: Iterable[Page]) -> str:
 
 
 def activities_of(page: Page, language: str) -> Iterator[Item | Skip]:
-    heading, prose = readable(page.path.stem), list[str]()
-    shown, passed_over, names = set(), 0, Names(page)
+    heading = readable(page.path.stem)
+    prose = list[str]()
+    shown = set()
+    passed_over = 0
+    names = Names(page)
     for part in with_exercises(page.blocks):
         match part:
             case Heading(text=text):
-                heading, prose = plain_title(text), []
+                heading = plain_title(text)
+                prose = []
             case Prose(text=text) if not _LABEL.fullmatch(text):
                 prose.append(text)
             case Exercise():
@@ -87,7 +91,8 @@ class Names:
     """Gives each activity of a page an id of its own."""
 
     def __init__(self, page: Page) -> None:
-        self._page, self._used = page, Counter[str]()
+        self._page = page
+        self._used = Counter[str]()
 
     def item(self, name: str, fields: dict[str, Any]) -> Item:
         slug = slugify(name, allow_unicode=True)[:80]
@@ -98,7 +103,10 @@ class Names:
 
 
 def _language_of_listing(listing: Listing, usual: str) -> str | None:
-    """None for console output, broken code, and fragments too small to teach anything."""
+    """A listing's language.
+
+    None for console output, broken code, and fragments too small to teach.
+    """
     language = language_named(listing.language or usual)
     lines = [line for line in listing.code.split("\n") if line.strip()]
     if not language or len(lines) < 2 or _CONSOLE.match(listing.code):

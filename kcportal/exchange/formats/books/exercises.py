@@ -77,13 +77,18 @@ class Exercise:
         return any(isinstance(b, Prose) and _STARTER.search(b.text) for b in self.asked[-1:])
 
     def _is_its_only_answer(self, block: Listing) -> bool:
-        """Whatever the text before it says, a notebook's last cell may be the solution."""
+        """Whether a listing is an exercise's solution.
+
+        Whatever the text before it says, a notebook's last cell may be the solution.
+        """
         later = self.asked[self.asked.index(block) + 1 :] if block.is_cell else []
         has_more = self.solution or any(isinstance(each, Listing) for each in later)
         return block.is_cell and not has_more
 
     def parts(self, language: str) -> dict[str, str]:
-        statement, starter, solution = [], [], [each.code for each in self.solution or []]
+        statement = []
+        starter = []
+        solution = [each.code for each in self.solution or []]
         for block in self.asked:
             if isinstance(block, Prose):
                 # Text after a cell that may be the solution may explain it.
@@ -106,7 +111,8 @@ class Exercise:
 def with_exercises(blocks: Iterable[Block]) -> Iterator[Heading | Prose | Listing | Exercise]:
     """The blocks of each exercise are gathered into it. It is whole once the next thing comes."""
     exercise: Exercise | None = None
-    heading, latest = "", Prose("")
+    heading = ""
+    latest = Prose("")
     for block in blocks:
         if isinstance(block, Heading | Prose) and _starts_solution(block):
             block = SolutionStart()

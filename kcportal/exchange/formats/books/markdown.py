@@ -45,7 +45,7 @@ def blocks_of(text: str) -> list[Block]:
 
 
 def as_statement(text: str) -> str:
-    """Without pictures, link targets and the marks of headings."""
+    """Markdown without pictures, link targets and the marks of headings."""
     parts = []
     for block in blocks_of(text):
         if isinstance(block, Listing) and (

@@ -99,7 +99,7 @@ def _exercise(element: Element) -> Iterator[Block]:
 
 
 def _right_lines(block: Element) -> list[str]:
-    """Of one block of a Parsons puzzle."""
+    """The correct lines of one block of a Parsons puzzle."""
     lines = [*block.iterfind("cline"), *block.iterfind("choice[@correct='yes']/cline")]
     return [] if block.get("correct") == "no" else [line.text or "" for line in lines]
 

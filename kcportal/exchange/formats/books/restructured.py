@@ -45,7 +45,8 @@ class _AnyDirective(rst.Directive):
 
     def run(self) -> list[nodes.Node]:
         argument = self.block_text.partition("\n")[0].partition("::")[2].strip()
-        lines, options = self.content[bool(argument) :], {}
+        lines = self.content[bool(argument) :]
+        options = {}
         while lines and (option := _OPTION.match(lines[0].strip())):
             options[option[1]] = option[2].strip()
             lines = lines[1:]
@@ -118,7 +119,9 @@ def _is_plain_item(item: nodes.Element, parent: nodes.Element) -> bool:
 
 
 def _directive(found: _Found, level: int) -> Iterator[Block]:
-    name, text, options = found["name"], found["text"], found["options"]
+    name = found["name"]
+    text = found["text"]
+    options = found["options"]
     if name in _LISTINGS:
         yield Listing(text, found["argument"], options.get("caption", ""))
     elif name in _PROGRAMS:
@@ -135,7 +138,10 @@ def _directive(found: _Found, level: int) -> Iterator[Block]:
 
 
 def _program(found: _Found) -> Iterator[Block]:
-    """A statement may stand above `~~~~`, and hidden tests stand below `====`."""
+    """Read a program's directive.
+
+    A statement may stand above `~~~~`, and hidden tests stand below `====`.
+    """
     shown = _split(found["text"], "=")[0]
     *statement, code = _split(shown, "~")
     *_, code = _split(code, r"\^")  # above it is code that is run and not shown
@@ -153,7 +159,10 @@ def _program(found: _Found) -> Iterator[Block]:
 
 
 def _puzzle(found: _Found) -> Iterator[Block]:
-    """A Parsons puzzle lists its solution's blocks in order, among some wrong ones."""
+    """Read a Parsons puzzle.
+
+    A Parsons puzzle lists its solution's blocks in order, among some wrong ones.
+    """
     *statement, code = _split(found["text"], "-")
     blocks = _split(code, "=") if "=====" in code else code.split("\n")
     right = [each.strip("\n") for each in blocks if not re.search(r"# ?(distractor|paired)", each)]
@@ -165,7 +174,10 @@ def _puzzle(found: _Found) -> Iterator[Block]:
 
 
 def _as_one_exercise(blocks: list[Block], name: str) -> Iterator[Block]:
-    """A question's answer stands in a tab beside it. One without a program is no exercise."""
+    """Join a question's blocks into one exercise.
+
+    A question's answer stands in a tab beside it. One without a program is no exercise.
+    """
     starts = [block for block in blocks if isinstance(block, ExerciseStart)]
     answer = next((at for at, b in enumerate(blocks) if isinstance(b, SolutionStart)), len(blocks))
     if sum(isinstance(block, ExerciseStart) for block in blocks[:answer]) > 1:

@@ -77,6 +77,6 @@ class Command(PortalCommand):
                 execute_here(draw_map, course, no_progress)
 
     def _announce(self, sign_ins: SignIns) -> None:
-        """At once, since a password that was never shown is lost."""
+        """Print the sign-ins at once, since a password that was never shown is lost."""
         for username, password in sign_ins.items():
             self.stdout.write(f"Sign in as {username:10} with the password {password}")
