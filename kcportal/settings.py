@@ -65,7 +65,7 @@ INSTALLED_APPS = [
     "kcportal.uploads",
     "kcportal.recommendations",
     "kcportal.bundles",
-    "kcportal.attention",
+    "kcportal.findings",
     "kcportal.audits",
     "kcportal.llm",
     "kcportal.evaluation",

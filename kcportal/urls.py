@@ -13,7 +13,7 @@ urlpatterns = [
     path(COURSE, include("kcportal.recommendations.urls")),
     path(COURSE, include("kcportal.history.urls")),
     path(COURSE, include("kcportal.bundles.urls")),
-    path(COURSE, include("kcportal.attention.urls")),
+    path(COURSE, include("kcportal.findings.urls")),
     path(COURSE, include("kcportal.jobs.urls")),
     path(COURSE, include("kcportal.audits.urls")),
     path(COURSE, include("kcportal.llm.urls")),

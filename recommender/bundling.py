@@ -18,6 +18,7 @@ from scipy import sparse
 from recommender.vectors import Floats, Indices, Mask
 
 _LOWEST_CUT = 0.35
+_FIT_OF_A_MEMBER = 0.85  # of the best fit in its cluster
 _BUNDLES_TO_LEARN_FROM = 5
 _MINORITY = 0.2  # a kind of activity or of bundle that is rarer than this is the exception
 _EXAMPLES_IN_A_SERIES = 3
@@ -153,8 +154,18 @@ class Clustering:
                 seen.add(cluster)
                 yield cluster
 
-    def score(self, one: int, other: int) -> float:
-        return self._edges_of(one).get(other, 0)
+    def strays(self, cluster: Cluster) -> set[int]:
+        """Members that came in with their own kind, and are close to none of the other."""
+        if not self._shape.has_both_kinds or cluster.examples in (0, len(cluster.rows)):
+            return set()
+        fit = {}
+        for row in cluster.rows:
+            others = (
+                mate for mate in cluster.rows if self._is_example[mate] != self._is_example[row]
+            )
+            fit[row] = max(self._edges_of(row).get(other, 0) for other in others)
+        lowest = min(self._cut, _FIT_OF_A_MEMBER * max(fit.values()))
+        return {row for row in fit if fit[row] < lowest}
 
     def _current(self, row: int) -> Cluster:
         if row not in self._clusters:

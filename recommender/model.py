@@ -140,9 +140,7 @@ class Model(ABC):
         return (vector * self.arrays["kc_weights"][groups_of(vector.ids)]).scaled_to(vector.length)
 
     def recurring(self, vector: Vector) -> Vector:
-        """The vector without the patterns that only one program of the course has, where that is
-        known.
-        """
+        """The vector without the patterns that only one program has, where that is known."""
         if "recurring" not in self.arrays:
             return vector
         kept = locate(self.arrays["recurring"], patterns_of(vector.ids))[1]

@@ -1,11 +1,14 @@
-"""Intervals and agreement for small counts, and rounding that adds up."""
+"""Intervals and agreement for small counts, rounding that adds up, and other small sums."""
 
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from scipy.special import betaincinv
+
+from recommender.vectors import Indices
 
 
 class Proportion(NamedTuple):
@@ -39,3 +42,19 @@ def rounded_together(amounts: Sequence[float]) -> list[float]:
     for at in by_remainder[:missing]:
         hundredths[at] += 1
     return [each / 100 for each in hundredths]
+
+
+def pair_hashes(pairs: Indices) -> Indices:
+    """A hash of each pair of numbers, whichever comes first: SplitMix64's mixing."""
+    low, high = np.sort(pairs, axis=1).astype(np.uint64).T
+    mixed = (low << np.uint64(32)) + high
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    hashes: Indices = mixed >> np.uint64(33)
+    return hashes
+
+
+def medoid(sets: Sequence[set[str]]) -> int:
+    """The place of the set that is most like the others, by Jaccard's index."""
+    likeness = [sum(len(a & b) / (len(a | b) or 1) for b in sets) for a in sets]
+    return likeness.index(max(likeness))

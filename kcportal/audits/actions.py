@@ -3,7 +3,7 @@ from typing import Any
 from django.db import transaction
 
 from kcportal.accounts.models import User
-from kcportal.audits.models import Handout, Source, Verdict, VerdictQuerySet
+from kcportal.audits.models import Assignment, Source, Verdict, VerdictQuerySet
 from kcportal.common.errors import Refused
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import catalogue_of
@@ -25,17 +25,17 @@ def give_verdict(judge: User, activity: Activity, recommended: Activity, **opini
     comparison = compare(catalogue, activity, recommended)
     with transaction.atomic():
         course.lock()
-        handouts = judge.handouts.filter(activity__in=both, recommended__in=both)
+        assignments = judge.assignments.filter(activity__in=both, recommended__in=both)
         earlier = own_verdicts(judge, *both).first()
-        handout = handouts.last()
-        handouts.update(is_open=False, is_skipped=False)
+        assignment = assignments.last()
+        assignments.update(is_open=False, is_skipped=False)
         verdict = Verdict(
             pk=earlier.pk if earlier else None,
             course=course,
             judge=judge,
             activity=activity,
             recommended=recommended,
-            source=next((each.source for each in (earlier, handout) if each), Source.CHOSEN),
+            source=next((each.source for each in (earlier, assignment) if each), Source.CHOSEN),
             model_version=catalogue.version.number,
             activity_code=activity.code,
             recommended_code=recommended.code,
@@ -47,5 +47,5 @@ def give_verdict(judge: User, activity: Activity, recommended: Activity, **opini
     return verdict
 
 
-def skip(handout: Handout) -> None:
-    Handout.objects.filter(pk=handout.pk, is_open=True).update(is_open=False, is_skipped=True)
+def skip(assignment: Assignment) -> None:
+    Assignment.objects.filter(pk=assignment.pk, is_open=True).update(is_open=False, is_skipped=True)

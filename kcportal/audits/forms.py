@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from kcportal.audits.models import Handout, Source, Verdict
+from kcportal.audits.models import Assignment, Source, Verdict
 from kcportal.courses.forms import TopicFilter
 from kcportal.recommendations.entries import Entry
 
@@ -26,13 +26,13 @@ class VerdictForm(forms.ModelForm[Verdict]):
         fields = ["rating", "misleading", "note", "better"]
         widgets = {"note": forms.TextInput({"autocomplete": "off"})}
 
-    def __init__(self, data: Any, handout: Handout, earlier: Verdict | None) -> None:
-        self.revisions = f"{handout.activity.revision} {handout.recommended.revision}"
+    def __init__(self, data: Any, assignment: Assignment, earlier: Verdict | None) -> None:
+        self.revisions = f"{assignment.activity.revision} {assignment.recommended.revision}"
         # The ids tell pairs apart, so that a half-written note stays with its own.
-        ids = f"pair-{handout.pk}-%s"
+        ids = f"pair-{assignment.pk}-%s"
         super().__init__(data, instance=earlier, initial={"seen": self.revisions}, auto_id=ids)
         self.fields["better"] = forms.ModelChoiceField(
-            handout.course.activities.all(), required=False
+            assignment.course.activities.all(), required=False
         )
 
     def offer(self, entries: list[Entry], choose_first: bool = False) -> None:

@@ -42,21 +42,21 @@ class Pair(models.Model):
         return frozenset((self.activity_id, self.recommended_id))
 
 
-class HandoutManager(models.Manager["Handout"]):
-    def get_queryset(self) -> models.QuerySet[Handout]:
+class AssignmentManager(models.Manager["Assignment"]):
+    def get_queryset(self) -> models.QuerySet[Assignment]:
         return super().get_queryset().filter(BOTH_PRESENT)
 
 
-class Handout(Pair):
+class Assignment(Pair):
     """A pair that is reserved for one judge for a while."""
 
-    course = models.ForeignKey(Course, models.CASCADE, related_name="handouts")
-    judge = models.ForeignKey(User, models.CASCADE, related_name="handouts")
+    course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
+    judge = models.ForeignKey(User, models.CASCADE, related_name="assignments")
     handed_at = models.DateTimeField(default=timezone.now)
     is_open = models.BooleanField(default=True)
     is_skipped = models.BooleanField(default=False)
 
-    objects = HandoutManager()
+    objects = AssignmentManager()
 
     class Meta:
         ordering = ["pk"]

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from kcportal.accounts.models import User
-from kcportal.audits.models import BriefVerdict, Handout, Source, Verdict
+from kcportal.audits.models import Assignment, BriefVerdict, Source, Verdict
 from kcportal.courses.models import Course, Topic
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.entries import Entry
@@ -18,7 +18,7 @@ from kcportal.recommendations.models import Ruling
 from kcportal.recommendations.neighbours import graph_of
 from recommender.judgements import informativeness
 from recommender.ranking import first_matches
-from recommender.vectors import Indices
+from recommender.statistics import pair_hashes
 
 AUDITED_RANKS = 3
 LEASE = timedelta(minutes=15)
@@ -40,16 +40,16 @@ class Candidate(NamedTuple):
         return 2 if self.draw % OVERLAP_EVERY == 0 else 1
 
 
-def next_pair(course: Course, judge: User, random: bool, topic: Topic | None) -> Handout | None:
+def next_pair(course: Course, judge: User, random: bool, topic: Topic | None) -> Assignment | None:
     """The judge's next pair. It stays the same until it is judged or skipped."""
     catalogue = catalogue_of(course)
     source = (Source.RANDOM_IN_TOPIC if topic else Source.RANDOM) if random else Source.DOUBTFUL
     candidates = catalogue.derived(_Pool).candidates(random, topic)
     with transaction.atomic():
         course.lock()
-        mine = Handout.objects.filter(course=course, judge=judge)
+        mine = Assignment.objects.filter(course=course, judge=judge)
         judged, held = _taken(course, judge)
-        skipped = {handout.pair for handout in mine.filter(is_skipped=True)}
+        skipped = {assignment.pair for assignment in mine.filter(is_skipped=True)}
         # Each of the judge's tabs keeps its pair, so that every one of them can be answered.
         leased = mine.filter(is_open=True, source=source, handed_at__gt=timezone.now() - LEASE)
         for current in leased.filter(activity__topic=topic) if topic else leased:
@@ -67,7 +67,7 @@ def next_pair(course: Course, judge: User, random: bool, topic: Topic | None) ->
             judges = {verdict.judge_id for verdict in verdicts} | held[candidate.pair]
             is_free = judge.pk not in judges and len(judges) < candidate.judges_wanted
             if is_free and candidate.pair not in skipped:
-                handout, _ = course.handouts.update_or_create(
+                assignment, _ = course.assignments.update_or_create(
                     activity_id=candidate.activity.pk,
                     recommended_id=candidate.recommended.pk,
                     judge=judge,
@@ -75,7 +75,7 @@ def next_pair(course: Course, judge: User, random: bool, topic: Topic | None) ->
                     is_open=True,
                     defaults={"handed_at": timezone.now()},
                 )
-                return handout
+                return assignment
     return None
 
 
@@ -91,9 +91,9 @@ def _taken(
     """Each pair's verdicts, and the other people who are looking at it now."""
     judged = Verdict.objects.fresh().filter(course=course).by_pair()
     held = defaultdict(set)
-    live = course.handouts.filter(is_open=True, handed_at__gt=timezone.now() - LEASE)
-    for handout in live.exclude(judge=judge):
-        held[handout.pair].add(handout.judge_id)
+    live = course.assignments.filter(is_open=True, handed_at__gt=timezone.now() - LEASE)
+    for assignment in live.exclude(judge=judge):
+        held[assignment.pair].add(assignment.judge_id)
     return judged, held
 
 
@@ -119,7 +119,7 @@ class _Pool:
         is_shown = (ranks == 1) | (scores >= catalogue.thresholds.weak_below)
         self._pairs = np.array([rows, others]).T[is_shown]
         self._doubts = informativeness(rows, scores, ranks)[is_shown]
-        self._draws = _draws(catalogue.pks[self._pairs])
+        self._draws = pair_hashes(catalogue.pks[self._pairs])
         self._topics = np.array([entry.topic_id or 0 for entry in self._entries], int)
 
     def candidates(self, random: bool, topic: Topic | None) -> Iterator[Candidate]:
@@ -130,13 +130,3 @@ class _Pool:
         for at in order:
             activity, recommended = (self._entries[row] for row in self._pairs[at])
             yield Candidate(activity, recommended, int(self._draws[at]))
-
-
-def _draws(pairs: Indices) -> Indices:
-    """A hash of each pair of numbers, whichever comes first: SplitMix64's mixing."""
-    low, high = np.sort(pairs, axis=1).astype(np.uint64).T
-    mixed = (low << np.uint64(32)) + high
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    draws: Indices = mixed >> np.uint64(33)
-    return draws

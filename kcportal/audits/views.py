@@ -8,7 +8,7 @@ from django.urls import reverse
 from kcportal.accounts.access import user_of
 from kcportal.audits.actions import give_verdict, own_verdicts, skip
 from kcportal.audits.forms import QueueFilter, SearchForm, VerdictForm
-from kcportal.audits.models import Handout, Source
+from kcportal.audits.models import Assignment, Source
 from kcportal.audits.queue import next_pair
 from kcportal.audits.results import Results, in_full
 from kcportal.common.errors import Conflict
@@ -37,59 +37,63 @@ def queue(request: HttpRequest, course: Course) -> HttpResponse:
 @requires(Permission.AUDIT)
 def pair(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     judge = user_of(request)
-    handout = get_object_or_404(Handout._base_manager, course=course, pk=pk, judge=judge)
-    if handout.activity.is_deleted or handout.recommended.is_deleted:
+    assignment = get_object_or_404(Assignment._base_manager, course=course, pk=pk, judge=judge)
+    if assignment.activity.is_deleted or assignment.recommended.is_deleted:
         raise Conflict("One of the two has been deleted, so there is nothing to judge.")
     if request.method != "POST":
-        return _show(request, course, handout)
+        return _show(request, course, assignment)
     if "skip" in request.POST:
-        skip(handout)
+        skip(assignment)
     else:
-        opinion = valid(VerdictForm(request.POST, handout, None))
+        opinion = valid(VerdictForm(request.POST, assignment, None))
         del opinion["seen"]
-        give_verdict(judge, handout.activity, handout.recommended, **opinion)
+        give_verdict(judge, assignment.activity, assignment.recommended, **opinion)
     return redirect(reverse("audits:queue", args=[course.slug], query=request.GET))
 
 
 @requires(Permission.AUDIT)
 def better(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     """The list of better matches, for the words that the judge is typing."""
-    handout = get_object_or_404(course.handouts, pk=pk, judge=user_of(request))
+    assignment = get_object_or_404(course.assignments, pk=pk, judge=user_of(request))
     words = valid(SearchForm(request.GET))["q"]
-    form = VerdictForm(None, handout, None)
-    form.offer(_better_matches(handout, words), choose_first=bool(words))
+    form = VerdictForm(None, assignment, None)
+    form.offer(_better_matches(assignment, words), choose_first=bool(words))
     return HttpResponse(str(form["better"]))
 
 
-def _better_matches(handout: Handout, words: str) -> list[Entry]:
+def _better_matches(assignment: Assignment, words: str) -> list[Entry]:
     """Candidates for a better match, the likeliest first: any that have the words, if given."""
-    catalogue = catalogue_of(handout.course)
-    activity = handout.activity
+    catalogue = catalogue_of(assignment.course)
+    activity = assignment.activity
     if words:
-        pks = search(handout.course.activities.all(), words).values_list("pk", flat=True)
+        pks = search(assignment.course.activities.all(), words).values_list("pk", flat=True)
         scores = 1 + catalogue.scores(catalogue.vector_of(activity))
         rows = best(scores, np.isin(catalogue.pks, list(pks)), _MATCHES_OFFERED)
         entries = [catalogue.entries[row] for row in rows]
     else:
         entries = [match.entry for match in recommend(catalogue, activity, top=_MATCHES_OFFERED)]
-    return [entry for entry in entries if entry.pk not in handout.pair]
+    return [entry for entry in entries if entry.pk not in assignment.pair]
 
 
-def _show(request: HttpRequest, course: Course, handout: Handout | None) -> HttpResponse:
+def _show(request: HttpRequest, course: Course, assignment: Assignment | None) -> HttpResponse:
     judge = user_of(request)
-    before = course.handouts.filter(judge=judge, is_open=False)
+    before = course.assignments.filter(judge=judge, is_open=False)
     context: dict[str, Any] = {
         "filter": QueueFilter(request.GET, course),
         "judged": course.verdicts.filter(judge=judge).count(),
-        "previous": (before.filter(pk__lt=handout.pk) if handout else before).last(),
+        "previous": (before.filter(pk__lt=assignment.pk) if assignment else before).last(),
     }
-    if handout:
+    if assignment:
         catalogue = catalogue_of(course)
-        left = handout.activity
-        right = handout.recommended
-        form = VerdictForm(None, handout, own_verdicts(judge, left, right).first())
-        form.offer(_better_matches(handout, ""))
-        context |= {"handout": handout, "form": form, "comparison": compare(catalogue, left, right)}
+        left = assignment.activity
+        right = assignment.recommended
+        form = VerdictForm(None, assignment, own_verdicts(judge, left, right).first())
+        form.offer(_better_matches(assignment, ""))
+        context |= {
+            "assignment": assignment,
+            "form": form,
+            "comparison": compare(catalogue, left, right),
+        }
     return render(request, "audits/queue.html", context)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from kcportal.accounts.models import User
 from kcportal.bundles.actions import Offer, accept
 from kcportal.bundles.models import Bundle, members_by_bundle, pairs_kept_apart
-from kcportal.bundles.naming import shared_kcs, shared_phrase
+from kcportal.bundles.naming import shared_kcs
 from kcportal.common.errors import Refused
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.comparison import PATTERNS_OF_A_STRONG_MATCH, Share
@@ -28,9 +28,8 @@ from recommender.bundling import (
     shape_of_course,
 )
 from recommender.patterns.skills import MECHANICS
+from recommender.phrases import shared_phrase
 from recommender.vectors import Floats, Vector
-
-_FIT_OF_A_MEMBER = 0.85  # of the best fit in its proposal
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,9 @@ class Proposal:
         """What its members share: words, a KC, or both. A plain KC gets its topic before it."""
         if self.bundle:
             return self.bundle.name
-        phrase = shared_phrase(self.catalogue, self.everyone, self._vectors)
+        titles = [entry.title for entry in self.everyone]
+        size = len(self.catalogue.entries)
+        phrase = shared_phrase(titles, self._vectors, self.catalogue.frequencies, size)
         lead = next(iter(self._shares), None)
         if lead and not (lead.is_catch_all or lead.key in MECHANICS):
             parts = [phrase if phrase.lower() not in lead.name.lower() else "", lead.name]
@@ -193,7 +194,7 @@ class Proposer:
             return None
         entries = self.catalogue.entries
         placed = [row for row in cluster.rows if row in self.bundle_of]
-        fitting = set(cluster.rows) - set(placed) - self._strays(cluster)
+        fitting = set(cluster.rows) - set(placed) - self._clustering.strays(cluster)
         if not (loose := sorted(fitting, key=self._difficulty)) or len(loose + placed) < 2:
             return None
         return Proposal(
@@ -203,22 +204,6 @@ class Proposer:
             [entries[row] for row in placed],
             cluster.similarity,
         )
-
-    def _strays(self, cluster: Cluster) -> set[int]:
-        """Members that came in with their own kind, and are close to none of the other."""
-        is_example = self.catalogue.is_example
-        score = self._clustering.score
-        if not self.shape.has_both_kinds or cluster.examples in (0, len(cluster.rows)):
-            return set()
-        fit = {
-            row: max(
-                score(row, mate) for mate in cluster.rows if is_example[mate] != is_example[row]
-            )
-            for row in cluster.rows
-        }
-        return {
-            row for row in fit if fit[row] < min(self.cut, _FIT_OF_A_MEMBER * max(fit.values()))
-        }
 
     def _is_complete(self, cluster: Cluster) -> bool:
         """Whether a cluster has the kinds of activity that a bundle needs.

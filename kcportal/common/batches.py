@@ -72,7 +72,7 @@ def prepared_update(model: type[models.Model], rows: Sequence[models.Model]) -> 
     ]
 
     def update() -> None:
-        with connection.cursor() as cursor:
+        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             cursor.executemany(statement, values)
 
     return update

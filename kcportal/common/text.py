@@ -14,8 +14,7 @@ _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 def decode(data: bytes, stray: str = "\ufffd") -> str:
-    """Bytes as text, by its byte-order mark, or else as UTF-8, what its first lines declare, or
-    Windows-1252.
+    """Bytes as text, by a byte-order mark, or as UTF-8, a declared encoding or Windows-1252.
 
     A few stray bytes do not change how the rest is read. Each becomes `stray`.
     """

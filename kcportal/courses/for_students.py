@@ -10,6 +10,7 @@ from pygments.token import Comment, String
 
 from kcportal.courses.markings import squeezed
 from kcportal.courses.models import Activity, Kind
+from recommender.learning.submissions import Submission
 from recommender.model import Document
 from recommender.syntax import LANGUAGES, parse
 from recommender.syntax.source import split_lines
@@ -86,6 +87,8 @@ def solves(example: Activity, challenge: Activity) -> bool:
         return False
     if gives_away(example.code, challenge):
         return True
+    if challenge.code and _without_names(challenge) in _without_names(example):
+        return True
     wording = f"{challenge.title} {challenge.statement} {challenge.starter}"
     asked_for = set(re.findall(r"\w+", wording))
     if challenge.code:
@@ -94,6 +97,12 @@ def solves(example: Activity, challenge: Activity) -> bool:
         stubs = _functions_in(challenge.starter, challenge.language)
         asked_for = stubs.union(_NAMED_AS_CODE.findall(challenge.statement))
     return not asked_for.isdisjoint(_functions_in(example.code, example.language))
+
+
+def _without_names(activity: Activity) -> str:
+    """A program's tokens, with all variables alike."""
+    tokens = Submission(activity.code, activity.language).tokens
+    return " ".join("_" if t.sort == "variable" else t.text for t in tokens if t.sort != "indent")
 
 
 def _functions_in(code: str, language: str) -> set[str]:

@@ -7,7 +7,7 @@ write is all or nothing, and still holds the database's lock only for moments.
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 from django.db import transaction
@@ -17,6 +17,7 @@ from kcportal.common.batches import delete_in_batches
 from kcportal.common.erasure import erase_deleted_rows
 from kcportal.courses.models import Course
 
+_LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)  # by the clock of any process
 _LIFE = timedelta(days=1)  # of an area whose process was killed
 _TRIES_WITHOUT_THE_LOCK = 2
 _PURGED_AT_ONCE = 2_000  # activities or attempts
@@ -24,10 +25,10 @@ _PURGED_AT_ONCE = 2_000  # activities or attempts
 Result = TypeVar("Result")
 
 
-def hide(course: Course, life: timedelta = timedelta()) -> Course:
-    """Hide a course. It gives up its address, and is purged once its life is over."""
+def hide(course: Course, purge_at: datetime = _LONG_AGO) -> Course:
+    """Hide a course. It gives up its address, and is purged from that time on."""
     course.slug = uuid.uuid4().hex
-    course.purge_at = timezone.now() + life
+    course.purge_at = purge_at
     course.save()
     return course
 
@@ -56,7 +57,7 @@ def purge_what_is_due() -> None:
 @contextmanager
 def staging_area() -> Iterator[Course]:
     """A new hidden course. Whatever it still holds at the end is deleted."""
-    area = hide(Course(), _LIFE)
+    area = hide(Course(), timezone.now() + _LIFE)
     try:
         yield area
     finally:
@@ -67,7 +68,7 @@ def staging_area() -> Iterator[Course]:
 def staged_write(
     course: Course,
     stage: Callable[[Course], Callable[[], Result]],
-    state: Callable[[], object] = tuple,
+    state: Callable[[], object],
 ) -> Result:
     """Make a large write, all or nothing.
 

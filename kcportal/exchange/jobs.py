@@ -1,14 +1,17 @@
 """An upload is read into a preview by one job, and imported from that preview by another."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 from django.db import transaction
 
-from kcportal.common.batches import delete_in_batches, write_in_batches
+from kcportal.common.batches import create_in_batches
 from kcportal.common.erasure import erase_deleted_rows
 from kcportal.common.errors import Refused
 from kcportal.common.text import storable
 from kcportal.courses.models import Activity, Course
+from kcportal.courses.staging import staging_area
 from kcportal.exchange.choices import Choices, places_of, read_as_chosen
 from kcportal.exchange.copying import copy_course
 from kcportal.exchange.formats.columns import Columns, signature
@@ -36,41 +39,42 @@ def preview_upload(run: Run) -> None:
         PreviewRow(status=Status.SKIPPED, source=source, remark=reason, handle=handle)
         for source, reason, handle in reading.skipped
     ]
-    _replace_rows(run, upload, rows)
-    with transaction.atomic():
-        run.finish(f"Read {len(reading.records):,} activities.")
-        # Tables beside a book or beside programs are data, and need no mapping.
-        has_no_rows = {record.key_from for record in reading.records} == {KeyFrom.PATH}
-        offered = [*dict.fromkeys([*list(columns.seen)[:100], *columns.used.values()])]
-        upload.findings = {
-            "columns": [] if has_no_rows else [storable(column) for column in offered],
-            "places": sorted({p for row in rows if row.record for p in places_of(row.source)})[
-                :2000
-            ],
-            "mapping": {name: storable(column) for name, column in columns.used.items()},
-        }
-        upload.save(update_fields=["findings"])
+    _keep_fixes(upload, rows)
+    with staging_area() as area:
+        fresh = area.uploads.create(user=upload.user, purpose=upload.purpose, size=0)
+        stale = area.uploads.create(user=upload.user, purpose=upload.purpose, size=0)
+        for row in rows:
+            row.upload = fresh
+        create_in_batches(rows)
+        with transaction.atomic():
+            run.finish(f"Read {len(reading.records):,} activities.")
+            upload.rows.update(upload=stale)
+            fresh.rows.update(upload=upload)
+            upload.findings = _findings(reading.records, rows, columns)
+            upload.save(update_fields=["findings"])
 
 
-def _replace_rows(run: Run, upload: Upload, rows: list[PreviewRow]) -> None:
-    """Store a new preview.
+def _findings(
+    records: Sequence[Record], rows: Sequence[PreviewRow], columns: Columns
+) -> dict[str, Any]:
+    # Tables beside a book or beside programs are data, and need no mapping.
+    has_no_rows = {record.key_from for record in records} == {KeyFrom.PATH}
+    offered = dict.fromkeys([*list(columns.seen)[:100], *columns.used.values()])
+    places = {place for row in rows if row.record for place in places_of(row.source)}
+    return {
+        "columns": [] if has_no_rows else [storable(column) for column in offered],
+        "places": sorted(places)[:2000],
+        "mapping": {name: storable(column) for name, column in columns.used.items()},
+    }
 
-    The person's fixes stay. Until new findings are saved, the upload cannot be confirmed.
-    """
+
+def _keep_fixes(upload: Upload, rows: Sequence[PreviewRow]) -> None:
+    """Carry over what the person set in the preview that these rows replace."""
     earlier = {row.source: row for row in upload.rows.exclude(fixes={}, file_wins=False)}
     for row in rows:
-        row.upload = upload
         if (old := earlier.get(row.source)) and row.record:
             row.fixes = old.fixes
             row.file_wins = old.file_wins and old.conflicts == row.conflicts
-    Upload.objects.filter(pk=upload.pk).update(findings=upload.findings | {"is_partial": True})
-    delete_in_batches(upload.rows.all())
-
-    def save(batch: list[PreviewRow]) -> None:
-        run.confirm()
-        PreviewRow.objects.bulk_create(batch)
-
-    write_in_batches(rows, save)
 
 
 def _row(as_read: Record, step: Step) -> PreviewRow:

@@ -31,9 +31,7 @@ def last_said(activity: Activity) -> dict[str, str]:
 
 
 def is_related(record: Record, activity: Activity) -> bool:
-    """Whether a record is a version of an activity: by its statement, a telling title, or most of
-    its lines.
-    """
+    """Whether both share their statement, a telling title, or most of their lines."""
     telling = ["code", "statement"]
     if record.key_from != KeyFrom.PATH and not says_nothing(record.values.get("title", "")):
         telling.append("title")
@@ -62,9 +60,7 @@ class _Matcher:
         self._keys = set(self._by_key)
 
     def matches(self, records: Sequence[Record]) -> Iterator[Match]:
-        """Match each record, by the surest evidence first, so that a weaker one cannot take its
-        activity.
-        """
+        """Match each record. Sure evidence goes first, so that a weaker one takes nothing."""
         self._keys |= {record.key for record in records}
         self._predecessors = self._former_names(records)
         found: dict[int, Activity] = {}

@@ -45,8 +45,7 @@ def fix(
 
 
 def confirm(upload: Upload, user: User) -> Job:
-    if not upload.is_busy and upload.findings.get("is_partial"):
-        raise Refused("Reading this upload was cut short. Discard it, and upload it again.")
+
     if not upload.is_busy and not upload.rows.exclude(status=Status.SKIPPED).exists():
         raise Refused("This upload holds no activities.")
     return start(import_upload, upload, user)

@@ -88,7 +88,7 @@ def current_values(course: Course, keys: Iterable[str]) -> dict[str, Any]:
 
 
 def by_fact(keyed: Mapping[str, Any]) -> Iterator[tuple[Fact, Values]]:
-    """The values, grouped by fact in the order of declaration, which is that of their dependencies."""
+    """The values by fact. A fact is declared, and so comes, after those that it depends on."""
     grouped: dict[str, dict[str, Any]] = defaultdict(dict)
     for key, value in keyed.items():
         name, subject = key.split(maxsplit=1)

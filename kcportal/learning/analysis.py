@@ -16,6 +16,7 @@ from recommender.learning.log import FEWEST_STUDENTS
 from recommender.learning.q_matrices import QMatrix, nodes_in, random_tags, shown_by, skills_in
 from recommender.model import Progress, within
 from recommender.patterns.fine import fine_kcs
+from recommender.statistics import medoid
 
 _FAILURES_READ = 40
 
@@ -118,5 +119,4 @@ def _typical(firsts: FirstAttempts, rows: list[int]) -> str:
     written = [firsts.submissions[row] for row in rows if firsts.submissions[row].code]
     chosen = [each for each in written if not each.error_line] or written
     kcs = [{kc.pattern for kc in fine_kcs(each.tree)} for each in chosen]
-    likeness = [sum(len(a & b) / (len(a | b) or 1) for b in kcs) for a in kcs]
-    return chosen[int(np.argmax(likeness))].code if chosen else ""
+    return chosen[medoid(kcs)].code if chosen else ""

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
+from django.db import transaction
+
 from kcportal.common.batches import delete_in_batches, write_in_batches
 from kcportal.jobs.derived import basis_of
 from kcportal.jobs.runs import Run
@@ -43,7 +45,9 @@ def diagnose(data_set: DataSet, run: Run, progress: Progress) -> None:
         write_in_batches(list(case.mistakes()), save)
         found = {"language": case.language, "outcomes": case.outcomes(), "ways": case.ways()}
         data_set.problems.filter(pk=problem.pk).update(**found)
-    stored.update(mistakes_basis=basis)
+    with transaction.atomic():
+        run.confirm()
+        stored.update(mistakes_basis=basis)
     data_set.mistakes_basis = basis
 
 
@@ -52,7 +56,7 @@ class _Case:
 
     def __init__(self, problem: Problem) -> None:
         self._histories: dict[str, list[Attempt]] = defaultdict(list)
-        for attempt in problem.attempts.all():
+        for attempt in problem.saved_attempts:
             self._histories[attempt.student].append(attempt)
         attempts = [attempt for history in self._histories.values() for attempt in history]
         self._passing = [attempt for attempt in attempts if attempt.is_correct and attempt.code]

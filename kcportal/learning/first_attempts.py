@@ -33,7 +33,7 @@ class FirstAttempts:
         """For each problem, some correct solutions, or else the code of its linked activity."""
         found = []
         for problem, language in zip(self.problems, self.languages, strict=True):
-            right = problem.attempts.filter(is_correct=True).exclude(code="").order_by("pk")
+            right = problem.saved_attempts.filter(is_correct=True).exclude(code="").order_by("pk")
             trees = [
                 Submission(code, language).tree
                 for code in right.values_list("code", flat=True)[:_SOLUTIONS_READ]

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Max
 
 from kcportal.common.edits import Edit
 from kcportal.common.errors import Refused
@@ -61,9 +62,7 @@ class Group:
 
     @cached_property
     def illustration(self) -> Illustration:
-        """One of its mistakes, from the problem where it is commonest and best with the student's
-        own repair.
-        """
+        """A mistake from the problem where it is commonest, best with its student's repair."""
         problems = Counter(member.problem for member in self.members)
         change = self.change
         chosen = max(
@@ -132,9 +131,8 @@ class Grouper:
         large = [each.pk for each in problems if each.has_figures]
         groups: dict[str, Group] = {}
         merged = defaultdict(set)
-        for (at, kind, kc), members in _members(
-            tuple(large), self._data_set.mistakes_basis
-        ).items():
+        state = self._data_set.mistakes_basis, Mistake.objects.aggregate(last=Max("pk"))["last"]
+        for (at, kind, kc), members in _members(tuple(large), state).items():
             key, name = self.key_and_name(at, kind, kc)
             group = groups.setdefault(
                 key if problem else name, Group(key, name, key.partition("-")[2])
@@ -153,8 +151,8 @@ class Grouper:
 
 
 @lru_cache(maxsize=4)
-def _members(problems: tuple[int, ...], basis: str) -> dict[tuple[int, str, str], list[Member]]:
-    """The stored mistakes by problem, kind and KC. They change only with their basis."""
+def _members(problems: tuple[int, ...], state: object) -> dict[tuple[int, str, str], list[Member]]:
+    """The stored mistakes by problem, kind and KC. `state` differs once they are found anew."""
     rows = Mistake.objects.filter(attempt__problem__in=problems).order_by("pk")
     columns = (
         "pk",

@@ -121,9 +121,7 @@ def _settings_of(data_set: DataSet) -> dict[str, Any]:
 
 @receiver(activities_changed)
 def link_new_activities(course: Course, **_: object) -> None:
-    """Link problems to the activities of their ids, for a course that is imported after its
-    submissions.
-    """
+    """Link problems by id, for a course that is imported after its submissions."""
     namesakes = course.activities.filter(key=OuterRef("key")).values("pk")
     loose = Problem.objects.filter(data_set__course=course, activity=None, is_linked_by_hand=False)
     loose.update(activity=Subquery(namesakes))

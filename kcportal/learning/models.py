@@ -61,6 +61,11 @@ class Problem(models.Model):
         return f"Problem {self.key}" if self.key.isdecimal() else self.key
 
     @property
+    def saved_attempts(self) -> models.QuerySet["Attempt"]:
+        """Its attempts, without those that an import is still staging."""
+        return self.attempts.filter(data_set=self.data_set_id)
+
+    @property
     def has_figures(self) -> bool:
         return bool(self.outcomes.get("tried", 0) >= FEWEST_STUDENTS)
 

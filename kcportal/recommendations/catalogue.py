@@ -267,6 +267,6 @@ def catalogue_of(course: Course) -> Catalogue:
 
 
 def complete_catalogue_of(course: Course) -> Catalogue:
-    """The catalogue with all vectors computed, for commands and jobs that cannot count on a worker."""
+    """The catalogue with every vector computed, for those who cannot count on a worker."""
     refresh_vectors(require_version(course))
     return catalogue_of(course)

@@ -12,9 +12,7 @@ from kcportal.recommendations.versions import active_version, require_version
 
 @job_kind("vectors", Queue.QUICK)
 def update_vectors(run: Run) -> None:
-    """Compute one batch of vectors, and queue the rest, so that a large import does not hold the
-    queue.
-    """
+    """Compute one batch and queue the rest, so that a large import does not hold the queue."""
     course = run.job.course
     count = refresh_vectors(require_version(course), run.progress, most=BATCH)
     with transaction.atomic():

@@ -27,7 +27,7 @@ def active_version(course: Course) -> ModelVersion | None:
 
 
 def active_plans(course: Course) -> list[Plan]:
-    """The discovered KCs, read apart from the model so that they outlive a change of the extractor."""
+    """The discovered KCs, read without the model so that they outlive its extractor."""
     files = ModelFile.objects.filter(version__course=course, version__is_active=True)
     return [
         Plan(**each)

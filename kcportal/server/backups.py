@@ -22,6 +22,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from kcportal.common.batches import read_snapshot
 from kcportal.common.errors import Refused
+from kcportal.courses.staging import purge_what_is_due
 
 FORMAT_VERSION = 1
 # What is only passing through. An upload may still hold students' real ids.
@@ -47,6 +48,7 @@ def _our_apps() -> set[str]:
 
 def back_up(path: Path) -> None:
     """Write a backup. The file appears whole or not at all, and only its owner may read it."""
+    purge_what_is_due()  # so that it holds nothing that was deleted
     leaves = MigrationExecutor(connection).loader.graph.leaf_nodes()
     ours = [model for model in apps.get_models() if model._meta.app_label in _our_apps()]
     tables = {m._meta.label_lower: m for m in ours if m._meta.label_lower not in _LEFT_OUT}

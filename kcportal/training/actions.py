@@ -22,7 +22,7 @@ def train_now(
     course: Course, method: str = DEFAULT_METHOD, seed: int = 0, watch: Progress = no_progress
 ) -> Job:
     cancel(jobs_of(train_course, course), "Superseded by a training from the command line.")
-    return execute_here(train_course, course, watch, method=method, seed=seed, insist=True)
+    return execute_here(train_course, course, watch, method=method, seed=seed, force=True)
 
 
 @transaction.atomic

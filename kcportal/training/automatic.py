@@ -41,9 +41,7 @@ def rebuild(course: Course, watch: Progress | None = None, **_: object) -> None:
 
 
 def _is_due(course: Course) -> bool:
-    """Whether to retrain, counted from the last training, even a skipped one, so that a rollback
-    stands.
-    """
+    """Whether to retrain. Changes count from the last training, so that a rollback stands."""
     latest = course.versions.order_by("data_read_at").last()
     job = jobs_of(train_course, course).first()
     if not latest or (job and job.is_unfinished):

@@ -49,7 +49,7 @@ VERSIONS_KEPT = 5
 def train_course(run: Run) -> None:
     """Train a model outside any transaction, and publish it in one short one.
 
-    With `insist`, neither an unchanged course nor a worse result holds it back.
+    With `force`, neither an unchanged course nor a worse result holds it back.
     """
     course = run.job.course
     read_at = timezone.now()
@@ -62,11 +62,11 @@ def train_course(run: Run) -> None:
     documents = [document_of(activity) for activity in activities]
     method = arguments["method"]
     seed = arguments["seed"]
-    insist = arguments.get("insist")
+    force = arguments.get("force")
     said = usable(to_learn_from(course), activities)
     facts = {"seed": seed, "data_hash": data_hash(documents, [*said, *verdicts_of(course)])}
     same = course.versions.filter(method=method, **facts).exclude(is_active=False, is_held=False)
-    if not insist and (twin := next(filter(is_usable, same), None)):
+    if not force and (twin := next(filter(is_usable, same), None)):
         same.filter(pk=twin.pk).update(data_read_at=read_at)
         run.finish(f"Skipped: nothing has changed since {twin}.")
         return
@@ -93,7 +93,7 @@ def train_course(run: Run) -> None:
     scorer = _scorer(course, model, vectors)
     quality = held_out.measure(scorer)
     calibrate(model, quality)
-    is_held = not insist and _is_a_step_back(course, activities, learned, scorer)
+    is_held = not force and _is_a_step_back(course, activities, learned, scorer)
 
     run.progress("Saving the model", 0.95)
     with staging_area() as area:
@@ -153,7 +153,7 @@ def _scorer(course: Course, model: Model, vectors: Sequence[Vector]) -> Scorer:
 def _is_a_step_back(
     course: Course, activities: Sequence[Activity], learned: set[Pair], scorer: Scorer
 ) -> bool:
-    """Whether the new model is clearly worse than the active one, on what neither has learned from."""
+    """Whether the new model is clearly worse, on what neither it nor the active one learned."""
     held_out = HeldOut(course, activities, learned | learned_pairs([active_version(course)]))
     with suppress(NoModel):
         if (quality := held_out.measure(scorer)).summary:

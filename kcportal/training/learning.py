@@ -7,7 +7,7 @@ import numpy as np
 
 from kcportal.courses.models import Activity, Kind
 from kcportal.evaluation.judgements import Said
-from kcportal.training.quality import Quality
+from recommender.evaluation.quality import Quality
 from recommender.judgements import FEWEST_JUDGEMENTS, Judgement, strong_share, thresholds_by_chance
 from recommender.model import Model
 from recommender.ranking import Index

@@ -43,11 +43,12 @@ def store_upload(
     if size > settings.MAX_UPLOAD_BYTES:
         raise Refused(f"An upload may be {settings.MAX_UPLOAD_BYTES >> 20} MB at most.")
     User.objects.select_for_update().get(pk=user.pk)
-    if user.uploads.count() >= MAX_UPLOADS_PER_USER:
+    own = user.uploads.filter(course__in=Course.objects.all())
+    if own.count() >= MAX_UPLOADS_PER_USER:
         error = Refused(
             f"You have {MAX_UPLOADS_PER_USER} uploads waiting. Confirm or discard one first."
         )
-        error.links = [(each.get_absolute_url(), each.name) for each in user.uploads.all()]
+        error.links = [(each.get_absolute_url(), each.name) for each in own]
         raise error
     name = names[0].split("/")[0][:150] + ("" if paths or len(names) == 1 else " and others")
     upload = course.uploads.create(
@@ -106,7 +107,5 @@ def outcome_of(kind: JobKind, course: Course, upload: int) -> str | None:
 
 
 def waiting(course: Course, purpose: Purpose) -> QuerySet[Upload]:
-    """The unconfirmed uploads, each read together with its job so that no page takes half a result
-    for all.
-    """
+    """The unconfirmed uploads, read together with their jobs so that the two agree."""
     return course.uploads.filter(purpose=purpose).select_related("job")

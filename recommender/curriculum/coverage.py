@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from recommender.curriculum.syllabus import Syllabus
+from recommender.patterns.skills import CATCH_ALLS
 from recommender.vectors import Floats, Indices, Mask
 
 # What any first lesson brings along. A course that lacks one of these has no gap.
@@ -49,13 +50,13 @@ def _steps_with(counts: list[int]) -> list[int]:
 
 
 def coverage_of(syllabus: Syllabus, topics: int) -> list[Coverage]:
-    """The KCs that some topic has, in the order in which they come up."""
+    """The KCs that some topic has, in the order in which they come up, without catch-alls."""
     groups = 2 * syllabus.steps + ~syllabus.is_example
     counts = count_by_group(syllabus.has, groups, 2 * topics + 2)[: 2 * topics]
     found = [
         Coverage(key, column[::2].tolist(), column[1::2].tolist())
         for key, column in zip(syllabus.keys, counts.T, strict=True)
-        if column.any()
+        if column.any() and key not in CATCH_ALLS
     ]
     return sorted(found, key=lambda kc: (kc.first_seen, -sum(kc.counts)))
 
@@ -71,9 +72,9 @@ def count_by_group(uses: Mask, groups: Indices, size: int) -> Indices:
 def distinctiveness(counts: Indices, sizes: Indices) -> Floats:
     """By cell and concept: its term in the cell's Kullback-Leibler divergence from the course.
 
-    A concept that fewer than half of the cell's programs use gets minus infinity.
+    A concept that at most half of the cell's programs use gets minus infinity.
     """
     in_cell = counts / sizes.clip(1)[:, None]
     overall = counts.sum(axis=0) / max(1, sizes.sum())
     terms = in_cell * np.log(in_cell.clip(1e-9) / overall.clip(1e-9))
-    return np.where(in_cell >= 0.5, terms, -np.inf)
+    return np.where(in_cell > 0.5, terms, -np.inf)

@@ -12,6 +12,7 @@ from recommender.curriculum.syllabus import Syllabus
 from recommender.vectors import Floats, Indices, Mask
 
 _CENTRAL_SHARE = 0.15  # a KC that makes up this much of a program is what the program is about
+_FEWEST_CHALLENGES = 0.1  # with a smaller share, a course has its practice elsewhere
 _SMALLEST_JUMP = 5
 _DUPLICATE_FROM = 0.97
 
@@ -26,7 +27,8 @@ def unprepared(syllabus: Syllabus) -> list[KcFinding]:
     if not syllabus.has_examples:
         return []
     is_early = syllabus.steps[:, None] < syllabus.taught_at
-    return _worth_telling(syllabus, syllabus.needs & is_early & ~syllabus.is_example[:, None])
+    concerned = syllabus.needs & is_early & ~syllabus.is_example[:, None]
+    return _worth_telling(syllabus, concerned, 1 + syllabus.is_prerequisite)
 
 
 def unpractised(syllabus: Syllabus) -> list[KcFinding]:
@@ -34,12 +36,16 @@ def unpractised(syllabus: Syllabus) -> list[KcFinding]:
 
     Nothing is said of a KC whose topic has an unsolved challenge, which may well be its practice.
     """
+    if np.count_nonzero(~syllabus.is_example) < _FEWEST_CHALLENGES * len(syllabus.steps):
+        return []
     is_in_doubt = np.isin(syllabus.steps, syllabus.steps[~syllabus.is_solved])
     may_be_practised = syllabus.shows[~syllabus.is_example | is_in_doubt].any(axis=0)
-    return _worth_telling(syllabus, syllabus.needs & ~may_be_practised)
+    return _worth_telling(syllabus, syllabus.needs & ~may_be_practised, np.ones(len(syllabus.keys)))
 
 
-def _worth_telling(syllabus: Syllabus, concerned: Mask) -> list[KcFinding]:
+def _worth_telling(
+    syllabus: Syllabus, concerned: Mask, factors: Floats | Indices
+) -> list[KcFinding]:
     """Findings from a matrix of activities by KCs.
 
     A KC that merely occurs in one program is no finding. Those that weigh most come first.
@@ -48,7 +54,7 @@ def _worth_telling(syllabus: Syllabus, concerned: Mask) -> list[KcFinding]:
     for column in np.flatnonzero(concerned.any(axis=0)).tolist():
         rows = np.flatnonzero(concerned[:, column])
         shares = syllabus.shares[rows, column]
-        weight = shares.sum() * (2 if syllabus.is_prerequisite[column] else 1)
+        weight = shares.sum() * factors[column]
         if weight >= _CENTRAL_SHARE:
             found.append((weight, KcFinding(syllabus.keys[column], rows[np.argsort(-shares)])))
     return [finding for _, finding in sorted(found, key=lambda each: -each[0])]

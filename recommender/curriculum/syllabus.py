@@ -46,7 +46,7 @@ class Syllabus:
 
     @cached_property
     def shows(self) -> Mask:
-        """The KCs of each program with their parts: whoever has seen nested loops has seen a loop."""
+        """Each program's KCs and their parts: whoever has seen nested loops has seen a loop."""
         shows = self.has.copy()
         for whole, parts in PARTS.items():
             if whole in self.column_of:

@@ -31,7 +31,7 @@ class Afm:
         return float(self.parameters * np.log(len(self.fitted)) - 2 * self.log_likelihood)
 
     def predict(self, log: Log, q_matrix: Mask) -> Floats:
-        """The chance of being right, for students whom the fit never saw and who count as average."""
+        """The chance of being right for unseen students, who count as average."""
         chances: Floats = expit(kc_design(log, q_matrix) @ np.concatenate([self.ease, self.rates]))
         return chances
 

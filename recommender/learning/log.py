@@ -18,9 +18,7 @@ FEWEST_STUDENTS = 5
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """First attempts: one for each student and problem, student after student and in the order
-    made.
-    """
+    """First attempts, student after student and each one's in the order made."""
 
     students: Indices
     problems: Indices

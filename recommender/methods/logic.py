@@ -140,7 +140,7 @@ class LogicModel(Model):
         return counts * damping
 
     def nearby_likeness(self, logic: Vector) -> float:
-        """A program's mean score with the part of the course that is most like it, without itself."""
+        """A program's mean score with the most alike part of the course, without itself."""
         scores = np.sort(self._sample_logic.scores(logic))[:-1]
         nearby = scores[-max(3, round(_NEARBY_SHARE * len(scores))) :]
         return float(nearby.mean()) if len(nearby) else 0
@@ -213,9 +213,7 @@ class LogicModel(Model):
         return Vector.summed(mix.ids, mix.weights).scaled_to(confidence)
 
     def _distinctness(self, logic: Vector) -> float:
-        """A factor under 1 for a program that is near everything, which would come first for
-        everything.
-        """
+        """A discount for a program that is near everything, and would always come first."""
         if not self.recipe.generic_discount:
             return 1
         usual = self.settings["usual_likeness"]

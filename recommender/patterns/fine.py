@@ -1,4 +1,4 @@
-"""Patterns: each node of a program seen in several small ways, none of which tells its story."""
+"""Patterns: each node of a program seen in several small ways, without its names or wording."""
 
 from collections.abc import Iterator
 from enum import StrEnum

@@ -58,8 +58,8 @@ _SPELLINGS = {
     Skill.CLASS: "class",
     Skill.OBJECTS: "new method attribute",
     Skill.INHERITANCE: "extends super() .__init__()",
-    Skill.EXCEPTIONS: "try catch finally raise assert",
-    Skill.FILES: "with open() .read() .readline() .readlines() .write() .writelines() .close()",
+    Skill.EXCEPTIONS: "try catch finally raise",
+    Skill.FILES: "open() .read() .readline() .readlines() .write() .writelines() .close()",
 }
 _BY_LABEL = {label: skill for skill, labels in _SPELLINGS.items() for label in labels.split()}
 _JOINING = {
@@ -123,12 +123,14 @@ def _own_skill(place: Place, roles: Roles) -> Skill | None:
 def _expression(node: Node, parent_label: str) -> Skill | None:
     if node.spelled in ("malloc", "new", "free") or node.label == "sizeof":
         return Skill.ALLOCATION
+    if node.label == "with" and any("open" in part.word for part in node.glance()):
+        return Skill.FILES
     match node:
         case Operation():
             return _operation(node, parent_label)
         case Call():
             return _call(node)
-        case Index(owner=owner) if owner.type.sort is Sort.DICT:
+        case Index() if _is_in_a_dictionary(node):
             return Skill.DICTIONARY
         case Index(owner=owner):
             return Skill.GRID if isinstance(owner, Index) else Skill.INDEXING
@@ -137,6 +139,12 @@ def _expression(node: Node, parent_label: str) -> Skill | None:
         case Collection(label="list") if parent_label == "list":
             return None
     return _BY_LABEL.get(node.label)
+
+
+def _is_in_a_dictionary(element: Index) -> bool:
+    """Also under a pair of keys, which the tree has as one index within another."""
+    owner = element.owner.owner if isinstance(element.owner, Index) else element.owner
+    return Sort.DICT in (owner.type.sort, element.owner.type.sort)
 
 
 def _operation(node: Operation, parent_label: str) -> Skill | None:
@@ -151,6 +159,8 @@ def _operation(node: Operation, parent_label: str) -> Skill | None:
             return Skill.ALLOCATION if items.spelled in ("malloc", "new") else Skill.NEW_LIST
         case "+" | "*", _ if node.type.sort in _JOINING:
             return _JOINING[node.type.sort]
+        case "&" | "|" | "^", operands if any(each.type.sort is Sort.SET for each in operands):
+            return Skill.MEMBERSHIP
         case "^", _ if node.type.sort is Sort.BOOL:
             return Skill.LOGIC
     return _BY_LABEL.get(node.label)
@@ -190,7 +200,7 @@ def _assignment(node: Assign, place: Place, roles: Roles) -> Skill:
             target, value, None if roles.of(target.key) is Role.POSITION else step
         )
     if step is Role.COUNTER:
-        return Skill.COUNT if place.branch else Skill.STEP
+        return Skill.COUNT if place.branch and not _is_scan_position(target, place) else Skill.STEP
     starts_it = not place.loop or isinstance(value, Literal)
     if role in _BY_ROLE and (step or (starts_it and not reads_input(value))):
         return _BY_ROLE[role]
@@ -205,8 +215,15 @@ def _assignment(node: Assign, place: Place, roles: Roles) -> Skill:
     return _expression(value, place.parent_label) or Skill.VARIABLES
 
 
+def _is_scan_position(variable: Node, place: Place) -> bool:
+    """Whether a while loop both tests the variable and reads by it."""
+    if not (isinstance(place.loop, While) and place.loop.test.contains(variable)):
+        return False
+    return any(isinstance(n, Index) and n.key.contains(variable) for n in place.loop.glance())
+
+
 def _element_write(target: Index, value: Node, step: Role | None) -> Skill:
-    if target.owner.type.sort is Sort.DICT:
+    if _is_in_a_dictionary(target):
         is_tally = step or any(part.label == ".get()" for part in value.glance())
         return Skill.TALLY if is_tally else Skill.DICTIONARY
     if step in (Role.TOTAL, Role.COUNTER):

@@ -2,7 +2,7 @@
 
 from recommender.patterns.places import Place
 
-# These take part in idioms (start at 0, step by 1, halve), so they are more than story.
+# These take part in idioms (start at 0, step by 1, halve), so they are not incidental.
 _TELLING_INTEGERS = frozenset({"-1", "0", "1", "2"})
 ONLY_ZERO = frozenset({"0"})
 _MAX_CHILDREN = 8

@@ -50,9 +50,7 @@ def _move(call: Call) -> str | None:
 
 
 def heap(unit: Unit) -> Iterator[Finding]:
-    """Heaps: a library's, or one in an array with the children of `i` at `2 * i + 1` and `2 * i +
-    2`.
-    """
+    """Heaps: a library's, or an array with the children of `i` at `2 * i + 1` and the next."""
     yield from ((place, Skill.HEAP) for place in unit.having(*_HEAP_CALLS))
     children = defaultdict(list)
     for place in unit.having("+"):

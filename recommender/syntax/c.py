@@ -91,9 +91,7 @@ class C(CFamily):
     # The preprocessor
 
     def prepare(self, code: str) -> str:
-        """Take out macros that stand for a piece of syntax and not for a value, which defeat the
-        parser.
-        """
+        """Take out macros that stand for a piece of syntax, which defeat the parser."""
         code = _LOOP_MACRO.sub(r"\1while", code)
         definitions = _DEFINITION.findall(code)
         if empty := {name for name, text in definitions if not text.strip()}:

@@ -204,9 +204,7 @@ class CFamily(Translator):
 
 
 def has_modifier(syntax: Syntax, word: str) -> bool:
-    """Whether a modifier is among the words before its name, where the grammar may have grouped
-    them.
-    """
+    """Whether a modifier stands before its name, where the grammar may have grouped it."""
     name = field_of(syntax, "name", "declarator", "property", "body")
     before = (part for part in syntax.children if not name or part.end_byte <= name.start_byte)
     return any(word in spelling(part).split() for part in before)

@@ -80,7 +80,7 @@ class Library:
         return None
 
     def type_named(self, written: str, is_own_class: Callable[[str], bool]) -> Type:
-        """The type in a declaration, such as `const char *`, `Map<String, int[]>` or `list[int]`."""
+        """A declared type, such as `const char *`, `Map<String, int[]>` or `list[int]`."""
         text = _QUALIFIERS.sub("", written[:_LONGEST_TYPE]).strip()
         if optional := _OPTIONAL.fullmatch(text):
             text = optional[1] or optional[2] or ""

@@ -190,9 +190,7 @@ class Translator:
         return self.translate(parts[-1]) if parts else Omitted(span_of(syntax))
 
     def binary(self, syntax: Syntax) -> Node:
-        """A binary operation, along its left side without recursion, since a sum may have hundreds
-        of terms.
-        """
+        """A binary operation, without recursion on the left: a sum may have hundreds of terms."""
         spine = [syntax]
         while (left := spine[-1].child_by_field_name("left")) and left.type == syntax.type:
             if spelling(left, "operator") not in _OPERATORS:

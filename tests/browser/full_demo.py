@@ -23,8 +23,8 @@ def fill():
     course, admin = Course.objects.get(pk=1), User.objects.get(username="admin")
     enqueue(evaluate_course, course)
     for rating in ("good", "partly", "wrong"):
-        handout = next_pair(course, admin, True, None)
-        give_verdict(admin, handout.activity, handout.recommended, rating=rating)
+        assignment = next_pair(course, admin, True, None)
+        give_verdict(admin, assignment.activity, assignment.recommended, rating=rating)
     upload, log = (
         store_upload(course, admin, purpose, reader, [SimpleUploadedFile(name, content.encode())])
         for purpose, reader, name, content in [
@@ -34,7 +34,7 @@ def fill():
     )
     things = {"activity": 1, "other": 2, "version": 1, "data_set": 1, "problem": 1, "kc": "TOTAL"}
     things |= {"reset_user": "MQ", "reset_token": "used"}
-    things |= {"secret": invite(course, "ta", admin), "handout": handout.pk}
+    things |= {"secret": invite(course, "ta", admin), "assignment": assignment.pk}
     things["student_link"] = publish(course, bundle=course.bundles.first()).secret
     things["platform"] = add_platform("Moodle").pk
     print(json.dumps(things | {"upload": upload.pk, "log": log.pk}))

@@ -12,7 +12,7 @@ DEMO = "demo-programming-in-python"
 NO_PAGES = {"health", "jobs:progress", "bundles:look", "exchange:export", "exchange:bundle"}
 NO_PAGES |= {
     "lms:keys",
-    "attention:summary",
+    "findings:summary",
     "curriculum:picture",
     "learning:export",
     "learning:handout",

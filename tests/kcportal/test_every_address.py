@@ -11,7 +11,7 @@ from django.test import Client
 from lti_tool.models import LtiUser
 
 from kcportal.accounts.models import ApiToken
-from kcportal.audits.models import Handout
+from kcportal.audits.models import Assignment
 from kcportal.courses.models import Course
 from tests.kcportal.addresses import ROLES, ROUTES, RULES, address, is_in_course
 from tests.kcportal.world import build_world
@@ -33,7 +33,7 @@ def client_for(role, sign_in):
         return Client()
     course = Course.objects.get(slug="ours") if role in ("ta", "instructor") else None
     client = sign_in(role, course, role, is_superuser=role == "admin", password=PASSWORD)
-    Handout.objects.update(judge=client.user)
+    Assignment.objects.update(judge=client.user)
     LtiUser.objects.filter(registration__name=MARKUP).update(auth_user=client.user)
     ApiToken.objects.filter(name=MARKUP).update(user=client.user)
     return client

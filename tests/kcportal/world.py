@@ -127,7 +127,7 @@ def build_world(load, slug, mark, judge):
         "bundle": bundle.pk,
         "change": course.changes.first().pk,
         "decision": decide(one, loose, "pin", owner).pk,
-        "handout": course.handouts.create(judge=judge, activity=one, recommended=other).pk,
+        "assignment": course.assignments.create(judge=judge, activity=one, recommended=other).pk,
         "job": enqueue(draw_map, course, seed=1).pk,
         "version": version.pk,
         "kc": "TOTAL",

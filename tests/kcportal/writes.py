@@ -40,7 +40,7 @@ def writes(things):
         "courses:topics": Write("Topic", {"name": "N"}),
         "courses:change-topic": Write("Topic", {"delete": 1}),
         "courses:reorder-topics": Write("Topic", {"topic": things["topics"][0]}),
-        "attention:dismiss": Write("Dismissal", {"key": "unsolved"}),
+        "findings:dismiss": Write("Dismissal", {"key": "unsolved"}),
         "exchange:copy-in": Write("Activity", {"original": things["in_library"]}),
         "api:activities-copy": Write("Activity", {"original": things["in_library"]}),
         "api:proposals-accept-strong": Write("Placement"),

@@ -117,3 +117,17 @@ def test_a_kc_is_found_on_its_lines_and_not_in_a_near_miss(
 
 def test_every_built_in_kc_has_an_example():
     assert {key for key, *_ in PYTHON + C} == NAMED_SKILLS
+
+
+@pytest.mark.parametrize(
+    ("key", "code"),
+    [
+        ("COUNT", "while i < len(s):\n if s[i] == c:\n  return i\n else:\n  i = i + 1"),
+        ("GRID", "known = {}\nknown[n, k] = 1\nprint(known[n, k])"),
+        ("BITS", "both = set(a) & set(b)"),
+        ("FILES", "with redirect_stdout(sink):\n run()"),
+        ("EXCEPTIONS", "assert size > 0"),
+    ],
+)
+def test_what_only_looks_like_a_kc_does_not_show_it(key, code):
+    assert lines_of(key, code, "python") == set()

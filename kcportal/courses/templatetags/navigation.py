@@ -19,7 +19,7 @@ class Page(NamedTuple):
 SECTIONS = {
     "Overview": [
         Page("Overview", "courses:home", "read_curation"),
-        Page("Needs attention", "attention:findings", "read_curation"),
+        Page("Needs attention", "findings:list", "read_curation"),
         Page("History", "history:changes", "read_curation"),
     ],
     "Activities": [
@@ -27,7 +27,7 @@ SECTIONS = {
             "All",
             "courses:activities",
             "read_activities",
-            "courses:add-activity courses:edit-activity attention:gap recommendations:activity "
+            "courses:add-activity courses:edit-activity findings:gap recommendations:activity "
             "recommendations:compare recommendations:mark",
         ),
         Page("Paste code", "recommendations:paste", "read_activities"),

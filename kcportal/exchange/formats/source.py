@@ -31,7 +31,7 @@ _SAYS_NOTHING = re.compile(
 )
 _WRAPPED = re.compile(r"(?<=[\w,])\n(?=[a-z])")  # a sentence goes on in the next line
 _ONLY_A_PATH = re.compile(r"\.\.?/[\w./-]+")
-_AN_EXERCISE = re.compile(r"^exercise \d|\bexercise\.?$", re.IGNORECASE)
+_AN_EXERCISE = re.compile(r"^exercise\b|\bexercise\.?$", re.IGNORECASE)
 _LONGEST_TITLE = 100
 
 

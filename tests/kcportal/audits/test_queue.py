@@ -13,8 +13,8 @@ from tests.helpers import OpenForm, table
 
 
 def judge(course, user, rating="good", random=False, topic=None):
-    if handout := next_pair(course, user, random, topic):
-        return give_verdict(user, handout.activity, handout.recommended, rating=rating)
+    if assignment := next_pair(course, user, random, topic):
+        return give_verdict(user, assignment.activity, assignment.recommended, rating=rating)
     return None
 
 
@@ -35,10 +35,10 @@ def test_two_judges_share_the_work_apart_from_an_overlap(sign_in):
 
 
 def test_a_reload_keeps_the_pair_and_a_skip_passes_it(ta, trained):
-    first = ta.get("/courses/cs1/audit/").context["handout"]
-    assert ta.get("/courses/cs1/audit/").context["handout"] == first
+    first = ta.get("/courses/cs1/audit/").context["assignment"]
+    assert ta.get("/courses/cs1/audit/").context["assignment"] == first
     page = ta.post(f"/courses/cs1/audit/{first.pk}/", {"skip": 1}, follow=True)
-    assert page.context["handout"].pair != first.pair
+    assert page.context["assignment"].pair != first.pair
     assert page.context["previous"] == first
 
 
@@ -74,8 +74,8 @@ def test_a_verdict_outlives_retraining_and_goes_stale_with_the_code(ta, trained)
 
 def test_code_that_changed_on_the_screen_is_not_judged(ta, trained):
     context = ta.get("/courses/cs1/audit/").context
-    save_activity(context["handout"].activity)
-    ta.post(f"/courses/cs1/audit/{context['handout'].pk}/", {"rating": "good", "seen": "1 1"})
+    save_activity(context["assignment"].activity)
+    ta.post(f"/courses/cs1/audit/{context['assignment'].pk}/", {"rating": "good", "seen": "1 1"})
     assert not trained.verdicts.exists()
 
 
@@ -113,7 +113,7 @@ def test_each_of_two_tabs_can_be_answered(ta, trained):
     for tab in tabs:
         assert tab.send(rating="good").status_code == 200
     judged = {verdict.pair for verdict in trained.verdicts.all()}
-    assert judged == {handout.pair for handout in trained.handouts.filter(is_open=False)}
+    assert judged == {assignment.pair for assignment in trained.assignments.filter(is_open=False)}
     assert len(judged) > 1
 
 
@@ -121,8 +121,8 @@ def test_the_random_queue_passes_over_a_block_and_marks_a_pin(ta, instructor, tr
     def draw():
         return ta.get("/courses/cs1/audit/?queue=random")
 
-    first = draw().context["handout"]
+    first = draw().context["assignment"]
     decide(first.activity, first.recommended, "pin", instructor.user)
     assert "Pinned by instructor" in draw().text
     decide(first.activity, first.recommended, "block", instructor.user)
-    assert draw().context["handout"].pair != first.pair
+    assert draw().context["assignment"].pair != first.pair

@@ -9,12 +9,16 @@ from kcportal.common.errors import Refused
 from kcportal.courses.actions import create_course, delete_course
 from kcportal.courses.activities import save_activity
 from kcportal.courses.models import Activity, Course
-from kcportal.courses.staging import hide, purge_what_is_due
+from kcportal.courses.staging import hide, purge_what_is_due, staging_area
 from kcportal.exchange.importing import carry_out
 from kcportal.exchange.merging import plan
 from kcportal.exchange.records import Item, check_items
 from kcportal.jobs.sweeper import tidying
+from kcportal.learning.actions import save_submissions
+from kcportal.learning.reading import Submissions
+from kcportal.learning.reading.events import Event
 from kcportal.publishing.actions import publish
+from tests.helpers import command
 
 
 def all_rows():
@@ -65,8 +69,23 @@ def test_a_large_course_is_out_of_reach_at_once_and_purged_later(trained, admin,
 
 
 def test_the_area_of_a_killed_process_goes_only_once_its_life_is_over(db):
-    area = hide(Course(), timedelta(hours=1))
+    area = hide(Course(), timezone.now() + timedelta(hours=1))
     purge_what_is_due()
     assert Course.with_hidden.filter(pk=area.pk).update(purge_at=timezone.now()) == 1
     purge_what_is_due()
     assert not Course.with_hidden.exists()
+
+
+def test_attempts_that_are_being_staged_count_nowhere(course):
+    def log(students):
+        return Submissions(
+            [Event(str(n), "total", None, 0, True, "x = 1") for n in range(students)]
+        )
+
+    data_set, _ = save_submissions(course, "Class", log(2))
+    problem = data_set.problems.get()
+    with staging_area() as area:
+        staged = area.data_sets.create()
+        staged.attempts.create(problem=problem, student="new", order=0, is_correct=True)
+        command("mistakes", "cs1")
+    assert data_set.problems.get().outcomes["tried"] == 2

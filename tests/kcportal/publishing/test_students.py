@@ -20,7 +20,7 @@ from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.skills import SkillBook
 from kcportal.training.actions import train_now
 from tests.helpers import OpenForm, run_jobs, text_of
-from tests.programs import ROWS, course_with_a_plan
+from tests.programs import DISTANCE, ROWS, course_with_a_plan
 
 PAGE = "/courses/cs1/publish/"
 
@@ -93,7 +93,11 @@ def test_an_example_that_is_the_solution_is_no_hint(course, load, activities, mo
 def test_an_example_that_defines_the_function_asked_for_solves_the_challenge(solution):
     challenge = Activity(statement="Write a function called `later`.", code=solution)
     assert solves(Activity(code="def later(x, y):\n    return x > y\n"), challenge)
-    assert not solves(Activity(code="def earlier(x, y):\n    return x < y\n"), challenge)
+    assert not solves(Activity(code="def earlier(x, y):\n    return x != y\n"), challenge)
+
+
+def test_an_example_with_other_names_for_its_variables_solves_the_challenge():
+    assert solves(Activity(code=DISTANCE.replace("km", "miles")), Activity(code=DISTANCE))
 
 
 def test_withdrawing_says_what_another_link_still_opens(instructor, bundle):

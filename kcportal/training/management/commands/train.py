@@ -23,7 +23,7 @@ class Command(CourseCommand):
     def handle(self, *, name: str, method: str, seed: int, background: bool, **_: Any) -> None:
         course = self.course(name)
         if background:
-            queued = request_training(course, method=method, seed=seed, insist=True)
+            queued = request_training(course, method=method, seed=seed, force=True)
             self.stdout.write(f"Queued {queued}.")
             return
         with progress_bar() as show:

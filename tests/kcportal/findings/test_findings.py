@@ -1,5 +1,5 @@
-from kcportal.attention.findings import groups_of
 from kcportal.bundles.actions import Offer, accept
+from kcportal.findings.groups import groups_of
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.training.actions import train_now
 from tests.helpers import OpenForm, text_of

@@ -5,13 +5,13 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
-from kcportal.attention import actions
-from kcportal.attention.findings import GROUPS, groups_of
 from kcportal.common.forms import valid
 from kcportal.common.http import back
 from kcportal.courses.access import other_courses, requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
+from kcportal.findings import actions
+from kcportal.findings.groups import GROUPS, groups_of
 from kcportal.history.undoing import latest_steps
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.elsewhere import fill_for
@@ -38,14 +38,14 @@ def findings(request: HttpRequest, course: Course) -> HttpResponse:
         "has_dismissed": course.dismissals.exists(),
     }
     context |= latest_steps(course, user_of(request))
-    return render(request, "attention/findings.html", context)
+    return render(request, "findings/findings.html", context)
 
 
 @requires(Permission.READ_CURATION)
 def summary(request: HttpRequest, course: Course) -> HttpResponse:
     """The groups of findings with their sizes, which the overview loads apart."""
     groups = groups_of(catalogue_of(course), _SHOWN_OF_EACH_GROUP)
-    return render(request, "attention/summary.html", {"groups": groups})
+    return render(request, "findings/summary.html", {"groups": groups})
 
 
 @requires(Permission.CURATE)
@@ -73,4 +73,4 @@ def gap(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         "comparisons": fill_for(user, activity, key),
         "has_others": other_courses(user, course).exists(),
     }
-    return render(request, "attention/gap.html", context)
+    return render(request, "findings/gap.html", context)

@@ -1,10 +1,10 @@
 from django.urls import path
 
-from kcportal.attention import views
+from kcportal.findings import views
 
-app_name = "attention"
+app_name = "findings"
 urlpatterns = [
-    path("attention/", views.findings, name="findings"),
+    path("attention/", views.findings, name="list"),
     path("attention/summary/", views.summary, name="summary"),
     path("attention/dismiss/", views.dismiss, name="dismiss"),
     path("activities/<int:pk>/elsewhere/", views.gap, name="gap"),
