@@ -12,7 +12,7 @@ _ONLY_A_LABEL = re.compile(
     r"|untitled|activity|q|ex)s?[\W_]*[a-z]?[\d._]*[a-z]?\W*|\W*",
     re.IGNORECASE,
 )
-_MARKUP = re.compile(r"[`*]|<[^<>]{0,200}>|\{[#.][^{}]*\}")
+_MARKUP = re.compile(r"`|(?<![\s\d*])\*+|(?<!\*)\*+(?![\s\d*])|<[^<>]{0,200}>|\{[#.][^{}]*\}")
 _SENTENCE_END = re.compile(r"(?<=[.?!:])\s|\n\s*\n")
 _REQUEST = re.compile(
     r"(please |now )?(write|define|implement|create|use|add|make|modify|fix|print|count|find)\b",

@@ -73,8 +73,10 @@ def _rendered(publication: Publication, contents: Contents, place: Place, base: 
         page = Paginator(items, _LINKS_PER_PAGE).get_page(place.page)
         listing = {"page": page, "links": _links(course, list(page))}
         return render_to_string("publishing/contents.html", context | listing)
-    wanted = (True, bundle) if bundle else (False, place.activity)
-    if not (item := next((each for each in items if each[1:] == wanted), None)):
+    # A link to an activity goes on working once it has been put in a bundle.
+    holding = (each for each in items if place.activity in contents.activities_in(each))
+    named = (each for each in items if each.is_bundle and each.pk == bundle)
+    if not (item := next(named if bundle else holding, None)):
         raise Http404
     (link,) = _links(course, [item])
     lesson = lesson_of(course, contents.activities_in(item), contents.published(publication))

@@ -117,7 +117,9 @@ _DECISIONS = ("GUARD", "EITHER_OR", "FILTER")
 # A node goes by its most telling KC alone. Code that shows a key here may well show these too.
 PARTS = {
     **dict.fromkeys(("NESTED_LOOP", "SENTINEL_LOOP", "VALIDATION_LOOP"), _LOOPS),
-    **dict.fromkeys(("CHAIN", "NESTED_DECISION", "EITHER_OR", "FILTER", "BEST"), _DECISIONS),
+    **dict.fromkeys(("NESTED_DECISION", "EITHER_OR", "FILTER", "BEST"), _DECISIONS),
+    # An `if` alone in an `else` is read as a chain, and is how many books show nesting.
+    "CHAIN": (*_DECISIONS, "NESTED_DECISION"),
     "INDEX_LOOP": ("COUNTED_LOOP",),
     "GRID": ("ELEMENT_WRITE", "NEW_LIST"),
     "TALLY": ("ELEMENT_WRITE", "DICTIONARY"),

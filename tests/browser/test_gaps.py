@@ -18,6 +18,7 @@ def test_a_gap_is_filled_from_a_second_course_and_never_from_an_outsiders(visit)
     page.goto(f"{page.url}attention/")
     page.locator("li", has_text="Reading and writing files").get_by_text("Find an example").click()
     offer = page.locator("details.fold", has_text="Reading a poem")
+    offer.evaluate("fold => fold.open = true")  # the demo's library has offers too
     expect(offer.locator("button.kc-A")).to_contain_text("Reading and writing files")
     expect(offer.locator(".rail.kc-A").first).to_be_visible()
     expect(page.locator("main")).not_to_contain_text("Secret lesson")

@@ -2,6 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kcportal.exchange.formats import read_course
+from kcportal.exchange.formats.books import restructured
+from kcportal.exchange.formats.books.blocks import Prose
+from kcportal.exchange.titles import plain_title
+from kcportal.uploads.files import from_bytes
 from tests.kcportal.exchange import samples
 from tests.kcportal.exchange.samples import LOOP, notebook, read, values, zipped
 
@@ -152,3 +157,22 @@ def test_any_markup_gives_activities_or_a_reason(lines):
     for name in ("a.md", "index.rst"):
         reading = read({name: text})
         assert reading.records or reading.skipped
+
+
+def test_a_link_target_does_not_stop_a_page_of_restructured_text():
+    blocks = restructured.blocks_of(".. _manual: https://example.org/manual\n\nRead it.\n")
+    assert blocks == [Prose("Read it.")]
+
+
+def test_a_pretext_statement_keeps_its_lists_and_an_empty_exercise_is_none():
+    text = """<section><title>T</title><p>Prose.</p><exercise runestone="animation"/>
+    <exercise><statement><p>Print these:<ul><li>a</li><li>b</li></ul>in order.</p>
+    <dl><li><title>Then</title> stop.</li></dl></statement></exercise></section>"""
+    (record,) = read_course(from_bytes([("page.ptx", text.encode())])).records
+    assert record.values["statement"] == "Print these:\n\n- a\n- b\n\nin order.\n\n- Then stop."
+
+
+def test_a_title_loses_its_emphasis_and_keeps_its_arithmetic():
+    assert (
+        plain_title("**Find** *the* value of 6 * 1 and 2**3") == "Find the value of 6 * 1 and 2**3"
+    )

@@ -100,6 +100,11 @@ def test_an_example_with_other_names_for_its_variables_solves_the_challenge():
     assert solves(Activity(code=DISTANCE.replace("km", "miles")), Activity(code=DISTANCE))
 
 
+def test_a_link_to_an_activity_leads_to_the_bundle_that_it_has_joined(bundle, activities):
+    link = publish(bundle.course).get_absolute_url()
+    assert "Sums" in text_of(Client().get(f"{link}?activity={activities['distance'].pk}"))
+
+
 def test_withdrawing_says_what_another_link_still_opens(instructor, bundle):
     publish(bundle.course)
     address = f"{PAGE}{publish(bundle.course, bundle=bundle).pk}/"

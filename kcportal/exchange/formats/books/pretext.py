@@ -30,6 +30,7 @@ _EXERCISES = ("exercise", "activity", "project")
 _HIDDEN = ("solution", "answer", "hint", "feedback")
 _QUIZZES = ("choices", "matches", "cardsort", "areas", "fillin", "var", "response")
 _PASSED_OVER = ("tests", "idx", "figure", "table", "frontmatter", "docinfo", "title", "caption")
+_LISTS = ("ol", "ul", "dl")
 _MAX_NESTING = 120
 
 
@@ -80,7 +81,7 @@ class Book:
 
 
 def _exercise(element: Element) -> Iterator[Block]:
-    if any(part.tag in _QUIZZES for part in element.iter()):
+    if not len(element) or any(part.tag in _QUIZZES for part in element.iter()):
         return
     yield ExerciseStart(_text(element.find("title")), _name(element))
     for part in element:
@@ -110,15 +111,35 @@ def _blocks(element: Element) -> Iterator[Block]:
         yield Listing(_code(code), element.get("language", ""), name=_name(element))
     elif element.tag == "pre":
         yield Listing(_code("".join(element.itertext())))
-    elif element.tag == "p" and element.find("ol") is not None:
-        yield Prose(" ".join((element.text or "").split()))
-        yield from (Prose(_text(item), True) for item in element.iterfind("ol/li"))
     elif element.tag == "p":
+        yield from _paragraph(element)
+    elif element.tag in _LISTS and element.find(".//program") is None:
+        items = [_text(item) for item in element.iterfind("li")]
+        if element.tag == "ol":
+            yield from (Prose(item, is_numbered=True) for item in items)
+        else:
+            yield Prose("\n".join(f"- {item}" for item in items))
+    elif element.tag in ("line", "line_block"):
         yield Prose(_text(element))
     elif element.tag not in (*_HIDDEN, *_PASSED_OVER):
         caption = _text(element.find("caption")) or _text(element.find("title"))
         for block in (block for child in element for block in _blocks(child)):
             yield block._replace(caption=caption) if isinstance(block, Listing) else block
+
+
+def _paragraph(element: Element) -> Iterator[Block]:
+    """Its text, broken off for each list or program in it."""
+    text = element.text or ""
+    for child in element:
+        if child.tag in (*_LISTS, "program", "pre"):
+            yield from [Prose(" ".join(text.split()))] if text.strip() else []
+            yield from _blocks(child)
+            text = ""
+        elif child.tag != "idx":
+            text += "".join(child.itertext())
+        text += child.tail or ""
+    if text.strip():
+        yield Prose(" ".join(text.split()))
 
 
 def _name(element: Element) -> str:

@@ -22,6 +22,7 @@ from kcportal.exchange.formats.books.blocks import (
     SolutionStart,
 )
 from kcportal.exchange.formats.books.exercises import SOLUTION_TITLE
+from kcportal.exchange.formats.markup import laid_out_as
 from kcportal.uploads.files import File
 
 _PROGRAMS = ("activecode", "actex", "codelens")
@@ -61,7 +62,10 @@ class _PlainText(states.Inliner):
     """Skips inline markup, whose parsing takes most of the time and can be made quadratic."""
 
     def init_customizations(self, settings: Any) -> None:
-        """It needs no patterns."""
+        """Borrow the patterns that link targets need. docutils cannot build them for a subclass."""
+        usual: Any = states.Inliner()
+        usual.init_customizations(settings)
+        self.patterns = usual.patterns
 
     def parse(self, text: str, *_: Any) -> Any:
         return [nodes.Text(text)], []
@@ -77,7 +81,8 @@ def blocks_of(text: str) -> list[Block]:
     settings.report_level = settings.halt_level = 5
     document = utils.new_document("page", settings)
     try:
-        rst.Parser(inliner=_PlainText()).parse(text, document)
+        with laid_out_as("reStructuredText"):
+            rst.Parser(inliner=_PlainText()).parse(text, document)
         return list(_blocks(document, 0))
     except RecursionError as error:
         raise Refused("It nests too deeply.") from error
