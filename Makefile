@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 FORMAT_CSS := $(BIN)/css-beautify --indent-size 2 --end-with-newline --space-around-combinator
 
-.PHONY: run venv test format lint
+.PHONY: run venv test test-slow format lint
 
 run: .venv/.requirements
 	$(BIN)/python manage.py serve --demo $(ARGS)
@@ -10,7 +10,10 @@ run: .venv/.requirements
 venv: .venv/.requirements .venv/.requirements-dev
 
 test: venv
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -m "not slow" $(ARGS)
+
+test-slow: venv
+	$(BIN)/pytest -m slow $(ARGS)
 
 format: venv
 	$(BIN)/ruff format .

@@ -29,6 +29,8 @@ def pytest_runtest_makereport():
 def pytest_collection_modifyitems(items):
     """A file's tests stay on one worker, and so do all that share the running demo portal."""
     for item in items:
+        if item.path.parent.name == "services":
+            item.add_marker(pytest.mark.slow)
         uses_portal = "portal" in item.fixturenames
         item.add_marker(pytest.mark.xdist_group("portal" if uses_portal else item.path.stem))
     items.sort(key=lambda item: ("portal" not in item.fixturenames, "services" not in item.nodeid))

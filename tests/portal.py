@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+# Without cached bytecode, each of the many processes would compile the project anew.
+NOT_INHERITED = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
 
 
 def eventually(check, seconds=90):
@@ -27,7 +29,7 @@ class Portal:
     def __init__(self, folder, **environment):
         self.folder = folder
         self.environment = {
-            **{k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")},
+            **{k: v for k, v in os.environ.items() if k not in NOT_INHERITED},
             "DJANGO_SETTINGS_MODULE": "kcportal.settings",
             "KCPORTAL_DATA_DIR": str(folder / "data"),
             **environment,

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tests.kcportal.addresses import RULES, address
 
+pytestmark = pytest.mark.slow
+
 DEMO = "demo-programming-in-python"
 NO_PAGES = {"health", "jobs:progress", "bundles:look", "exchange:export", "exchange:bundle"}
 NO_PAGES |= {

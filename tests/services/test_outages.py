@@ -101,14 +101,14 @@ def test_delivered_messages_are_pruned_from_the_embedded_broker(api):
         eventually(lambda: broker.execute("SELECT count(*) FROM kombu_message").fetchone() == (0,))
 
 
-def test_a_slow_form_that_is_sent_twice_at_once_is_carried_out_once(api, course):
-    def copy(_):
-        return requests.post(f"{address}copy/", form, cookies=visitor.cookies).url
+def test_a_form_that_is_sent_twice_at_once_is_carried_out_once(api):
+    def create(_):
+        return requests.post(address, form, cookies=visitor.cookies).url
 
-    address, visitor = f"{api.portal.url}/courses/{course}/", signed_in(api.portal)
+    address, visitor = f"{api.portal.url}/new-course/", signed_in(api.portal)
     form = {"name": "Twice", "csrfmiddlewaretoken": visitor.cookies["csrftoken"]}
     with ThreadPoolExecutor(2) as clicks:
-        assert set(clicks.map(copy, range(2))) == {f"{api.portal.url}/courses/twice/"}
+        assert set(clicks.map(create, range(2))) == {f"{api.portal.url}/courses/twice/"}
 
 
 def test_what_is_deleted_leaves_the_files_which_only_their_owner_can_read(api, course):
