@@ -21,6 +21,7 @@ COLOURINGS = {
 }
 _INK = "#2f7de1"
 _DEEPEST = 0.55  # so that text stays readable on it, in light and dark
+_GOLDEN_ANGLE = 0.382  # of a turn
 _LIGHTNESSES = (0.55, 0.33)  # in turn, which tells neighbouring hues apart
 
 
@@ -127,10 +128,12 @@ def _scale(low: str, high: str) -> list[Paint]:
 
 
 def _topic_key(atlas: Atlas) -> list[Paint]:
+    # Evenly spaced hues, dealt out by the golden angle so that successive topics are far apart.
+    places = (np.arange(len(atlas.topics)) * _GOLDEN_ANGLE % 1).argsort().argsort().tolist()
     key = []
     for step, topic in enumerate(atlas.topics):
-        hue = (0.6 + step / len(atlas.topics)) % 1
-        parts = hls_to_rgb(hue, _LIGHTNESSES[step % 2], 0.75)
+        hue = (0.6 + places[step] / len(atlas.topics)) % 1
+        parts = hls_to_rgb(hue, _LIGHTNESSES[places[step] % 2], 0.75)
         colour = "#" + bytes(round(255 * part) for part in parts).hex()
         key.append(Paint(colour, 1, f"{step + 1}. {topic}"))
     return key

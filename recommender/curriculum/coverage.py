@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from recommender.curriculum.syllabus import Syllabus
-from recommender.patterns.skills import CATCH_ALLS
+from recommender.patterns.skills import CATCH_ALLS, NAMED_SKILLS
 from recommender.vectors import Floats, Indices, Mask
 
 # What any first lesson brings along. A course that lacks one of these has no gap.
@@ -58,7 +58,9 @@ def coverage_of(syllabus: Syllabus, topics: int) -> list[Coverage]:
         for key, column in zip(syllabus.keys, counts.T, strict=True)
         if column.any() and key not in CATCH_ALLS
     ]
-    return sorted(found, key=lambda kc: (kc.first_seen, -sum(kc.counts)))
+    return sorted(
+        found, key=lambda kc: (kc.first_seen, kc.key not in NAMED_SKILLS, -sum(kc.counts))
+    )
 
 
 def count_by_group(uses: Mask, groups: Indices, size: int) -> Indices:

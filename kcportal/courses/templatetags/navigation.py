@@ -18,7 +18,7 @@ class Page(NamedTuple):
 
 SECTIONS = {
     "Overview": [
-        Page("Overview", "courses:home", "read_curation"),
+        Page("At a glance", "courses:home", "read_curation"),
         Page("Needs attention", "findings:list", "read_curation"),
         Page("History", "history:changes", "read_curation"),
     ],
