@@ -72,7 +72,7 @@ class Walker:
             save_activity(self.edited)
             self.course.jobs.filter(kind="vectors", state="queued").delete()
         return 1000 * seconds(
-            lambda: list(self.client.get(path, body_for(name, "get", self.things)))
+            lambda: self.client.get(path, body_for(name, "get", self.things)).getvalue()
         )
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -233,14 +233,17 @@ def all_proposals(catalogue: Catalogue, cut: float | None) -> list[Proposal]:
 
     They are kept until the next step of curation, for whoever reads them page by page.
     """
-    return _proposals_at(
-        catalogue, cut, catalogue.course.changes.values_list("pk", "made_at").first()
-    )
+    state = cut, catalogue.course.changes.values_list("pk", "made_at").first()
+    kept = catalogue.derived(_latest_proposals)
+    if (proposals := kept.get(state)) is None:
+        proposals = Proposer(catalogue, cut).propose()
+        kept.clear()
+        kept[state] = proposals
+    return proposals
 
 
-@lru_cache(maxsize=1)
-def _proposals_at(catalogue: Catalogue, cut: float | None, last_step: object) -> list[Proposal]:
-    return Proposer(catalogue, cut).propose()
+def _latest_proposals(catalogue: Catalogue) -> dict[object, list[Proposal]]:
+    return {}
 
 
 def accept_strong(proposer: Proposer, user: User, edited: Sequence[Offer] = ()) -> list[Bundle]:

@@ -39,7 +39,7 @@ class Atlas:
         self.concepts = version.concepts
         self.topics = list(survey.course.topics.all())
         self._uses = self._by_own_columns(survey.uses)
-        self.cells = self.som.place(self._uses.astype(float))
+        self.cells = self.som.place(self._uses)
         self.sizes = np.bincount(self.cells, minlength=len(self.som.cells))
         self.counts = count_by_group(self._uses, self.cells, len(self.sizes))
 
@@ -57,7 +57,7 @@ class Atlas:
 
     @cached_property
     def errors(self) -> Errors:
-        return self.som.errors(self._uses.astype(float)) if len(self.cells) else Errors(0, 0)
+        return self.som.errors(self._uses) if len(self.cells) else Errors(0, 0)
 
     @cached_property
     def traits(self) -> list[list[str]]:
@@ -114,4 +114,4 @@ def atlas_of(version: MapVersion, course: Course) -> Atlas:
     return _atlas(version, survey_of(course))
 
 
-_atlas = lru_cache(maxsize=4)(Atlas)
+_atlas = lru_cache(maxsize=2)(Atlas)

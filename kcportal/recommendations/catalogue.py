@@ -153,8 +153,13 @@ class Catalogue:
     @cached_property
     def syllabus(self) -> Syllabus:
         steps = [self.steps.get(entry.topic_id, len(self.topics)) for entry in self.entries]
-        shares = self._by_row([self.labeller.share_matrix(each) for each in self._segments])
         keys = self.labeller.shown_keys
+        shares = np.empty((len(self.entries), len(keys)), np.float32)
+        start = 0
+        for segment in self._segments:  # one at a time, since joining them would take three copies
+            is_here = (start <= self._places) & (self._places < start + len(segment))
+            shares[is_here] = self.labeller.share_matrix(segment)[self._places[is_here] - start]
+            start += len(segment)
         return Syllabus(keys, shares, np.array(steps, int), self.is_example, self.is_solved)
 
     def _fresh_vector(self, activity: Activity) -> Vector:
@@ -199,10 +204,15 @@ class Catalogue:
 
     def derived(self, compute: Callable[[Catalogue], Derived]) -> Derived:
         """Something slow that follows from the catalogue alone, computed once."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        result: Derived = self._derived[compute]
+        kept = self._derived
+        if compute not in kept:
+            kept[compute] = compute(self)
+        result: Derived = kept[compute]
         return result
+
+    def release(self) -> None:
+        """Drop what was derived. Some of it points back here, and would wait for the collector."""
+        self._derived = {}
 
     def decision_on(self, one: int, other: int) -> Decision | None:
         return self.decisions.get(one, {}).get(other)
@@ -260,6 +270,8 @@ def catalogue_of(course: Course) -> Catalogue:
         with _lock:
             stamp, catalogue = _kept.get(course.pk, (None, None))
         if not catalogue or stamp != course.stamp:
+            if catalogue:
+                catalogue.release()
             catalogue = Catalogue(require_version(course), catalogue)
             with _lock:
                 _kept[course.pk] = course.stamp, catalogue

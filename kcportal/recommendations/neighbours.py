@@ -32,7 +32,12 @@ def graph_of(catalogue: Catalogue) -> sparse.csr_array:
 def dump_graph(activities: Sequence[Activity], vectors: Sequence[Vector]) -> bytes:
     edges = sparse.triu(graph_within(vectors, [each.language for each in activities])).tocoo()
     revisions = np.array([(activity.pk, activity.revision) for activity in activities])
-    arrays = {"revisions": revisions, "left": edges.row, "right": edges.col, "scores": edges.data}
+    arrays = {
+        "revisions": revisions,
+        "left": edges.row.astype(np.int32),
+        "right": edges.col.astype(np.int32),
+        "scores": edges.data.astype(np.float32),
+    }
     return safetensors.numpy.save(arrays)
 
 
@@ -70,7 +75,9 @@ def _patched(catalogue: Catalogue, old: _Snapshot) -> sparse.csr_array:
     if len(changed) > _MAX_PATCHED:
         return graph_within(catalogue.vectors_of(catalogue.entries), catalogue.languages.tolist())
     ones = np.ones(len(rows), np.float32)
-    renumber = sparse.csr_array((ones, (rows, old_rows)), (size, len(old.pks)))
+    renumber = sparse.csr_array(
+        (ones, (rows.astype(np.int32), old_rows.astype(np.int32))), (size, len(old.pks))
+    )
     fresh = _edges_of(catalogue, changed)
     return renumber @ old.graph @ renumber.T + fresh.maximum(fresh.T)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from recommender.vectors import Floats, Indices
+from recommender.vectors import Floats, Indices, Mask
 
 # A cell holds a concept if most of what it has learned from does.
 PRESENT_FROM = 0.5
@@ -41,10 +41,10 @@ class Som:
     def positions(self) -> Indices:
         return np.argwhere(np.ones(self.shape))
 
-    def place(self, vectors: Floats) -> Indices:
+    def place(self, vectors: Floats | Mask) -> Indices:
         return self.nearest_cells(vectors)[0]
 
-    def nearest_cells(self, vectors: Floats) -> tuple[Indices, Indices]:
+    def nearest_cells(self, vectors: Floats | Mask) -> tuple[Indices, Indices]:
         """Each program's best cell, and its second best."""
         found = [np.zeros((2, 0), int)]
         for start in range(0, len(vectors), _BLOCK):
@@ -59,9 +59,12 @@ class Som:
         first, second = np.hstack(found)
         return first, second
 
-    def errors(self, vectors: Floats) -> Errors:
+    def errors(self, vectors: Floats | Mask) -> Errors:
         first, second = self.nearest_cells(vectors)
-        distances = np.linalg.norm(vectors - self.cells[first], axis=1)
+        blocks = (slice(start, start + _BLOCK) for start in range(0, len(vectors), _BLOCK))
+        distances = np.concatenate(
+            [np.linalg.norm(vectors[block] - self.cells[first[block]], axis=1) for block in blocks]
+        )
         apart = np.abs(self.positions[first] - self.positions[second]).max(axis=1) > 1
         return Errors(float(distances.mean()), float(apart.mean()))
 

@@ -22,7 +22,10 @@ def baseline_aucs(
         log = log[np.arange(_MOST_ATTEMPTS)]
         submissions = submissions[:_MOST_ATTEMPTS]
     problems = sparse.csr_array((np.ones(len(log)), (np.arange(len(log)), log.problems)))
-    texts = [" ".join(["start", *(token.text for token in each.tokens)]) for each in submissions]
+    texts = []
+    for submission in submissions:
+        texts.append(" ".join(["start", *(token.text for token in submission.tokens)]))
+        submission.release_tokens()
     found: dict[str, list[float]] = {"problem_id": [], "tf_idf_and_problem_id": []}
     for training, _, test in splits(log, seed):
         if len(set(log.correct[training].tolist())) < 2:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from kcportal.common.tables import Table
 from kcportal.courses.models import Course
 from kcportal.recommendations.catalogue import complete_catalogue_of
@@ -38,7 +40,9 @@ def verdicts(course: Course) -> Iterator[str]:
             *(getattr(verdict, name) for name in plain),
             verdict.better_match.key if verdict.better_match else "",
         )
-        for verdict in course.verdicts.select_related("activity", "recommended", "judge", "better")
+        for verdict in course.verdicts.select_related(
+            "activity", "recommended", "judge", "better"
+        ).iterator(200)
     )
     return Table(["activity", "recommended", "judge", "stale", *plain, "better"], rows).lines()
 
@@ -47,9 +51,14 @@ def kc_matrix(course: Course) -> Iterator[str]:
     catalogue = complete_catalogue_of(course)
     kcs = inventory(catalogue)
     syllabus = catalogue.syllabus
-    shares = (syllabus.shares * syllabus.has)[:, [syllabus.column_of[kc.key] for kc in kcs]]
+    columns = np.array([syllabus.column_of[kc.key] for kc in kcs], int)
+
+    def shares_in(row: int) -> list[float]:
+        shares = syllabus.shares[row, columns] * syllabus.is_solved[row]
+        return [round(share, 4) if share else 0 for share in shares.tolist()]
+
     rows = (
-        (key, *(round(share, 4) or 0 for share in shares[catalogue.row_of[pk]].tolist()))
+        (key, *shares_in(catalogue.row_of[pk]))
         for pk, key in course.activities.in_teaching_order().values_list("pk", "key")
         if pk in catalogue.row_of
     )
