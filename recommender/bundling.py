@@ -13,11 +13,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 from scipy import sparse
 
 from recommender.vectors import Floats, Indices, Mask
 
 _LOWEST_CUT = 0.35
+_ROWS_OF_EDGES_KEPT = 2_000  # as dictionaries, which take ten times the graph's memory
 _FIT_OF_A_MEMBER = 0.85  # of the best fit in its cluster
 _BUNDLES_TO_LEARN_FROM = 5
 _MINORITY = 0.2  # a kind of activity or of bundle that is rarer than this is the exception
@@ -135,7 +137,7 @@ class Clustering:
             self._apart[one].add(other)
             self._apart[other].add(one)
         self._clusters: dict[int, Cluster] = {}
-        self._edges: dict[int, dict[int, float]] = {}
+        self._edges: LRUCache[int, dict[int, float]] = LRUCache(_ROWS_OF_EDGES_KEPT)
 
     def cluster_of(self, row: int) -> Cluster:
         while link := self._best_link(cluster := self._current(row)):
