@@ -111,6 +111,7 @@ def embedding(rows: list[Row]) -> None:
 
 
 def main(folder: Path, sizes: list[int], parts: list[str], sources: list[Path], only: str) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     if not (corpus := folder / "corpus.jsonl").exists():
         write_rows(corpus, course_rows(50_000, sources))
     rows = [json.loads(line) for line in corpus.read_text().splitlines()]
