@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 
 from tests.portal import ROOT
 
+pytestmark = pytest.mark.slow
+
 DEMO = "/courses/demo-programming-in-python"
 REFUSED = "This launch is not valid"
 

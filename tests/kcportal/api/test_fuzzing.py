@@ -12,6 +12,8 @@ from kcportal.accounts.actions import create_token
 from kcportal.wsgi import application
 from tests.kcportal.world import build_world
 
+pytestmark = pytest.mark.slow
+
 THINGS = {
     "activities": "activity",
     "bundles": "bundle",
