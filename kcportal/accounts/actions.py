@@ -1,6 +1,9 @@
+from typing import Any
+
 from axes.utils import reset as lift_lockout
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
+from django.db.models import F
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 from django.utils.http import urlsafe_base64_encode
@@ -18,6 +21,11 @@ RIGHTS = {
 }
 
 _UNAMBIGUOUS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+class ResetLinks(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        return f"{super()._make_hash_value(user, timestamp)} {user.epoch}"
 
 
 @transaction.atomic
@@ -44,6 +52,21 @@ def change_rights(user: User, edit: Edit, actor: User) -> None:
             User.objects.filter(pk=user.pk).update(**{right: is_given})
             summary = f"{'Given' if is_given else 'Taken away'}: {RIGHTS[right]}"
             RightsChange.objects.create(actor=actor, user=user, summary=summary)
+        if right == "is_active" and not is_given:
+            revoke_access(user)
+
+
+def revoke_access(user: User) -> None:
+    """End a user's sessions, API tokens and reset links, for good."""
+    User.objects.filter(pk=user.pk).update(epoch=F("epoch") + 1)
+    user.refresh_from_db(fields=["epoch"])
+    user.tokens.all().delete()
+
+
+def finish_reset(user: User) -> None:
+    """Shut out whoever held the account before its new password."""
+    revoke_access(user)
+    password_was_reset.send(User, user=user)
 
 
 def give_new_password(user: User) -> str:
@@ -51,16 +74,18 @@ def give_new_password(user: User) -> str:
     password = "-".join(get_random_string(5, _UNAMBIGUOUS) for _ in range(4))
     user.set_password(password)
     user.save()
-    password_was_reset.send(User, user=user)
+    finish_reset(user)
     lift_lockout(username=user.username)
     return password
 
 
+@transaction.atomic
 def reset_path(user: User, actor: User) -> str:
     """Where the user can choose a password, once. Whoever has it can take the account over."""
     RightsChange.objects.create(actor=actor, user=user, summary="A link to set the password")
+    revoke_access(user)
     lift_lockout(username=user.username)
-    parts = urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)
+    parts = urlsafe_base64_encode(str(user.pk).encode()), ResetLinks().make_token(user)
     return reverse("accounts:reset", args=parts)
 
 

@@ -1,9 +1,8 @@
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm, UserCreationForm
 
-from kcportal.accounts.actions import RIGHTS
+from kcportal.accounts.actions import RIGHTS, finish_reset
 from kcportal.accounts.models import User
-from kcportal.accounts.signals import password_was_reset
 from kcportal.common.edits import EditForm
 
 
@@ -22,7 +21,7 @@ class SignInForm(AuthenticationForm):
 class ResetForm(SetPasswordForm):  # type: ignore[type-arg]
     def save(self, commit: bool = True) -> User:
         user: User = super().save(commit)
-        password_was_reset.send(User, user=user)
+        finish_reset(user)
         return user
 
 

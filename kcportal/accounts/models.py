@@ -1,11 +1,30 @@
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils.crypto import salted_hmac
+
+from kcportal.common.text import caseless_pattern
 
 
 class User(AbstractUser):
     """A superuser is what the pages call an admin."""
 
     is_instructor = models.BooleanField("may create courses", default=False)
+    # Sessions and reset links hold only for the epoch in which they were made.
+    epoch = models.PositiveIntegerField(default=0, editable=False)
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.pk and username_is_taken(self.username):
+            raise ValidationError({"username": "That name is taken, in this or another case."})
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        signed = f"{self.password} {self.epoch}"
+        return salted_hmac("session", signed, secret, algorithm="sha256").hexdigest()
+
+
+def username_is_taken(name: str) -> bool:
+    return User.objects.filter(username__regex=f"^{caseless_pattern(name)}$").exists()
 
 
 class RightsChange(models.Model):

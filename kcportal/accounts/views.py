@@ -12,6 +12,7 @@ from kcportal.accounts.models import RightsChange, User
 from kcportal.common.forms import NameForm, valid
 from kcportal.common.http import back, page_of
 from kcportal.common.notices import show_secret
+from kcportal.common.once import once
 
 
 def account(request: HttpRequest) -> HttpResponse:
@@ -24,6 +25,7 @@ def account(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/account.html", {"form": form})
 
 
+@once
 def tokens(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "accounts/tokens.html")
@@ -39,6 +41,7 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @for_admins
+@once
 def accounts(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         user = User(**valid(NewAccountForm(request.POST)))
@@ -70,6 +73,8 @@ def _show_reset_link(request: HttpRequest, user: User) -> None:
     link = request.build_absolute_uri(reset_path(user, user_of(request)))
     label = f"Send this link to {user}. It sets their password once, within three days."
     show_secret(request, label, link)
+    if user == request.user:
+        update_session_auth_hash(request, user)
 
 
 @for_admins

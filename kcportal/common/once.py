@@ -1,89 +1,74 @@
-"""A form that arrives twice, from a double click or a reload, is carried out once.
+"""A form that creates something is carried out once, however often it arrives.
 
-Django masks the CSRF token anew for every page. So two requests with the same token, address and
-data come from the same form, and no template has to add a token of its own.
+Its page gives it a random key with `{% once_key %}`. The key is stored in the transaction of the
+write, so the two are saved or lost together. Other forms need none: they name the state that they
+want, or the one that they saw, and so a second copy changes nothing.
 """
 
-import time
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any, TypeVar
+from functools import wraps
+from hashlib import sha256
+from typing import Any
+from uuid import uuid4
 
+from django import template
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.db import transaction
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.deprecation import MiddlewareMixin
+from django.utils.html import format_html
 
-from kcportal.common.http import back
 from kcportal.common.models import SentForm
 
 _REMEMBERED_FOR = timedelta(days=1)
-_SECONDS_TO_WAIT = 60
-_DIGEST = "kcportal.sent_form"
 
-View = TypeVar("View", bound=Callable[..., Any])
-
-
-def repeatable(view: View) -> View:
-    """Mark a view that saves nothing, or that is meant to run again."""
-    view.is_repeatable = True  # type: ignore[attr-defined]
-    return view
+View = Callable[..., HttpResponseBase]
+register = template.Library()
 
 
-class OnceMiddleware(MiddlewareMixin):
-    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
-        is_api = getattr(view, "csrf_exempt", False)
-        if is_api or getattr(view, "is_repeatable", False):
-            return None
-        if "csrfmiddlewaretoken" not in request.POST:
-            return None
-        SentForm.objects.filter(sent_at__lt=timezone.now() - _REMEMBERED_FOR).delete()
-        return _claim_or_follow(request)
+@register.simple_tag
+def once_key() -> str:
+    return format_html('<input type="hidden" name="once" value="{}">', uuid4())
 
-    def process_exception(self, request: HttpRequest, error: Exception) -> None:
-        _forget(request)
 
-    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        """Remember where a form led.
+def once(view: View) -> View:
+    """Send a second copy of a form where the first one led. The view redirects when it saves."""
 
-        A view that has saved something redirects. Any other answer may be asked for again.
-        """
-        if _DIGEST in request.META and "Location" in response:
-            SentForm.objects.filter(pk=request.META[_DIGEST]).update(location=response["Location"])
-        else:
-            _forget(request)
+    @wraps(view)
+    def guarded(request: HttpRequest, *arguments: Any, **parts: Any) -> HttpResponseBase:
+        if "once" not in request.POST:
+            return view(request, *arguments, **parts)
+        digest = _digest_of(request)
+        with transaction.atomic():
+            sent, is_first = SentForm.objects.get_or_create(pk=digest)
+            if not is_first:
+                messages.info(request, "That was sent twice, and done once.")
+                return redirect(sent.location)
+            response = view(request, *arguments, **parts)
+            if "Location" in response:
+                sent.location = response["Location"]
+                sent.save()
+            else:
+                sent.delete()
         return response
 
+    return guarded
 
-def _claim_or_follow(request: HttpRequest) -> HttpResponse | None:
-    """Let the first copy of a form through, and redirect later ones.
 
-    None for the first copy. A later one waits for it, and goes where it went.
-    """
-    digest = _digest_of(request)
-    deadline = time.monotonic() + _SECONDS_TO_WAIT
-    while time.monotonic() < deadline:
-        sent, is_first = SentForm.objects.get_or_create(pk=digest)
-        if is_first:
-            request.META[_DIGEST] = digest
-            return None
-        if sent.location:
-            messages.info(request, "That was sent twice, and done once.")
-            return redirect(sent.location)
-        time.sleep(0.1)
-    messages.info(request, "That was sent twice, and is still being worked on.")
-    return back(request)
+def forget_old_forms() -> None:
+    SentForm.objects.filter(sent_at__lt=timezone.now() - _REMEMBERED_FOR).delete()
 
 
 def _digest_of(request: HttpRequest) -> str:
-    """What identifies a sent form. Keyed, because a form may hold a password."""
-    files = [(file.name, file.size) for _, files in request.FILES.lists() for file in files]
-    content = repr((request.get_full_path(), list(request.POST.lists()), files))
-    return salted_hmac("sent form", content, algorithm="sha256").hexdigest()
-
-
-def _forget(request: HttpRequest) -> None:
-    if digest := request.META.pop(_DIGEST, None):
-        SentForm.objects.filter(pk=digest).delete()
+    """A digest of the key and all that came with it. It is keyed, as a password may be among it."""
+    content = sha256(repr(list(request.POST.lists())).encode())
+    for _, files in request.FILES.lists():
+        for file in files:
+            for chunk in file.chunks():
+                content.update(chunk)
+            file.seek(0)
+    return salted_hmac("sent form", content.digest(), algorithm="sha256").hexdigest()

@@ -35,12 +35,20 @@ def invitation_with(secret: str) -> Invitation | None:
     return open_invitations().filter(digest=digest_of(secret)).first()
 
 
+def has_nothing_to_gain(invitation: Invitation, user: User) -> bool:
+    """Whether the user made the invitation, or already has the role that it gives."""
+    roles = invitation.course.memberships.filter(role__in=[invitation.role, Role.INSTRUCTOR])
+    return user == invitation.invited_by or roles.filter(user=user.pk).exists()
+
+
 @transaction.atomic
 def join(invitation: Invitation, user: User) -> None:
     """Use the invitation up, and save the user if they are new. It never lowers a role."""
     course = invitation.course
     inviter = invitation.invited_by
     course.lock()
+    if has_nothing_to_gain(invitation, user):
+        return
     if not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise Refused("Someone else has just used this invitation.")
     if not user.pk:
@@ -49,7 +57,7 @@ def join(invitation: Invitation, user: User) -> None:
         log_new_account(user, inviter)
     if not (member := course.memberships.filter(user=user).first()):
         add_member(course, user, invitation.role, inviter)
-    elif invitation.role == Role.INSTRUCTOR:
+    else:
         change_role(member, Edit({"role": Role.INSTRUCTOR}), inviter)
 
 

@@ -9,6 +9,7 @@ from django.dispatch import Signal, receiver
 from django.utils import timezone
 
 from kcportal.common.erasure import erase_deleted_rows
+from kcportal.common.once import forget_old_forms
 from kcportal.courses.staging import purge_what_is_due
 from kcportal.jobs.broker import prune_embedded_broker, publish
 from kcportal.jobs.execution import retry_or_fail
@@ -78,8 +79,9 @@ def _hit_the_time_limit(job: Job) -> bool:
 
 
 @receiver(tidying)
-def forget_old_jobs(**_: object) -> None:
+def forget_what_is_old(**_: object) -> None:
     Job.objects.filter(finished_at__lt=timezone.now() - _JOBS_KEPT).delete()
+    forget_old_forms()
     prune_embedded_broker()
     erase_deleted_rows()
 

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from kcportal.accounts.actions import create_account
-from kcportal.accounts.models import User
+from kcportal.accounts.models import User, username_is_taken
 from kcportal.courses.members import add_member
 from kcportal.courses.models import Course, Role
 from kcportal.publishing.actions import publish
@@ -14,7 +14,7 @@ SignIns = dict[str, str]
 
 
 def ensure_admin() -> SignIns:
-    if User.objects.filter(is_superuser=True).exists() or _is_taken("admin"):
+    if User.objects.filter(is_superuser=True).exists() or username_is_taken("admin"):
         return {}
     return {"admin": create_account(User(username="admin", is_superuser=True), actor=None)}
 
@@ -29,13 +29,9 @@ def ensure_demo() -> SignIns:
     add_simulated_class(course)
     publish(course, bundle=course.bundles.get(name="Best so far"))
     for role in Role:
-        if not _is_taken(role.value):
+        if not username_is_taken(role.value):
             user = User(username=role.value, is_instructor=role == Role.INSTRUCTOR)
             sign_ins[user.username] = create_account(user, actor=None)
             add_member(course, user, role, actor=None)
             add_member(library, user, role, actor=None)
     return sign_ins
-
-
-def _is_taken(username: str) -> bool:
-    return User.objects.filter(username=username).exists()

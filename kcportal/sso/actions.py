@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.text import slugify
 
-from kcportal.accounts.models import RightsChange, User
+from kcportal.accounts.models import RightsChange, User, username_is_taken
 from kcportal.common.errors import Refused
 from kcportal.common.text import one_line
 from kcportal.courses import members
@@ -69,4 +69,4 @@ def _free_username(claims: Claims) -> str:
     wanted = _name_in(claims).partition("@")[0]
     stem = slugify(wanted.replace(".", " "), allow_unicode=True)[:100] or "member"
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(name for name in names if not User.objects.filter(username__iexact=name).exists())
+    return next(name for name in names if not username_is_taken(name))

@@ -12,14 +12,12 @@ from django.views.decorators.http import require_POST
 from kcportal.accounts.access import user_of
 from kcportal.common.errors import Refused
 from kcportal.common.http import back, origin_of
-from kcportal.common.once import repeatable
 from kcportal.sso import actions
 from kcportal.sso.adapter import STARTED_AT, turned_away
 
 _DOWN = "The identity provider cannot be reached. A password of the portal's own still works."
 
 
-@repeatable
 @login_not_required
 @require_POST
 def start(request: HttpRequest) -> HttpResponse:

@@ -100,3 +100,8 @@ function resume() {
 
 // Not sooner, so that htmx listens to the restored fields. It also fires on going back.
 window.addEventListener("pageshow", resume);
+
+// Someone who goes back to a form means to send it anew.
+window.addEventListener("pageshow", () => {
+  for (const key of document.querySelectorAll("[name=once]")) key.value = crypto.getRandomValues(new Uint32Array(4));
+});

@@ -19,6 +19,7 @@ from tests.kcportal.writes import PASSWORD, board_bodies, write_to
 
 MARKUP = "<x-mark a='\">"
 THEIRS = "Confidential"
+MEMBERS_JOINING = [("courses:join", "ta"), ("courses:join", "instructor")]
 
 
 @pytest.fixture
@@ -126,7 +127,7 @@ def test_each_role_gets_what_its_rule_says(worlds, sign_in, role):
                     assert ERROR not in [m.level for m in get_messages(response.wsgi_request)], (
                         where
                     )
-                    assert was_written or not table, where
+                    assert was_written or not table or (name, role) in MEMBERS_JOINING, where
                     assert not to_sign_in, where
                     assert method != "get" or status == 200 or name == "api:root", where
                 elif was_written:

@@ -1,7 +1,11 @@
 """A form that is sent twice is carried out once."""
 
+from unittest.mock import Mock
+
 import pytest
 from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import OperationalError
 from django.test import Client
 
 from tests.helpers import OpenForm, secret_in, text_of
@@ -49,3 +53,37 @@ def test_joining_twice_makes_one_member(instructor, course):
     fields = {"username": "new", "password1": "long enough 42", "password2": "long enough 42"}
     assert [opened.send(**fields).context["course"] for _ in range(2)] == [course, course]
     assert course.memberships.filter(user__username="new").count() == 1
+
+
+def test_deleting_again_from_the_same_page_after_an_undo_deletes(instructor, course, activities):
+    total = activities["total"].pk
+    opened = OpenForm(instructor, f"/courses/cs1/activities/{total}/edit/", "#deletion")
+    opened.send(activities=total)
+    instructor.post(course.changes.first().undo_url)
+    opened.send(activities=total)
+    assert not course.activities.filter(pk=total).exists()
+
+
+def test_a_topic_goes_down_and_up_and_down_from_one_page(instructor, course):
+    loops, second, third = course.topics.all()
+    opened = OpenForm(instructor, "/courses/cs1/topics/", "#order")
+    for before in (third, second, third):
+        opened.send(topic=loops.pk, before=before.pk)
+    assert list(course.topics.all()) == [second, loops, third]
+
+
+def test_a_corrected_upload_of_the_same_name_and_size_is_another(instructor, course):
+    opened = OpenForm(instructor, "/courses/cs1/import/", "form[enctype]")
+    for content in (b"x = 1", b"x = 1", b"x = 2"):
+        opened.send(files=SimpleUploadedFile("a.py", content))
+    assert [bytes(each.files.get().data) for each in course.uploads.all()] == [b"x = 2", b"x = 1"]
+
+
+def test_a_form_that_met_an_outage_is_saved_when_it_is_sent_again(ta, monkeypatch):
+    opened = OpenForm(ta, "/account/tokens/", "form:has(#name)")
+    with monkeypatch.context() as outage:
+        outage.setattr("kcportal.accounts.views.show_secret", Mock(side_effect=OperationalError))
+        with pytest.raises(OperationalError):
+            opened.send(name="script")
+    assert "sent twice" not in text_of(opened.send(name="script"))
+    assert ta.user.tokens.count() == 1

@@ -76,7 +76,9 @@ def test_the_production_set_up_is_clean_and_works_behind_a_proxy(tmp_path):
             return requests.get(portal.url + path, headers=headers, allow_redirects=False)
 
         assert get("/sign-in/").headers["Location"] == "https://kc.example.edu/sign-in/"
-        assert "Secure" in get("/sign-in/", **{"X-Forwarded-Proto": "https"}).headers["Set-Cookie"]
+        secure = get("/sign-in/", **{"X-Forwarded-Proto": "https"}).headers
+        assert "Secure" in secure["Set-Cookie"]
+        assert secure["Strict-Transport-Security"] == "max-age=31536000"
         assert get("/health/").json() == {"database": True, "workers": False}
 
 

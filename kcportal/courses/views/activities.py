@@ -11,7 +11,7 @@ from kcportal.accounts.access import user_of
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.forms import valid
 from kcportal.common.http import back, page_of
-from kcportal.common.once import repeatable
+from kcportal.common.once import once
 from kcportal.courses.access import other_courses, requires
 from kcportal.courses.activities import check_code, solve
 from kcportal.courses.activity_form import ActivityForm, marked_lines
@@ -43,6 +43,7 @@ def activity_list(request: HttpRequest, course: Course) -> HttpResponse:
 
 
 @requires(Permission.EDIT_ACTIVITIES)
+@once
 def edit(request: HttpRequest, course: Course, pk: int | None = None) -> HttpResponse:
     form = _form(request, course, pk)
     theirs = None
@@ -71,7 +72,6 @@ def add_solution(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return back(request)
 
 
-@repeatable
 @requires(Permission.EDIT_ACTIVITIES)
 @require_POST
 def preview(request: HttpRequest, course: Course, pk: int | None = None) -> HttpResponse:

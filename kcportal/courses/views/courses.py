@@ -8,6 +8,7 @@ from kcportal.accounts.access import user_of
 from kcportal.common.edits import RenameForm
 from kcportal.common.errors import Refused
 from kcportal.common.forms import NameForm, valid
+from kcportal.common.once import once
 from kcportal.courses import actions
 from kcportal.courses.access import libraries_for, may, may_create_courses, requires
 from kcportal.courses.forms import CourseForm, TopicMoveForm
@@ -27,6 +28,7 @@ def course_list(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@once
 def create(request: HttpRequest) -> HttpResponse:
     title = valid(NameForm(request.POST))["name"]
     return redirect(actions.create_course(title, user_of(request)))

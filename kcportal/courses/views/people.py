@@ -11,6 +11,7 @@ from kcportal.accounts.forms import SignUpForm
 from kcportal.common.forms import valid
 from kcportal.common.http import page_of
 from kcportal.common.notices import show_secret
+from kcportal.common.once import once
 from kcportal.courses import members
 from kcportal.courses.access import requires
 from kcportal.courses.forms import RoleForm
@@ -19,6 +20,7 @@ from kcportal.courses.permissions import Permission
 
 
 @requires(Permission.MANAGE)
+@once
 def people(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         secret = members.invite(course, valid(RoleForm(request.POST))["role"], user_of(request))
@@ -59,9 +61,12 @@ def revoke(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 
 
 @login_not_required
+@once
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     if not (invitation := members.invitation_with(secret)):
         return render(request, "courses/join.html", status=404)
+    if request.user.is_authenticated and members.has_nothing_to_gain(invitation, user_of(request)):
+        return render(request, "courses/join.html", {"own_course": invitation.course})
     form = None if request.user.is_authenticated else SignUpForm(request.POST or None)
     if request.method != "POST" or (form and not form.is_valid()):
         return render(request, "courses/join.html", {"invitation": invitation, "form": form})

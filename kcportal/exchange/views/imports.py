@@ -7,6 +7,7 @@ from kcportal.accounts.access import user_of
 from kcportal.common.forms import NameForm, valid
 from kcportal.common.http import back, page_of
 from kcportal.common.notices import offer_undo
+from kcportal.common.once import once
 from kcportal.common.text import listed
 from kcportal.courses.access import may_create_courses, requires
 from kcportal.courses.actions import require_right_to_create
@@ -27,6 +28,7 @@ from kcportal.uploads.models import Purpose
 
 
 @requires(Permission.EDIT_ACTIVITIES)
+@once
 def upload(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         received = receive(request, course, Purpose.ACTIVITIES, preview_upload)

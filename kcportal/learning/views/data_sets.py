@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from kcportal.accounts.access import user_of
 from kcportal.common.forms import valid
 from kcportal.common.http import back, page_of
+from kcportal.common.once import once
 from kcportal.courses.access import requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
@@ -20,6 +21,7 @@ from kcportal.uploads.models import Purpose
 
 
 @requires(Permission.USE_SUBMISSIONS)
+@once
 def data_sets(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         received = receive(request, course, Purpose.SUBMISSIONS, preview_submissions)

@@ -5,11 +5,13 @@ from django.urls import reverse
 
 from kcportal.accounts.access import for_admins
 from kcportal.common.forms import NameForm, valid
+from kcportal.common.once import once
 from kcportal.lms.forms import PlatformForm, add_platform
 from kcportal.lms.models import Platform
 
 
 @for_admins
+@once
 def platforms(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return redirect("lms:platform", add_platform(valid(NameForm(request.POST))["name"]).pk)

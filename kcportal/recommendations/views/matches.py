@@ -7,7 +7,6 @@ from django.views.decorators.http import require_POST
 from kcportal.accounts.access import user_of
 from kcportal.common.forms import valid
 from kcportal.common.http import back
-from kcportal.common.once import repeatable
 from kcportal.courses.access import other_courses, requires
 from kcportal.courses.models import Course, Kind
 from kcportal.courses.permissions import Permission
@@ -73,7 +72,6 @@ def rule(request: HttpRequest, course: Course, pk: int, other: int) -> HttpRespo
     return back(request)
 
 
-@repeatable
 @requires(Permission.READ_ACTIVITIES)
 def paste(request: HttpRequest, course: Course) -> HttpResponse:
     catalogue = catalogue_of(course)

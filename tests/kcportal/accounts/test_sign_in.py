@@ -1,3 +1,7 @@
+import pytest
+from django.test import Client
+
+from kcportal.accounts.actions import create_token
 from kcportal.accounts.models import RightsChange, User
 from tests.helpers import OpenForm, command, secret_in, text_of
 
@@ -96,3 +100,41 @@ def test_every_change_of_rights_is_logged_with_who_made_it(admin, instructor, ta
     people = text_of(instructor.get("/courses/cs1/people/"))
     assert "Removed from" in people
     assert "Given: Admin" not in people
+
+
+def has_access(client, token):
+    by_token = Client().get("/api/v1/courses/", headers={"Authorization": f"Bearer {token}"})
+    return {"session": client.get("/").status_code == 200, "token": by_token.status_code == 200}
+
+
+def test_a_reset_ends_sessions_tokens_and_earlier_links(admin, ta):
+    token = create_token(ta.user, "script")
+    earlier, later = (secret_in(rights_form(admin, ta.user).send(reset=1)) for _ in range(2))
+    assert has_access(ta, token) == {"session": False, "token": False}
+    assert "no longer works" in Client().get(earlier).text
+
+    token, owner = create_token(ta.user, "made with the old password"), Client()
+    passwords = dict.fromkeys(["new_password1", "new_password2"], "long enough 42")
+    owner.post(owner.get(later).url, passwords)
+    assert has_access(owner, token) == {"session": True, "token": False}
+
+
+def test_an_admin_who_resets_their_own_password_gets_to_see_the_link(admin):
+    link = secret_in(rights_form(admin, admin.user).send(reset=1))
+    assert Client().get(link).status_code == 302
+
+
+def test_enabling_an_account_does_not_bring_back_its_sessions_and_tokens(admin, ta):
+    token = create_token(ta.user, "script")
+    assert has_access(ta, token) == {"session": True, "token": True}
+    rights_form(admin, ta.user).send(is_active=[])
+    rights_form(admin, ta.user).send(is_active="on")
+    assert has_access(ta, token) == {"session": False, "token": False}
+
+
+@pytest.mark.parametrize("name", ["anna", "élodie"])
+def test_a_name_is_taken_in_any_case(admin, name):
+    User.objects.create_user(name)
+    page = admin.post("/admin/accounts/", {"username": name.upper()}, follow=True)
+    assert "That name is taken" in text_of(page)
+    assert not User.objects.filter(username=name.upper()).exists()

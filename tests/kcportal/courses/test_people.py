@@ -57,3 +57,10 @@ def test_a_copy_has_the_curation_and_a_life_of_its_own(instructor, ta, course, a
     assert copy.skill_edits.get().name == "Accumulator"
     assert "distance" not in str(table("recommend", "next-term", "--activity", "total"))
     assert [member.user for member in copy.memberships.all()] == [instructor.user]
+
+
+def test_a_member_who_opens_an_invitation_leaves_it_unused(instructor, ta, course, client):
+    address = link(instructor)
+    for member in (instructor, ta):
+        assert "stays unused" in member.post(address, follow=True).text
+    assert client.post(address, NEWCOMER, follow=True).context["course"] == course

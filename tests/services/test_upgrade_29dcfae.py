@@ -1,39 +1,19 @@
-"""What people stored with a released version opens whole: as a data folder, and as a backup."""
+"""What people stored with 29dcfae opens whole: as a data folder, and as a backup."""
 
 import csv
 import io
 import json
-import zipfile
 
 import pytest
 
-from tests.portal import ROOT, Portal, eventually
-from tests.services.client import QUICK_HEARTBEAT, Api, signed_in
-from tests.stack import same_stack_as_the_suite
-
-RELEASED = ROOT / "tests" / "released" / "format-1"
+from tests.services.client import signed_in
+from tests.services.released import FORMS, listed, upgraded
 
 
-@pytest.fixture(scope="module", params=["data folder", "backup"])
+@pytest.fixture(scope="module", params=FORMS)
 def api(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    with same_stack_as_the_suite() as stack:
-        if request.param == "backup":
-            portal = Portal(folder, **stack, **QUICK_HEARTBEAT)
-            portal.manage("migrate")  # so that restoring has to go back to the backup's schema
-            portal.manage("restore", RELEASED / "backup.zip")
-        else:
-            portal = Portal(folder, **QUICK_HEARTBEAT)
-            with zipfile.ZipFile(RELEASED / "data.zip") as archive:
-                archive.extractall(folder)
-        with portal.serving():
-            api = Api(portal, token="kcp_released")
-            eventually(lambda: api.send("get", "cs1/kcs/").ok)
-            yield api
-
-
-def listed(api, what):
-    return api("get", f"cs1/{what}/")["results"]
+    with upgraded("29dcfae", request.param, tmp_path_factory.mktemp("released")) as api:
+        yield api
 
 
 @pytest.fixture(scope="module")
