@@ -19,6 +19,8 @@ from kcportal.courses.models import Course, Role, Topic
 from kcportal.courses.signals import course_deleted
 from kcportal.courses.staging import hide, purge_if_small
 
+_SET_AT_CREATION = ("owner", "slug", "title", "purge_at")
+
 
 def slug_for(title: str) -> str:
     return slugify(title)[:70].strip("-") or "course"
@@ -39,11 +41,14 @@ def create_course(
     stem = slug_for(title)
     slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     slug = next(slug for slug in slugs if not Course.objects.filter(slug=slug).exists())
+    if staged:
+        staged.lock()
     course = staged or Course()
+    course.owner = None
     course.slug = slug
     course.title = title
     course.purge_at = None
-    course.save()
+    course.save(update_fields=_SET_AT_CREATION if staged else None)
     if instructor:
         add_member(course, instructor, Role.INSTRUCTOR, instructor)
     return course
@@ -73,6 +78,7 @@ def delete_course(course: Course) -> None:
         course.lock()
         course.memberships.all().delete()
         course.invitations.all().delete()
+        course.rights_changes.update(course=None)
         course_deleted.send(Course, course=course)
         hide(course)
     attempts = course.data_sets.aggregate(count=Count("attempts"))["count"]

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from django.core.management.base import CommandParser
@@ -10,6 +12,7 @@ from kcportal.courses.access import may, may_create_courses
 from kcportal.courses.actions import create_course
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
+from kcportal.courses.staging import staging_area
 
 
 class CourseCommand(PortalCommand):
@@ -52,12 +55,17 @@ class CourseCommand(PortalCommand):
             raise Refused(f"Several courses are called {name}; name one of {slugs}.")
         return titled[0] if titled else None
 
-    def find_or_create(self, name: str) -> Course:
+    @contextmanager
+    def found_or_created(self, name: str) -> Iterator[Course]:
+        """The course to import into. A new one appears only once the import has gone through."""
         if course := self.find_course(name):
-            return course
+            yield course
+            return
         if self.user and not may_create_courses(self.user):
             raise Refused(f"{self.user} may not create courses.")
-        return create_course(_title(name), self.user)
+        with staging_area(owner=None) as area:
+            yield area
+            create_course(_title(name), self.user, staged=area)
 
     def course(self, name: str) -> Course:
         if not (course := self.find_course(name)):

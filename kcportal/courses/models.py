@@ -43,8 +43,11 @@ class Course(models.Model):
     # Replaced whenever anything that scores depend on changes, which expires every cache of them.
     stamp = models.UUIDField(default=uuid.uuid4, editable=False)
 
+    revision = models.PositiveBigIntegerField(default=0, editable=False)  # raised by every write
     # Set on a course that is hidden: a deleted one, or a staging area. See `courses.staging`.
     purge_at = models.DateTimeField(null=True, editable=False)
+    # The course that a hidden one's rows are meant for, or were deleted from. They go with it.
+    owner = models.ForeignKey("self", models.CASCADE, null=True, related_name="+", editable=False)
 
     objects = CourseManager()
     with_hidden = models.Manager["Course"]()
@@ -69,7 +72,7 @@ class Course(models.Model):
 
     def _set_stamp(self, stamp: object) -> None:
         living = Course.with_hidden.exclude(purge_at__lte=timezone.now())
-        if not living.filter(pk=self.pk).update(stamp=stamp):
+        if not living.filter(pk=self.pk).update(stamp=stamp, revision=models.F("revision") + 1):
             raise Conflict("This course has just been deleted.")
 
 

@@ -42,7 +42,7 @@ def copy_course(
     progress("Reading the course", 0)
     with read_snapshot():
         tables = [list(rows) for rows in _tables_of(original)]
-    with staging_area() as area:
+    with staging_area(original) as area:
         numbers: Numbers = defaultdict(dict, {Course: {original.pk: area.pk}})
         for done, rows in enumerate(tables):
             progress("Copying", done / len(tables))

@@ -62,8 +62,9 @@ class _StagedImport:
         self._course = course
         self._area = area
         self._counts = Counter(step.effect for step in steps)
-        topics = self._stage_topics(steps)
-        pairs = [(step, _updated(area, step, topics)) for step in steps]
+        staged = self._stage_topics(steps)
+        topics = {name: self._twins.get(topic.pk, topic) for name, topic in staged.items()}
+        pairs = [(s, _updated(area, s, topics if s.activity else staged)) for s in steps]
         written = [activity for step, activity in pairs if step.taken.keys() - {"bundle"}]
         for activity in written:
             mark_as_written(activity)
@@ -82,13 +83,16 @@ class _StagedImport:
         }
 
     def _stage_topics(self, steps: Sequence[Step]) -> dict[str, Topic]:
+        """Stage every topic, so that no staged activity is counted under one of the course's."""
         names = [step.taken.get("topic", "") for step in steps]
         if not self._course.activities.exists():  # later, the course's own topics and order stand
             names = [name for step in steps for name in step.record.all_topics] + names
+        staged = topics_named(self._area, dict.fromkeys(names))
         known = {folded(topic.name): topic for topic in self._course.topics.all()}
-        found = {name: known.get(folded(name)) for name in dict.fromkeys(names)}
-        staged = topics_named(self._area, [name for name in found if not found[name]])
-        return {name: topic for name, topic in found.items() if topic} | staged
+        self._twins = {
+            topic.pk: known[folded(name)] for name, topic in staged.items() if folded(name) in known
+        }
+        return staged
 
     def _sort_origins(self, pairs: Sequence[tuple[Step, Activity]]) -> None:
         """Sort the origins of known activities into new and changed ones."""
@@ -109,7 +113,10 @@ class _StagedImport:
         now = timezone.now()
         course.touch()
         last = course.topics.aggregate(last=Max("position", default=0))["last"]
-        self._area.topics.update(course=course, position=F("position") + last)
+        new_topics = self._area.topics.exclude(pk__in=self._twins)
+        new_topics.update(course=course, position=F("position") + last)
+        for staged, twin in self._twins.items():
+            self._area.activities.filter(topic=staged).update(topic=twin)
         self._area.activities.update(course=course, updated_at=now)
         self._update_activities()
         Activity.objects.filter(pk__in=[each.pk for each in self._changed]).update(updated_at=now)

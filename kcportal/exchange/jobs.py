@@ -40,13 +40,14 @@ def preview_upload(run: Run) -> None:
         for source, reason, handle in reading.skipped
     ]
     _keep_fixes(upload, rows)
-    with staging_area() as area:
+    with staging_area(upload.course) as area:
         fresh = area.uploads.create(user=upload.user, purpose=upload.purpose, size=0)
         stale = area.uploads.create(user=upload.user, purpose=upload.purpose, size=0)
         for row in rows:
             row.upload = fresh
         create_in_batches(rows)
         with transaction.atomic():
+            area.lock()
             run.finish(f"Read {len(reading.records):,} activities.")
             upload.rows.update(upload=stale)
             fresh.rows.update(upload=upload)

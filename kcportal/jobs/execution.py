@@ -1,19 +1,15 @@
 """Claiming a job, keeping it alive and recording how it ended."""
 
 import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from django import db
-from django.conf import settings
-from django.db import close_old_connections, connection, transaction
+from django.db import close_old_connections, transaction
 from django.db.models import F
 from django.utils import timezone
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import DATABASE_OUTAGES, Refused
+from kcportal.common.heartbeats import repeating
 from kcportal.courses.models import Course
 from kcportal.jobs.broker import publish
 from kcportal.jobs.models import Job, JobQuerySet, State
@@ -99,24 +95,3 @@ def retry_or_fail(run: Run, cause: str) -> None:
         run.end(State.FAILED, f"Gave up. {cause}")
     else:
         run.row.update(state=State.QUEUED, stage="", progress=0, log=logged(cause))
-
-
-@contextmanager
-def repeating(action: Callable[[], object], heartbeats: int = 1) -> Iterator[None]:
-    """Call `action` in a thread every so many heartbeats, even while the database is down."""
-    stop = threading.Event()
-
-    def repeat() -> None:
-        while not stop.wait(heartbeats * settings.JOB_HEARTBEAT_SECONDS):
-            try:
-                action()
-            except db.Error as error:
-                logger.warning("The database failed at a heartbeat: %s", error)
-            finally:
-                connection.close()
-
-    threading.Thread(target=repeat, daemon=True).start()
-    try:
-        yield
-    finally:
-        stop.set()

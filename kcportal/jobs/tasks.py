@@ -8,7 +8,8 @@ from celery.signals import celeryd_after_setup, worker_process_init, worker_shut
 from django.db import close_old_connections
 
 from kcportal.celery import app
-from kcportal.jobs.execution import execute, repeating
+from kcportal.common.heartbeats import repeating
+from kcportal.jobs.execution import execute
 from kcportal.jobs.sweeper import sweep, tidying
 
 _background = ExitStack()

@@ -45,7 +45,7 @@ def save_submissions(
         # A new data set moves in whole. Otherwise its new rows do.
         holder = area.data_sets.get_or_create(name=name)[0]
         problems = _stage_problems(course, data_set, holder, found)
-        fresh, regraded = compare_attempts(course, data_set, found.events, problems)
+        fresh, regraded = compare_attempts(course, data_set, found, problems)
         for attempt in fresh:
             attempt.data_set = holder
         create_in_batches(fresh)
@@ -109,6 +109,6 @@ def delete_data_set(data_set: DataSet) -> None:
     with transaction.atomic():
         data_set.course.lock()
         data_set.course.jobs.filter(arguments__data_set=data_set.pk).delete()
-        hidden = hide(Course())
+        hidden = hide(Course(owner=data_set.course))
         DataSet.objects.filter(pk=data_set.pk).update(course=hidden)
     purge_if_small(hidden, data_set.attempts.count())

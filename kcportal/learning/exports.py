@@ -19,8 +19,9 @@ _SIGNS = {"=": "equals", "+": "plus", "-": "minus", "@": "at", '"': "quote"}
 def attempts(data_set: DataSet) -> Table:
     def rows() -> Iterator[tuple[Any, ...]]:
         tries = Counter[tuple[str, str]]()
-        columns = "student", "problem__key", "order", "is_correct", "code"
-        for student, problem, order, is_correct, code in data_set.attempts.values_list(
+        orders = _orders(data_set)
+        columns = "pk", "student", "problem__key", "is_correct", "code"
+        for pk, student, problem, is_correct, code in data_set.attempts.values_list(
             *columns
         ).iterator():
             tries[student, problem] += 1
@@ -28,7 +29,7 @@ def attempts(data_set: DataSet) -> Table:
                 student,
                 problem,
                 tries[student, problem],
-                _as_logged(order),
+                orders[pk],
                 int(is_correct),
                 code,
             )
@@ -41,21 +42,26 @@ def mistakes(data_set: DataSet) -> Table:
 
     def rows() -> Iterator[tuple[Any, ...]]:
         grouper = Grouper(data_set)
+        orders = _orders(data_set)
         found = Mistake.objects.filter(attempt__data_set=data_set).order_by("attempt")
-        columns = "attempt__problem", "attempt__problem__key", "attempt__order", "kind", "kc"
-        for at, problem, order, kind, kc, suspects in found.values_list(*columns, "suspects"):
+        columns = "attempt__problem", "attempt__problem__key", "attempt", "kind", "kc"
+        for at, problem, attempt, kind, kc, suspects in found.values_list(*columns, "suspects"):
             names = (
                 kc and grouper.book.name(grouper.book.head(kc)),
                 grouper.key_and_name(at, kind, kc)[1],
             )
             for rank, line in enumerate(suspects or [""], 1):
-                yield problem, _as_logged(order), rank, line, *names
+                yield problem, orders[attempt], rank, line, *names
 
     return Table(["problem", "order", "rank", "line", "kc", "mistake"], rows())
 
 
-def _as_logged(order: float) -> float:
-    return int(order) if order.is_integer() else order
+def _orders(data_set: DataSet) -> dict[int, float]:
+    """Each attempt's order as the log gave it or, if it gave none, its place in time from 1."""
+    logged = dict(data_set.attempts.order_by("made_at", "pk").values_list("pk", "order"))
+    if not any(logged.values()):
+        return {pk: place for place, pk in enumerate(logged, 1)}
+    return {pk: int(order) if order.is_integer() else order for pk, order in logged.items()}
 
 
 def q_matrix(report: dict[str, Any], model: dict[str, Any]) -> Table:

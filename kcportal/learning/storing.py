@@ -7,14 +7,18 @@ from functools import cache
 from itertools import groupby
 
 from kcportal.courses.models import Course
+from kcportal.learning.anonymity import Anonymiser
 from kcportal.learning.models import Attempt, DataSet, PseudonymKey
+from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
 
 
 def compare_attempts(
-    course: Course, data_set: DataSet, events: Sequence[Event], problems: Mapping[str, int]
+    course: Course, data_set: DataSet, found: Submissions, problems: Mapping[str, int]
 ) -> tuple[list[Attempt], list[Attempt]]:
     """The attempts that are new, and those that had been graded otherwise. None is saved yet."""
+    events = found.events
+    anonymiser = Anonymiser(found.identities)
     keyed = _keyed_hash(course)
     pseudonym = cache(lambda student: keyed(student)[:20])
     known = dict(data_set.attempts.order_by().values_list("fingerprint", "pk"))
@@ -43,7 +47,7 @@ def compare_attempts(
                 made_at=event.made_at,
                 order=event.order,
                 is_correct=event.is_correct,
-                code=event.code,
+                code=anonymiser.without_identities(event.code, event.student.casefold()),
                 fingerprint=own,
             )
             for event, own in rows

@@ -6,7 +6,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -163,7 +163,7 @@ class Catalogue:
         return Syllabus(keys, shares, np.array(steps, int), self.is_example, self.is_solved)
 
     def _fresh_vector(self, activity: Activity) -> Vector:
-        return self.labeller.adjusted(self.model.vector(document_of(activity)))
+        return self.labeller.adjusted(_encoded(self.model, document_of(activity)).vector)
 
     def encode(self, activity: Activity) -> Encoding:
         encoding = _encoded(self.model, document_of(activity))
@@ -234,12 +234,18 @@ class Catalogue:
 
 
 @cached(
-    LRUCache(_MARKS_KEPT, getsizeof=lambda encoding: 100 + len(encoding.marks)),
+    LRUCache(_MARKS_KEPT, getsizeof=lambda encoding: min(100 + len(encoding.marks), _MARKS_KEPT)),
     key=lambda model, document: (model, astuple(document)),
     lock=threading.Lock(),
 )
 def _encoded(model: Model, document: Document) -> Encoding:
-    return model.encode(document)
+    return model.encode(_with_its_tree(document))
+
+
+@lru_cache(maxsize=1)
+def _with_its_tree(document: Document) -> Document:
+    """The latest equal document, so that a search of several courses parses its query once."""
+    return document
 
 
 def _places_in(segments: Sequence[Segment], pks: Indices, revisions: Indices) -> Indices:

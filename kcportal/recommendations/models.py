@@ -25,6 +25,7 @@ class ModelVersion(models.Model):
     learned_from = models.JSONField(default=list)
     is_active = models.BooleanField(default=False)
     is_held = models.BooleanField(default=False)  # it scored worse, and waits for a decision
+    is_rollback = models.BooleanField(default=False)  # an admin went back to it from a later one
 
     class Meta:
         ordering = ["-number"]

@@ -22,7 +22,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from kcportal.common.batches import read_snapshot
 from kcportal.common.errors import Refused
-from kcportal.courses.staging import purge_what_is_due
+from kcportal.courses.staging import hidden_rows
 
 FORMAT_VERSION = 1
 # What is only passing through. An upload may still hold students' real ids.
@@ -48,7 +48,6 @@ def _our_apps() -> set[str]:
 
 def back_up(path: Path) -> None:
     """Write a backup. The file appears whole or not at all, and only its owner may read it."""
-    purge_what_is_due()  # so that it holds nothing that was deleted
     leaves = MigrationExecutor(connection).loader.graph.leaf_nodes()
     ours = [model for model in apps.get_models() if model._meta.app_label in _our_apps()]
     tables = {m._meta.label_lower: m for m in ours if m._meta.label_lower not in _LEFT_OUT}
@@ -59,7 +58,8 @@ def back_up(path: Path) -> None:
             archive.writestr("manifest.json", json.dumps(manifest))
             for label, model in tables.items():
                 with archive.open(f"{label}.jsonl", "w", force_zip64=True) as out:
-                    for row in model._base_manager.order_by("pk").iterator(100):
+                    rows = model._base_manager.exclude(hidden_rows(model))  # deleted, or pending
+                    for row in rows.order_by("pk").iterator(100):
                         out.write(json.dumps(_plain(row)).encode() + b"\n")
         _publish(draft, path)
 
@@ -94,7 +94,7 @@ def restore(path: Path) -> None:
             _restore_from(archive)
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
         raise Refused(f"{path} is not a backup, or it is damaged. Nothing was restored.") from error
-    call_command("migrate", verbosity=0)
+    call_command("migrate", verbosity=0, keep_copy=False)
 
 
 def _restore_from(archive: zipfile.ZipFile) -> None:

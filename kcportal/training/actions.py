@@ -9,6 +9,7 @@ from kcportal.recommendations.jobs import request_vectors
 from kcportal.recommendations.models import ModelVersion
 from kcportal.recommendations.versions import activate, model_of
 from kcportal.training.jobs import train_course, usual_settings
+from kcportal.training.status import status_of
 from recommender.methods import DEFAULT_METHOD
 from recommender.model import Progress, no_progress
 
@@ -30,8 +31,20 @@ def switch_to(version: ModelVersion) -> None:
     """Roll back, or let a held version through."""
     model_of(version)
     activate(version)
+    versions = version.course.versions
+    is_rollback = versions.filter(number__gt=version.number).exists()
+    versions.filter(pk=version.pk).update(is_rollback=is_rollback)
     request_vectors(version.course)
 
 
 def dismiss(version: ModelVersion) -> None:
     ModelVersion.objects.filter(pk=version.pk).update(is_held=False)
+
+
+def retrain_stale_courses(user: User) -> tuple[list[Course], list[Course]]:
+    """The courses whose training was queued, and the stale ones that stay rolled back."""
+    stale = [status for status in map(status_of, Course.objects.all()) if status.is_stale]
+    queued = [status.course for status in stale if not status.is_rolled_back]
+    for course in queued:
+        request_training(course, user)
+    return queued, [status.course for status in stale if status.is_rolled_back]

@@ -41,8 +41,10 @@ def rebuild(course: Course, watch: Progress | None = None, **_: object) -> None:
 
 
 def _is_due(course: Course) -> bool:
-    """Whether to retrain. Changes count from the last training, so that a rollback stands."""
+    """Whether to retrain. A rollback stands until someone retrains that course."""
     latest = course.versions.order_by("data_read_at").last()
+    if course.versions.filter(is_rollback=True).exists():
+        return False
     job = jobs_of(train_course, course).first()
     if not latest or (job and job.is_unfinished):
         return False

@@ -96,7 +96,7 @@ def train_course(run: Run) -> None:
     is_held = not force and _is_a_step_back(course, activities, learned, scorer)
 
     run.progress("Saving the model", 0.95)
-    with staging_area() as area:
+    with staging_area(course) as area:
         version = stage_version(
             area,
             model,
@@ -117,6 +117,7 @@ def train_course(run: Run) -> None:
 def _publish(run: Run, version: ModelVersion) -> None:
     course = run.job.course
     course.lock()
+    version.course.lock()  # its staging area
     version.job = run.job
     add_version(course, version)
     if not version.is_held:
@@ -185,7 +186,7 @@ def prune_versions(course: Course) -> None:
     for version in course.versions.all()[VERSIONS_KEPT:]:
         if not (version.is_outdated or is_usable(version)):
             continue
-        with staging_area() as area, transaction.atomic():
+        with staging_area(course) as area, transaction.atomic():
             course.lock()
             course.versions.filter(pk=version.pk, is_active=False).update(course=area)
 

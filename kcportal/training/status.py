@@ -23,6 +23,10 @@ class Status:
     fault: str  # why the active version cannot be used
 
     @property
+    def is_rolled_back(self) -> bool:
+        return bool(self.version and self.version.is_rollback and not self.fault)
+
+    @property
     def is_stale(self) -> bool:
         return self.activities > 1 and bool(self.changes or self.judgements or self.fault)
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import for_admins, user_of
 from kcportal.common.http import back, page_of
-from kcportal.common.text import counted
+from kcportal.common.text import counted, listed
 from kcportal.courses.access import requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
@@ -17,7 +17,7 @@ from kcportal.jobs.derived import catch_up
 from kcportal.jobs.models import Job, State
 from kcportal.jobs.sweeper import unattended_queues
 from kcportal.recommendations.models import ModelVersion
-from kcportal.training.actions import dismiss, request_training, switch_to
+from kcportal.training.actions import dismiss, request_training, retrain_stale_courses, switch_to
 from kcportal.training.differences import differences_basis
 from kcportal.training.jobs import compare_versions
 from kcportal.training.models import VersionComparison
@@ -34,10 +34,10 @@ def retrain(request: HttpRequest, course: Course) -> HttpResponse:
 @for_admins
 def overview(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        stale = [course for course in Course.objects.all() if status_of(course).is_stale]
-        for course in stale:
-            request_training(course, user_of(request))
-        messages.success(request, f"Queued the training of {counted(len(stale), 'course')}.")
+        queued, rolled_back = retrain_stale_courses(user_of(request))
+        messages.success(request, f"Queued the training of {counted(len(queued), 'course')}.")
+        if rolled_back:
+            messages.info(request, f"Left as rolled back: {listed(rolled_back)}.")
         return redirect("training:overview")
     versions = Prefetch("versions", ModelVersion.objects.select_related("job__started_by"))
     jobs = Job.objects.select_related("course", "started_by").exclude(

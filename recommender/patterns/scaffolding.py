@@ -9,7 +9,8 @@ from zlib import crc32
 from recommender.syntax.tree import Class, Compound, Function, Inert, Node, Program
 
 _HARNESS = re.compile(
-    r"doctest|run_docstring|unittest|TestCase|urlretrieve|pytest\.|sys\.path\.|testEqual"
+    r"\b(run_)?doctests?\b|\brun_docstring|\bunittest\b|\bTestCase(Gui)?\b|\burlretrieve\b"
+    r"|\bpytest\.|\bsys\.path\.|\btestEqual\b"
 )
 _SHARED_AS_STARTER = 3  # challenges
 _SHARED_ANYHOW = 6  # programs
@@ -39,7 +40,7 @@ def pieces_of(program: Program, starter: str) -> list[Piece]:
                 range(node.span.first_line, node.span.last_line + 1),
                 is_block=isinstance(node, Compound),
                 is_given=len(pieces) < _PIECES_LOOKED_UP and text in given,
-                is_harness=_is_harness(node, text),
+                is_harness=_is_harness(node, program.excerpt(node)),
                 defines=node.word if isinstance(node, Function) else "",
                 calls=node.word if node.label == "call" else "",
             )

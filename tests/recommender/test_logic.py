@@ -111,3 +111,10 @@ def test_several_processes_train_the_same_model_as_one(monkeypatch):
     alone = vectors()
     monkeypatch.setattr("recommender.extraction._WORTH_PROCESSES", 1)
     assert vectors() == alone
+
+
+def test_a_name_that_only_contains_that_of_a_harness_is_none(model):
+    def program(name):
+        return Document(f"def run({name}):\n    return {name} * run({name} - 1)\nprint(1)\n")
+
+    assert score(model, program("numTestCases"), program("count")) > 0.8

@@ -75,7 +75,8 @@ def _line_break(self: Any, tokens: Any, at: int, *_: Any) -> str:
 
     Short lines are sample output, and stay apart. A long one was only wrapped.
     """
-    line = takewhile(lambda token: token.type != "softbreak", reversed(tokens[:at]))
+    earlier = (tokens[before] for before in reversed(range(at)))
+    line = takewhile(lambda token: token.type != "softbreak", earlier)
     is_wrapped = sum(len(token.content) for token in line) >= _WRAPPED_FROM
     return "\n" if is_wrapped else "<br>\n"
 

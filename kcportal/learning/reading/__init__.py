@@ -28,9 +28,12 @@ class Submissions:
 
     columns: dict[str, None] = field(default_factory=dict)  # of all tables
     mapping: dict[str, str] = field(default_factory=dict)  # field -> column
+    identities: dict[str, set[str]] = field(default_factory=dict)  # see `Events`
 
     def add(self, file: File, found: Events) -> None:
         self.events += found.events
+        for student, names in found.identities.items():
+            self.identities.setdefault(student, set()).update(names)
         self.order_is_assumed |= found.order_is_assumed and bool(found.events)
         for reason, rows in found.left_out.items():
             self.leave_out(file, reason, rows)

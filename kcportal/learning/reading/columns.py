@@ -1,5 +1,6 @@
 """Which column of a log holds what."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from kcportal.common.sheets import find_columns, words_of
@@ -25,6 +26,11 @@ NAMES = {
     "eventually": "correct eventually",
 }
 _OTHER_OWNERS = "exit status error course due elapsed run response start true".split()
+_PERSONAL = re.compile(
+    r"(x )?((student|subject|user|learner|author|partner|first|last|full|given|family|display"
+    r"|middle|nick|sur|sis|net|login|canvas) ?)*(name|e ?mail( address)?|id|id ?number|number"
+    r"|login|user|student|uid|uin|sid)"
+)
 # ProgSnap2's names are exact. `Correct` and `Code` are what real exports add.
 _PROGSNAP = {
     "student": "SubjectID",
@@ -62,3 +68,13 @@ def columns_in(
             found[field] = [column]
             found.pop({"score": "correct", "correct": "score"}.get(field, ""), None)
     return {field: columns for field, columns in found.items() if columns}
+
+
+def personal_columns(header: Sequence[str]) -> list[int]:
+    """The places of the columns that may say who a student is. A bare `id` is the row's own."""
+    names = (" ".join(words_of(column[:100])) for column in header)
+    return [
+        at
+        for at, name in enumerate(names)
+        if _PERSONAL.fullmatch(name) and name not in ("id", "number")
+    ]

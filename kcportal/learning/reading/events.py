@@ -14,7 +14,7 @@ from kcportal.common.errors import PastLimit, Refused
 from kcportal.common.sheets import Sheet
 from kcportal.common.text import decode, storable
 from kcportal.learning.reading.cells import identifier, number, share_of, times_in
-from kcportal.learning.reading.columns import columns_in
+from kcportal.learning.reading.columns import columns_in, personal_columns
 from recommender.syntax.source import MAX_CHARACTERS, unify_line_ends
 
 MAX_ROWS = 1_000_000
@@ -52,6 +52,8 @@ class Events:
     events: list[Event] = field(default_factory=list)
     left_out: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     order_is_assumed: bool = False
+    # All that the log calls each student, by their id in lower case.
+    identities: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
 
 class Options(NamedTuple):
@@ -119,6 +121,7 @@ def _rows(sheet: Sheet, options: Options, found: Events, by_state: bool) -> Iter
     if not (is_summary or {"score", "correct", "test"} & columns.keys()):
         raise Refused("It has no column called score or correct.")
     place = {name: sheet.header.index(each[0]) for name, each in columns.items()}
+    personal = set(personal_columns(sheet.header)) - {place["problem"]} | {place["student"]}
     spellings: dict[str, str] = {}
     for count, (line, cells) in enumerate(sheet.rows):
         if count >= MAX_ROWS:
@@ -132,6 +135,8 @@ def _rows(sheet: Sheet, options: Options, found: Events, by_state: bool) -> Iter
         elif not (student and problem) or student == "UNKNOWN":
             found.left_out["It names no student, or no problem."].append(line)
         else:
+            names = (identifier(cells[at]) for at in personal if at < len(cells))
+            found.identities[student.casefold()].update(names)
             yield Row(
                 line,
                 student,

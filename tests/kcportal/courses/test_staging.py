@@ -1,3 +1,4 @@
+import zipfile
 from datetime import timedelta
 
 import pytest
@@ -5,16 +6,18 @@ from django.apps import apps
 from django.test import Client
 from django.utils import timezone
 
+from kcportal.common.batches import create_in_batches
 from kcportal.common.errors import Refused
 from kcportal.courses.actions import create_course, delete_course
 from kcportal.courses.activities import save_activity
 from kcportal.courses.models import Activity, Course
-from kcportal.courses.staging import hide, purge_what_is_due, staging_area
-from kcportal.exchange.importing import carry_out
+from kcportal.courses.staging import hide, purge_what_is_due, staged_write, staging_area
+from kcportal.exchange.importing import carry_out, import_records
 from kcportal.exchange.merging import plan
 from kcportal.exchange.records import Item, check_items
 from kcportal.jobs.sweeper import tidying
 from kcportal.learning.actions import save_submissions
+from kcportal.learning.models import Attempt
 from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
 from kcportal.publishing.actions import publish
@@ -84,8 +87,69 @@ def test_attempts_that_are_being_staged_count_nowhere(course):
 
     data_set, _ = save_submissions(course, "Class", log(2))
     problem = data_set.problems.get()
-    with staging_area() as area:
+    with staging_area(course) as area:
         staged = area.data_sets.create()
         staged.attempts.create(problem=problem, student="new", order=0, is_correct=True)
         command("mistakes", "cs1")
     assert data_set.problems.get().outcomes["tried"] == 2
+
+
+def killed_while_staging(course):
+    """What a process leaves when it dies between two batches of an import of submissions."""
+    area = hide(Course(owner=course), timezone.now() + timedelta(minutes=2))
+    data_set = area.data_sets.create(name="Class")
+    problem = data_set.problems.create(key="total")
+    data_set.attempts.create(problem=problem, student="s", order=0, is_correct=True, code="MINE")
+
+
+def test_staged_attempts_go_with_their_course(course):
+    killed_while_staging(course)
+    delete_course(course)
+    assert not Course.with_hidden.exists()
+    assert not Attempt.objects.exists()
+
+
+def test_a_backup_holds_nothing_that_is_staged(course, tmp_path):
+    killed_while_staging(course)
+    command("backup", tmp_path / "backup.zip")
+    with zipfile.ZipFile(tmp_path / "backup.zip") as archive:
+        assert not any(b"MINE" in archive.read(name) for name in archive.namelist())
+        assert archive.read("courses.course.jsonl").count(b"\n") == 1
+        assert archive.read("courses.activity.jsonl").count(b"\n") == 8
+
+
+def test_staged_activities_count_under_no_topic(course, monkeypatch):
+    def sizes():
+        return [topic.activities.count() for topic in course.topics.all()]
+
+    def insert_and_look(rows):
+        create_in_batches(rows)
+        seen.append(sizes())
+
+    seen = []
+    monkeypatch.setattr("kcportal.exchange.importing.create_in_batches", insert_and_look)
+    import_records(course, check_items([Item("", {"code": "x = 1", "topic": "loops"})]).records)
+    assert (seen[-1], sizes()) == ([4, 2, 2], [5, 2, 2])
+
+
+def test_a_write_whose_area_has_expired_saves_nothing(course):
+    def stage(area):
+        area.topics.create(name="Half", position=9)
+        Course.with_hidden.filter(pk=area.pk).update(purge_at=timezone.now())
+        return lambda: area.topics.update(course=course)
+
+    with pytest.raises(Refused):
+        staged_write(course, stage, lambda: None)
+    assert course.topics.count() == 3
+
+
+def test_a_first_import_shows_no_course_until_it_is_whole(load, monkeypatch):
+    def die(rows):
+        seen.append(Course.objects.count())
+        raise KeyboardInterrupt
+
+    seen = []
+    monkeypatch.setattr("kcportal.exchange.importing.create_in_batches", die)
+    with pytest.raises(KeyboardInterrupt):
+        load([{"code": "x = 1"}], "new")
+    assert (seen, Course.with_hidden.count()) == ([0], 0)

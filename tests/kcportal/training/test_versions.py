@@ -11,7 +11,7 @@ from kcportal.server.demo import create_demo_course
 from kcportal.training import jobs
 from kcportal.training.actions import request_training, switch_to, train_now
 from recommender import methods
-from tests.helpers import command, run_jobs
+from tests.helpers import OpenForm, command, run_jobs
 from tests.programs import ROWS
 
 
@@ -45,7 +45,7 @@ def test_a_worse_version_waits_for_a_decision(admin, course, load, monkeypatch):
         return model
 
     monkeypatch.setattr(methods, "train", forgetful)
-    request_training(course, seed=1)
+    command("train", "cs1", "--seed", 1, "--background")
     run_jobs()
     worse, good = course.versions.all()
     assert (active(course), worse.is_held) == (1, True)
@@ -108,21 +108,6 @@ def test_the_page_says_when_no_worker_is_alive(admin):
     assert "No worker is alive" in admin.get("/admin/").text
 
 
-def test_undoing_the_edits_after_a_rollback_ends_in_one_skipped_training(course, load):
-    def tidy():
-        tidying.send_robust(None)
-        run_jobs()
-        return course.jobs.filter(kind="train").count()
-
-    original = [{"id": n, "statement": f"Store {n}.", "code": f"x = {n}"} for n in range(12)]
-    for rows in (original, [row | {"code": "y = [1]"} for row in original]):
-        load(rows)
-        train_now(course)
-    switch_to(course.versions.get(number=1))
-    load(original)
-    assert [tidy() for _ in range(3)] == [3, 3, 3]
-
-
 def test_a_compared_version_links_to_its_own_score(admin):
     course = create_demo_course()
     first, second = (train_now(course, method).version for method in ("paper", "logic"))
@@ -132,3 +117,31 @@ def test_a_compared_version_links_to_its_own_score(admin):
     for cell in cells:
         score = admin.get(cell.a["href"]).context["comparison"].score
         assert f"{score:.2f}" == cell.select_one(".amount").text.strip()
+
+
+def test_a_rollback_stands_until_that_course_is_retrained(admin, trained, load):
+    first = trained.versions.get()
+    load([{"id": f"n{n}", "code": f"x = {n}"} for n in range(12)])
+    train_now(trained)
+    switch_to(first)
+    load([{"id": f"m{n}", "code": f"y = {n}"} for n in range(12)])
+    page = admin.post("/admin/", follow=True)
+    tidying.send_robust(None)
+    run_jobs()
+    assert ("Left as rolled back: “CS1”" in page.text, active(trained)) == (True, 1)
+
+    admin.post("/courses/cs1/retrain/")
+    run_jobs()
+    assert (active(trained), trained.versions.filter(is_rollback=True).count()) == (3, 0)
+
+
+def test_a_cancelled_comparison_says_so_and_can_be_run_again(admin, trained):
+    address = (
+        f"/admin/versions/{trained.versions.get().pk}/compare/{train_now(trained).version.pk}/"
+    )
+    admin.get(address)
+    admin.post(f"/admin/jobs/{trained.jobs.first().pk}/")
+    assert "Cancelled by admin" in admin.get(address).text
+    OpenForm(admin, address, "form:has([name=retry])").send(retry=1)
+    run_jobs()
+    assert "The first recommendation differs" in admin.get(address).text

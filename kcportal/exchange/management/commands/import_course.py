@@ -40,8 +40,10 @@ class Command(CourseCommand):
             )
         for skip in reading.skipped:
             self.note(f"Skipped {skip.source}: {skip.reason}")
-        course = self.find_or_create(name)
-        summary = carry_out(course, lambda: self._plan(course, reading.records, overwrite), None)
+        with self.found_or_created(name) as course:
+            summary = carry_out(
+                course, lambda: self._plan(course, reading.records, overwrite), None
+            )
         self.stdout.write(f"{course}: {summary}, {len(reading.skipped):,} skipped.")
 
     def _plan(self, course: Course, records: Sequence[Record], overwrite: bool) -> list[Step]:

@@ -1,9 +1,7 @@
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.db import transaction
 from django.utils.text import Truncator
 
 from kcportal.courses.commands import CourseCommand
@@ -29,10 +27,8 @@ class Command(CourseCommand):
         self, *, name: str, paths: list[Path], data_set: str, dates: str | None, **options: Any
     ) -> None:
         found = read_submissions(from_disk(*paths), dates or "", full_marks=options["full_marks"])
-        is_new = not self.find_course(name)
-        with transaction.atomic() if is_new and not found.events else nullcontext():
-            # What has no attempts is refused, and then leaves no empty course behind.
-            stored, outcome = save_submissions(self.find_or_create(name), data_set[:200], found)
+        with self.found_or_created(name) as course:
+            stored, outcome = save_submissions(course, data_set[:200], found)
         for each in found.left_out:
             rows = f", {each['count']:,} rows ({Truncator(each['rows']).chars(60)})" * bool(
                 each["count"]

@@ -18,12 +18,14 @@ class Command(CourseCommand):
         super().add_arguments(parser)
         parser.add_argument("--seed", type=commands.seed, default=0, metavar="N")
         parser.add_argument("--method", choices=list(METHODS), default=DEFAULT_METHOD)
-        parser.add_argument("--background", action="store_true", help="leave it to a worker")
+        parser.add_argument(
+            "--background", action="store_true", help="leave it to a worker, and its quality gate"
+        )
 
     def handle(self, *, name: str, method: str, seed: int, background: bool, **_: Any) -> None:
         course = self.course(name)
         if background:
-            queued = request_training(course, method=method, seed=seed, force=True)
+            queued = request_training(course, method=method, seed=seed)
             self.stdout.write(f"Queued {queued}.")
             return
         with progress_bar() as show:
