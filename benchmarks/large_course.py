@@ -11,7 +11,6 @@ from lti_tool.models import LtiUser
 
 from benchmarks.measuring import COURSE
 from kcportal.accounts.models import User
-from kcportal.audits.models import Verdict
 from kcportal.bundles.actions import accept
 from kcportal.bundles.proposals import Proposer
 from kcportal.courses.models import Course
@@ -22,6 +21,7 @@ from kcportal.learning.groups import Grouper
 from kcportal.publishing.actions import publish
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.decisions import decide
+from kcportal.recommendations.models import Verdict
 from kcportal.recommendations.ranking import Filters, recommend_for_all
 from kcportal.training.jobs import compare_versions
 from kcportal.uploads.actions import store_upload

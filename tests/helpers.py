@@ -3,6 +3,7 @@ import io
 
 from bs4 import BeautifulSoup
 from django.core.management import call_command
+from django.test import Client
 
 from kcportal.jobs.execution import execute
 from kcportal.jobs.models import Job, State
@@ -31,6 +32,11 @@ def text_of(response):
 
 def secret_in(response):
     return BeautifulSoup(response.text, "html.parser").find(id="secret")["value"]
+
+
+def hints(publication, activity):
+    page = Client().get(f"{publication.get_absolute_url()}?activity={activity.pk}")
+    return [each.text for each in BeautifulSoup(page.text, "html.parser").select(".stuck h2")]
 
 
 class OpenForm:

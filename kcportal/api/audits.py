@@ -7,9 +7,9 @@ from rest_framework.response import Response
 
 from kcportal.api.base import ActivityField, InCourse, ModelSerializer
 from kcportal.audits.actions import give_verdict
-from kcportal.audits.models import Verdict
 from kcportal.courses.access import may
 from kcportal.courses.permissions import Permission
+from kcportal.recommendations.models import Verdict
 
 
 class VerdictSerializer(ModelSerializer):

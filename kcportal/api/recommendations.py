@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from kcportal.api.base import ActivityField, InCourse, ModelSerializer, Serializer
 from kcportal.common.edits import Edit
+from kcportal.courses.access import may
 from kcportal.courses.activities import snippet_of
 from kcportal.courses.models import Activity, language_choices
 from kcportal.courses.permissions import Permission
@@ -21,6 +22,7 @@ from kcportal.recommendations.inventory import CourseKc, inventory
 from kcportal.recommendations.models import Decision, SkillEdit
 from kcportal.recommendations.preparation import preparation
 from kcportal.recommendations.skills import EDITABLE, SkillBook, edit_skill
+from kcportal.recommendations.standings import Standing
 from recommender.explanation import Rail
 
 
@@ -51,6 +53,7 @@ def _spans(rail: Rail) -> list[dict[str, Any]]:
 class ContributionSerializer(Serializer):
     key = serializers.CharField(help_text="A KC's key, or NAMES, WORDING or TOPIC.")
     name = serializers.CharField()
+    letter = serializers.CharField(help_text="Of its rail, where it has one. A leads.")
     amount = serializers.FloatField(help_text="The amounts add up to the score.")
     spans = SpanSerializer(many=True)
     recommended_spans = SpanSerializer(many=True)
@@ -78,6 +81,11 @@ class MatchSerializer(Serializer):
     strength = serializers.ChoiceField(["weak", "fair", "strong"])
     is_by_statement = serializers.BooleanField(help_text="One of the two has no solution yet.")
     decision = DecisionSerializer(allow_null=True, help_text="Set where a person pinned it.")
+    standing = serializers.ChoiceField(
+        [standing.value for standing in Standing],
+        allow_null=True,
+        help_text="Why it is not where its score would put it: a pin, or a verdict.",
+    )
     contributions = ContributionSerializer(source="shares", many=True)
     needs = serializers.ListField(child=serializers.CharField())
 
@@ -131,6 +139,10 @@ class Recommendations(InCourse):
         given = self.given(MatchQuerySerializer)
         top = given.pop("top")
         matches = ranking.recommend(catalogue, activity, ranking.Filters(**given), top)
+        if not may(
+            self.user, Permission.READ_CURATION, self.course
+        ):  # a library shares no verdicts
+            matches = [match._replace(standing=None) for match in matches]
         return Response(MatchSerializer(compare_all(catalogue, activity, matches), many=True).data)
 
     @action(detail=True, serializer_class=PreparationSerializer)

@@ -1,13 +1,15 @@
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from kcportal.accounts.models import User
-from kcportal.audits.models import Assignment, Source, Verdict, VerdictQuerySet
+from kcportal.audits.models import Assignment
 from kcportal.common.errors import Refused
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import compare
+from kcportal.recommendations.models import Source, Verdict, VerdictQuerySet
 
 
 def own_verdicts(judge: User, one: Activity, other: Activity) -> VerdictQuerySet:
@@ -28,7 +30,7 @@ def give_verdict(judge: User, activity: Activity, recommended: Activity, **opini
         assignments = judge.assignments.filter(activity__in=both, recommended__in=both)
         earlier = own_verdicts(judge, *both).first()
         assignment = assignments.last()
-        assignments.update(is_open=False, is_skipped=False)
+        assignments.update(is_open=False, is_skipped=False, closed_at=timezone.now())
         verdict = Verdict(
             pk=earlier.pk if earlier else None,
             course=course,
@@ -48,4 +50,5 @@ def give_verdict(judge: User, activity: Activity, recommended: Activity, **opini
 
 
 def skip(assignment: Assignment) -> None:
-    Assignment.objects.filter(pk=assignment.pk, is_open=True).update(is_open=False, is_skipped=True)
+    still_open = Assignment.objects.filter(pk=assignment.pk, is_open=True)
+    still_open.update(is_open=False, is_skipped=True, closed_at=timezone.now())

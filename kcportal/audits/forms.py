@@ -2,9 +2,10 @@ from typing import Any
 
 from django import forms
 
-from kcportal.audits.models import Assignment, Source, Verdict
+from kcportal.audits.models import Assignment
 from kcportal.courses.forms import TopicFilter
 from kcportal.recommendations.entries import Entry
+from kcportal.recommendations.models import Rating, Source, Verdict
 
 
 class QueueFilter(TopicFilter):
@@ -14,12 +15,18 @@ class QueueFilter(TopicFilter):
     )
 
 
+class ResultsFilter(TopicFilter):
+    verdict = forms.ChoiceField(choices=[("", "Any verdict"), *Rating.choices], required=False)
+
+
 class SearchForm(forms.Form):
     q = forms.CharField(max_length=200, required=False)
 
 
 class VerdictForm(forms.ModelForm[Verdict]):
     seen = forms.CharField(widget=forms.HiddenInput)
+    q = forms.CharField(max_length=200, required=False)
+    searched = forms.CharField(widget=forms.HiddenInput, required=False)  # what `better` lists
 
     class Meta:
         model = Verdict

@@ -10,11 +10,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from kcportal.accounts.models import User
-from kcportal.audits.models import Assignment, BriefVerdict, Source, Verdict
+from kcportal.audits.models import Assignment
 from kcportal.courses.models import Course, Topic
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.entries import Entry
-from kcportal.recommendations.models import Ruling
+from kcportal.recommendations.models import BriefVerdict, Ruling, Source, Verdict
 from kcportal.recommendations.neighbours import graph_of
 from recommender.judgements import informativeness
 from recommender.ranking import first_matches
@@ -77,6 +77,14 @@ def next_pair(course: Course, judge: User, random: bool, topic: Topic | None) ->
                 )
                 return assignment
     return None
+
+
+def previous_pair(course: Course, judge: User, shown: Assignment | None) -> Assignment | None:
+    """The pair that the judge answered last, or before this one, in whichever queue."""
+    answered = course.assignments.filter(judge=judge, is_open=False)
+    if shown and shown.closed_at:
+        answered = answered.filter(closed_at__lt=shown.closed_at)
+    return answered.order_by("closed_at", "pk").last()
 
 
 def _is_blocked(catalogue: Catalogue, pair: frozenset[int]) -> bool:

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kcportal.audits.models import BriefVerdict, Rating, Source, Verdict
 from kcportal.courses.models import Course, Topic
 from kcportal.recommendations.decisions import decisions_by_activity
-from kcportal.recommendations.models import Decision
+from kcportal.recommendations.models import BriefVerdict, Decision, Rating, Source, Verdict
 from kcportal.recommendations.skills import SkillBook
 from recommender.statistics import Proportion, kappa, proportion
 
@@ -70,8 +69,10 @@ class Results:
             wrong[key] += verdict.rating == Rating.WRONG
         return [(key, self._book.name(key), n, led[key]) for key, n in wrong.most_common(5) if n]
 
-    def in_order_of_need(self) -> list[Judged]:
-        return sorted(self.pairs, key=lambda p: (bool(p.decision), not p.is_disputed, p.is_fine))
+    def in_order_of_need(self, rating: str | None = None) -> list[Judged]:
+        """The judged pairs, or those that someone gave this rating."""
+        pairs = [p for p in self.pairs if not rating or any(v.rating == rating for v in p.verdicts)]
+        return sorted(pairs, key=lambda p: (bool(p.decision), not p.is_disputed, p.is_fine))
 
 
 def in_full(pairs: Sequence[Judged]) -> list[tuple[Judged, list[Verdict]]]:

@@ -7,20 +7,21 @@ from django.urls import reverse
 
 from kcportal.accounts.access import user_of
 from kcportal.audits.actions import give_verdict, own_verdicts, skip
-from kcportal.audits.forms import QueueFilter, SearchForm, VerdictForm
-from kcportal.audits.models import Assignment, Source
-from kcportal.audits.queue import next_pair
+from kcportal.audits.forms import QueueFilter, ResultsFilter, SearchForm, VerdictForm
+from kcportal.audits.models import Assignment
+from kcportal.audits.queue import next_pair, previous_pair
 from kcportal.audits.results import Results, in_full
-from kcportal.common.errors import Conflict
+from kcportal.common.errors import Conflict, Refused
 from kcportal.common.forms import valid
 from kcportal.common.http import page_of
 from kcportal.courses.access import requires
-from kcportal.courses.forms import TopicFilter, search
+from kcportal.courses.forms import search
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import compare
 from kcportal.recommendations.entries import Entry
+from kcportal.recommendations.models import Source
 from kcportal.recommendations.ranking import recommend
 from recommender.ranking import best
 
@@ -45,10 +46,20 @@ def pair(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     if "skip" in request.POST:
         skip(assignment)
     else:
-        opinion = valid(VerdictForm(request.POST, assignment, None))
-        del opinion["seen"]
+        opinion = _opinion_in(VerdictForm(request.POST, assignment, None), assignment)
         give_verdict(judge, assignment.activity, assignment.recommended, **opinion)
     return redirect(reverse("audits:queue", args=[course.slug], query=request.GET))
+
+
+def _opinion_in(form: VerdictForm, assignment: Assignment) -> dict[str, Any]:
+    """The fields of a verdict. A quick judge sends it before their search has been answered."""
+    data = valid(form)
+    if data["q"] and data["q"] != data["searched"]:
+        found = _better_matches(assignment, data["q"])
+        if not found:
+            raise Refused(f"No activity has “{data['q']}”, so the verdict is not saved yet.")
+        data["better"] = assignment.course.activities.get(pk=found[0].pk)
+    return {name: data[name] for name in VerdictForm.Meta.fields}
 
 
 @requires(Permission.AUDIT)
@@ -58,7 +69,8 @@ def better(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     words = valid(SearchForm(request.GET))["q"]
     form = VerdictForm(None, assignment, None)
     form.offer(_better_matches(assignment, words), choose_first=bool(words))
-    return HttpResponse(str(form["better"]))
+    form.initial["searched"] = words
+    return render(request, "audits/better.html", {"form": form})
 
 
 def _better_matches(assignment: Assignment, words: str) -> list[Entry]:
@@ -77,11 +89,10 @@ def _better_matches(assignment: Assignment, words: str) -> list[Entry]:
 
 def _show(request: HttpRequest, course: Course, assignment: Assignment | None) -> HttpResponse:
     judge = user_of(request)
-    before = course.assignments.filter(judge=judge, is_open=False)
     context: dict[str, Any] = {
         "filter": QueueFilter(request.GET, course),
         "judged": course.verdicts.filter(judge=judge).count(),
-        "previous": (before.filter(pk__lt=assignment.pk) if assignment else before).last(),
+        "previous": previous_pair(course, judge, assignment),
     }
     if assignment:
         catalogue = catalogue_of(course)
@@ -99,9 +110,9 @@ def _show(request: HttpRequest, course: Course, assignment: Assignment | None) -
 
 @requires(Permission.READ_VERDICTS)
 def results(request: HttpRequest, course: Course) -> HttpResponse:
-    form = TopicFilter(request.GET, course)
+    form = ResultsFilter(request.GET, course)
     found = Results(course, form.chosen("topic"))
-    page = page_of(request, found.in_order_of_need())
+    page = page_of(request, found.in_order_of_need(form.chosen("verdict")))
     decisions = course.decisions.select_related("first", "second", "made_by")
     context = {
         "form": form,

@@ -199,8 +199,8 @@ def _check_not_rejected(course: Course, offers: Sequence[Offer]) -> None:
         for pair in product(offer.activities, [*offer.activities, *mates]):
             if (min(pair), max(pair)) in apart:
                 raise Conflict(
-                    f"{_titles(course, pair)} were rejected or blocked as a pair after this was "
-                    "proposed, so nothing was done."
+                    f"{_titles(course, pair)} were rejected, blocked or judged wrong as a pair "
+                    "after this was proposed, so nothing was done."
                 )
 
 

@@ -5,6 +5,7 @@ from django.db import models
 
 from kcportal.courses.models import Activity, Course, PairManager
 from kcportal.recommendations.models import Ruling
+from kcportal.recommendations.standings import Standing, judged_pairs
 
 
 class BundleManager(models.Manager["Bundle"]):
@@ -83,9 +84,16 @@ def members_by_bundle(course: Course) -> dict[int, list[int]]:
 
 
 def pairs_kept_apart(course: Course) -> set[tuple[int, int]]:
-    """The pairs that were rejected or blocked, each with the lower number first."""
+    """The pairs that were rejected, blocked or judged wrong, each with the lower number first."""
+    wrong = {
+        (min(pair), max(pair))
+        for pair, standing in judged_pairs(course).items()
+        if standing == Standing.WRONG
+    }
+    pins = course.decisions.filter(ruling=Ruling.PIN)
     blocks = course.decisions.filter(ruling=Ruling.BLOCK)
     return {
         *course.rejections.values_list("first", "second"),
         *blocks.values_list("first", "second"),
+        *wrong.difference(pins.values_list("first", "second")),
     }

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from kcportal.common.errors import DATABASE_OUTAGES, Refused
 from kcportal.courses.models import Activity, Course
-from kcportal.evaluation.judgements import learned_pairs
+from kcportal.evaluation.judgements import learned_pairs, verdicts_state
 from kcportal.evaluation.labels import labels_of
 from kcportal.evaluation.models import Evaluation
 from kcportal.history.state import course_state
@@ -19,6 +19,7 @@ from kcportal.llm.asking import Asker
 from kcportal.llm.consent import is_switched_on
 from kcportal.recommendations.catalogue import Catalogue, complete_catalogue_of
 from kcportal.recommendations.ranking import Filters, ranked_rows
+from kcportal.recommendations.standings import Standings
 from kcportal.recommendations.vectors import document_of
 from kcportal.recommendations.versions import active_version
 from recommender import methods
@@ -44,6 +45,7 @@ def evaluation_basis(course: Course) -> str:
     return basis_of(
         list(course.versions.filter(is_active=True).values_list("number")),
         course_state(course),
+        verdicts_state(course),
         is_switched_on(course),
     )
 
@@ -116,13 +118,18 @@ def _baselines(
 
 
 def _as_on_the_pages(catalogue: Catalogue, activities: Sequence[Activity]) -> Ranker:
-    """The very lists that people get, with their pins and blocks."""
+    """The very lists that people get, with their verdicts, pins and blocks."""
     place = {activity.pk: at for at, activity in enumerate(activities)}
     places = np.array([place.get(entry.pk, -1) for entry in catalogue.entries])
 
+    everyones = Standings(catalogue)
+
     def rank(row: int, sought: Mask) -> Indices:
         scores = catalogue.scores(catalogue.vector_of(activities[row]))
-        rows = ranked_rows(catalogue, activities[row], scores, Filters(), top=len(places))
+        standings = everyones.of(activities[row])
+        rows = ranked_rows(
+            catalogue, activities[row], scores, standings, Filters(), top=len(places)
+        )
         listed: Indices = places[rows]
         return listed[listed >= 0]
 

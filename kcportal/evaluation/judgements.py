@@ -6,11 +6,12 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from kcportal.audits.models import Rating, Verdict
+from django.db.models import Count, Max
+
 from kcportal.bundles.models import Placement
 from kcportal.courses.models import Course, Kind
 from kcportal.history.models import Change
-from kcportal.recommendations.models import ModelVersion, Ruling
+from kcportal.recommendations.models import ModelVersion, Rating, Ruling, Verdict
 
 Pair = frozenset[int]
 
@@ -35,6 +36,11 @@ class Said(NamedTuple):
 def verdicts_of(course: Course) -> list[Said]:
     rows = _fresh(course, "activity", "recommended", "rating", "judge")
     return [Said(a, b, _LABELS[rating], f"user {judge}") for a, b, rating, judge in rows]
+
+
+def verdicts_state(course: Course) -> object:
+    """A value that is quick to read, and differs after any verdict."""
+    return course.verdicts.aggregate(Count("pk"), Max("given_at"))
 
 
 def to_learn_from(course: Course) -> list[Said]:

@@ -27,5 +27,7 @@ def replace_link(publication: Publication) -> None:
     Publication.objects.filter(pk=publication.pk).update(secret=publication.secret)
 
 
+@transaction.atomic
 def withdraw(publication: Publication) -> None:
+    publication.course.lock()
     publication.delete()

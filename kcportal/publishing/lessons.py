@@ -10,9 +10,9 @@ from kcportal.courses.for_students import StudentActivity, solves, without_solut
 from kcportal.courses.models import Activity, Course, Kind
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.comparison import LETTERS, legend_of, skill_rails
-from kcportal.recommendations.models import Ruling
 from kcportal.recommendations.preparation import preparation
-from kcportal.recommendations.ranking import Filters, decided_rows, ranked_rows
+from kcportal.recommendations.ranking import Filters, ranked_rows
+from kcportal.recommendations.standings import LIFTED, rows_with, standings_of
 from kcportal.recommendations.versions import NoModel
 from recommender.explanation import Rail
 from recommender.vectors import Mask
@@ -99,17 +99,19 @@ def _hints(catalogue: Catalogue, challenge: Activity, is_published: Mask) -> lis
 def _preparing(
     catalogue: Catalogue, challenge: Activity, allowed: Mask
 ) -> dict[Activity, dict[str, str]]:
-    """Its pinned examples, then those that cover its KCs, or else its best match unless weak."""
-    pinned = decided_rows(catalogue, challenge, Ruling.PIN)
+    """The examples that people chose, then those that cover its KCs, or else its best match."""
+    standings = standings_of(catalogue, challenge)
+    chosen = [row for each in LIFTED for row in rows_with(standings, each) if allowed[row]]
     covering = {
         reading.example.pk: dict(reading.kcs)
         for reading in preparation(catalogue, challenge, allowed).readings
     }
-    pks = [*(catalogue.entries[row].pk for row in pinned if allowed[row]), *covering]
+    pks = list(dict.fromkeys([*catalogue.pks[chosen].tolist(), *covering]))
     if not pks:
         scores = catalogue.scores(catalogue.vector_of(challenge)) * allowed
-        rows = ranked_rows(catalogue, challenge, scores, Filters(Kind.EXAMPLE), len(pinned) + 1)
+        scores[list(standings)] = 0
+        rows = ranked_rows(catalogue, challenge, scores, {}, Filters(Kind.EXAMPLE), top=1)
         weak = catalogue.thresholds.weak_below
-        pks = [catalogue.entries[row].pk for row in rows if scores[row] >= weak][:1]
+        pks = [catalogue.entries[row].pk for row in rows if scores[row] >= weak]
     examples = catalogue.course.activities.in_bulk(pks)
     return {examples[pk]: covering.get(pk, {}) for pk in pks[:_MOST_HINTS] if pk in examples}

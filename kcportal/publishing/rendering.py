@@ -39,9 +39,8 @@ class Link(NamedTuple):
 
 def _key(publication: Publication, place: Place, base: str) -> object:
     course = publication.course
-    links = tuple(course.publications.values_list("pk", flat=True))
     subject = publication.topic_id, publication.bundle_id
-    return _state_of(course), links, course.title, subject, place, base
+    return _state_of(course), subject, place, base
 
 
 @cached(LRUCache(_CHARACTERS_KEPT, getsizeof=len), _key, condition=threading.Condition())
@@ -52,11 +51,8 @@ def page_of(publication: Publication, place: Place, base: str) -> str:
 
 
 def _state_of(course: Course) -> object:
-    """What a course's pages depend on.
-
-    An edit, a pin or a new model changes the stamp, and any change to a bundle is a step.
-    """
-    return course.pk, course.stamp, course.changes.values_list("pk", "made_at").first()
+    """What a course's pages depend on. The stamp tells it from one in a restored database."""
+    return course.pk, course.revision, course.stamp
 
 
 @cached(LRUCache(_COURSES_KEPT), _state_of)

@@ -117,6 +117,16 @@ class Catalogue:
         return np.array([entry.kind == example for entry in self.entries], bool)
 
     @cached_property
+    def identities(self) -> Indices:
+        """A number for each entry, which is the same for identical copies of one kind."""
+        return np.array([hash((each.kind, each.fingerprint or each.pk)) for each in self.entries])
+
+    def copies_of(self, row: int) -> list[int]:
+        """The rows that hold the same program, this one included."""
+        rows: list[int] = np.flatnonzero(self.identities == self.identities[row]).tolist()
+        return rows
+
+    @cached_property
     def is_solved(self) -> Mask:
         return np.array([not entry.is_unsolved for entry in self.entries], bool)
 

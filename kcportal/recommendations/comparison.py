@@ -1,7 +1,7 @@
 """Two programs, the KCs that they share, and the rails that show them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.models import Decision
 from kcportal.recommendations.ranking import Match, comes_later
+from kcportal.recommendations.standings import Standing
 from recommender.explanation import (
     NOTABLE_SHARE,
     Rail,
@@ -85,6 +86,7 @@ class Comparison:
     encodings: tuple[Encoding, Encoding]
     shares: list[Share]  # largest first
     decision: Decision | None
+    standing: Standing | None = None  # in the list that it is a part of
 
     @property
     def score(self) -> float:
@@ -219,7 +221,7 @@ def compare_all(
     )
     encoded = catalogue.encode(left)
     return [
-        compare(catalogue, left, found[m.entry.pk], encoded, focus)
+        replace(compare(catalogue, left, found[m.entry.pk], encoded, focus), standing=m.standing)
         for m in matches
         if m.entry.pk in found
     ]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
-from kcportal.recommendations.models import Ruling
-from kcportal.recommendations.ranking import comes_later, decided_rows
+from kcportal.recommendations.ranking import comes_later
+from kcportal.recommendations.standings import LIFTED, TURNED_DOWN, rows_with, standings_of
 from recommender.vectors import Mask
 
 
@@ -33,11 +33,12 @@ def preparation(
     if (row := catalogue.row_of.get(challenge.pk)) is None:
         return Preparation([], [])
     allowed = catalogue.is_example & (catalogue.languages == challenge.language)
-    allowed[[row, *decided_rows(catalogue, challenge, Ruling.BLOCK)]] = False
+    standings = standings_of(catalogue, challenge)
+    allowed[[row, *rows_with(standings, *TURNED_DOWN)]] = False
     if among is not None:
         allowed &= among
     scores = catalogue.scores(catalogue.vector_of(challenge))
-    scores[decided_rows(catalogue, challenge, Ruling.PIN)] += 1
+    scores[rows_with(standings, *LIFTED)] += 1
     cover = catalogue.syllabus.cover(row, allowed, scores)
 
     def named(keys: list[str]) -> list[Kc]:

@@ -8,8 +8,8 @@ import numpy as np
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
-from kcportal.recommendations.models import Ruling
 from kcportal.recommendations.neighbours import graph_of
+from kcportal.recommendations.standings import LIFTED, Standing, Standings, rows_with, standings_of
 from recommender.ranking import NEIGHBOURS, best
 from recommender.vectors import Floats, Mask
 
@@ -22,6 +22,7 @@ _APPROXIMATE_FROM = 2_000  # activities
 class Match(NamedTuple):
     entry: Entry
     score: float
+    standing: Standing | None = None
 
 
 class Filters(NamedTuple):
@@ -38,10 +39,14 @@ def recommend(
     activity: Activity | Entry,
     filters: Filters = DEFAULT_FILTERS,
     top: int = 10,
+    standings: dict[int, Standing] | None = None,
 ) -> list[Match]:
+    """An activity's list. With empty `standings`, it is the model's alone."""
+    if standings is None:
+        standings = standings_of(catalogue, activity)
     scores = catalogue.scores(catalogue.vector_of(activity))
-    rows = ranked_rows(catalogue, activity, scores, filters, top)
-    return [Match(catalogue.entries[row], float(scores[row])) for row in rows]
+    rows = ranked_rows(catalogue, activity, scores, standings, filters, top)
+    return [Match(catalogue.entries[row], float(scores[row]), standings.get(row)) for row in rows]
 
 
 def recommend_for_all(
@@ -52,19 +57,20 @@ def recommend_for_all(
     A large course answers from its graph where that suffices.
     """
     is_large = len(catalogue.entries) >= _APPROXIMATE_FROM and filters.language == "same"
+    everyones = Standings(catalogue)
     for pk in catalogue.course.activities.in_teaching_order().values_list("pk", flat=True):
         if (row := catalogue.row_of.get(pk)) is not None:
             entry = catalogue.entries[row]
-            matches = _among_neighbours(catalogue, row, filters, top) if is_large else []
-            yield entry, matches or recommend(catalogue, entry, filters, top)
+            standings = everyones.of(entry)
+            is_quick = is_large and not standings
+            matches = _among_neighbours(catalogue, row, filters, top) if is_quick else []
+            yield entry, matches or recommend(catalogue, entry, filters, top, standings)
 
 
 def _among_neighbours(catalogue: Catalogue, row: int, filters: Filters, top: int) -> list[Match]:
-    """The list from an activity's nearest, if they fill it and no pin or block bears on it."""
+    """The list from an activity's nearest, if they fill it."""
     graph = graph_of(catalogue)
     entry = catalogue.entries[row]
-    if entry.pk in catalogue.decisions:
-        return []
     stretch = slice(*graph.indptr[row : row + 2])
     rows, scores = graph.indices[stretch], graph.data[stretch]
     distinct: dict[object, Match] = {}
@@ -73,49 +79,49 @@ def _among_neighbours(catalogue: Catalogue, row: int, filters: Filters, top: int
         is_other = filters.kind == "other" and other.kind != entry.kind
         is_wanted = is_other or filters.kind in ("any", other.kind)
         if is_wanted and not (filters.up_to_here and comes_later(catalogue, other, entry)):
-            distinct.setdefault(_identity(other), Match(other, float(scores[at])))
+            distinct.setdefault(catalogue.identities[rows[at]], Match(other, float(scores[at])))
         if len(distinct) == top:
             return list(distinct.values())
     return []
 
 
-def _identity(entry: Entry) -> object:
-    """A key that is the same for copies of one program."""
-    return entry.kind, entry.fingerprint or entry.pk
-
-
 def ranked_rows(
-    catalogue: Catalogue, activity: Activity | Entry, scores: Floats, filters: Filters, top: int
+    catalogue: Catalogue,
+    activity: Activity | Entry,
+    scores: Floats,
+    standings: dict[int, Standing],
+    filters: Filters,
+    top: int,
 ) -> list[int]:
     """The rows of an activity's list.
 
-    Pinned activities lead, whatever their score, and blocked ones are left out.
+    Whatever their scores, pinned activities lead, and then come those that were judged good. Those
+    that were judged wrong come last, and blocked ones are left out.
     """
-    may_be_pinned = np.ones(len(catalogue.entries), bool)
+    may_be_lifted = np.ones(len(catalogue.entries), bool)
     if filters.up_to_here:
-        may_be_pinned &= ~later_than(catalogue, activity)
+        may_be_lifted &= ~later_than(catalogue, activity)
     if filters.kind not in ("other", "any"):
-        may_be_pinned &= catalogue.of_kind(filters.kind)
-    allowed = may_be_pinned.copy()
+        may_be_lifted &= catalogue.of_kind(filters.kind)
+    allowed = may_be_lifted.copy()
     if activity.pk in catalogue.row_of:
         allowed[catalogue.row_of[activity.pk]] = False
     if filters.language == "same":
         allowed &= catalogue.languages == activity.language
     if filters.kind == "other" and (others := allowed & ~catalogue.of_kind(activity.kind)).any():
         allowed = others
-    pins = decided_rows(catalogue, activity, Ruling.PIN)
-    allowed[pins + decided_rows(catalogue, activity, Ruling.BLOCK)] = False
-    rows = sorted((row for row in pins if may_be_pinned[row]), key=lambda row: -scores[row])
-    rows += _best_without_copies(catalogue, scores, allowed, top)
-    return rows[:top]
 
+    def by_score(standing: Standing, among: Mask) -> list[int]:
+        rows = (row for row in rows_with(standings, standing) if among[row])
+        return sorted(rows, key=lambda row: -scores[row])
 
-def decided_rows(catalogue: Catalogue, activity: Activity | Entry, ruling: Ruling) -> list[int]:
-    return [
-        catalogue.row_of[other]
-        for other, decision in catalogue.decisions.get(activity.pk, {}).items()
-        if decision.ruling == ruling and other in catalogue.row_of
-    ]
+    lifted = [row for standing in LIFTED for row in by_score(standing, may_be_lifted)]
+    lowered = {catalogue.identities[row]: row for row in by_score(Standing.WRONG, allowed)}
+    allowed[list(standings)] = False
+    for row in lifted:
+        allowed[catalogue.copies_of(row)] = False
+    unjudged = _best_without_copies(catalogue, scores, allowed, top)
+    return [*lifted, *unjudged, *lowered.values()][:top]
 
 
 def comes_later(catalogue: Catalogue, other: Activity | Entry, here: Activity | Entry) -> bool:
@@ -144,7 +150,7 @@ def _best_without_copies(
         rows = best(scores, allowed, wanted)
         firsts: dict[object, int] = {}
         for row in rows:
-            firsts.setdefault(_identity(catalogue.entries[row]), row)
+            firsts.setdefault(catalogue.identities[row], row)
         if len(firsts) >= top or len(rows) < wanted:
             return list(firsts.values())[:top]
         wanted *= 4

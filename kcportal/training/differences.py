@@ -4,10 +4,8 @@ import random
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from django.db.models import Count, Max
-
 from kcportal.courses.models import Course
-from kcportal.evaluation.judgements import learned_pairs
+from kcportal.evaluation.judgements import learned_pairs, verdicts_state
 from kcportal.history.state import course_state
 from kcportal.jobs.derived import basis_of
 from kcportal.recommendations.catalogue import Catalogue
@@ -42,8 +40,7 @@ class Differences(TypedDict):
 
 
 def differences_basis(course: Course) -> str:
-    verdicts = course.verdicts.aggregate(Count("pk"), Max("given_at"))
-    return basis_of(course_state(course), verdicts)
+    return basis_of(course_state(course), verdicts_state(course))
 
 
 def differences(versions: Sequence[ModelVersion], progress: Progress) -> Differences:
@@ -65,6 +62,6 @@ def differences(versions: Sequence[ModelVersion], progress: Progress) -> Differe
 
 
 def _first_match(catalogue: Catalogue, entry: Entry) -> FirstMatch | None:
-    for match, score in recommend(catalogue, entry, top=1):
-        return FirstMatch(pk=match.pk, title=match.title, score=score)
+    for match in recommend(catalogue, entry, top=1):
+        return FirstMatch(pk=match.entry.pk, title=match.entry.title, score=match.score)
     return None

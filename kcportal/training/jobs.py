@@ -82,10 +82,8 @@ def train_course(run: Run) -> None:
     del documents
     learned = {each.pair for each in said}
     held_out = HeldOut(course, activities, learned)
-    figures = {}
     if said:
         run.progress("Learning from your people", 0.85)
-        figures["without_learning"] = held_out.measure(_scorer(course, model, vectors)).summary
         vectors = learn(model, activities, vectors, said)
 
     run.progress("Checking the result", 0.9)
@@ -102,7 +100,7 @@ def train_course(run: Run) -> None:
             model,
             activity_count=len(activities),
             data_read_at=read_at,
-            quality=quality.summary | figures,
+            quality=quality.summary,
             learned_from=sorted(map(sorted, learned)),
             is_held=is_held,
             **facts,

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import messages
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
@@ -13,15 +11,12 @@ from kcportal.courses.access import requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.jobs.actions import cancel, retry
-from kcportal.jobs.derived import catch_up
 from kcportal.jobs.models import Job, State
 from kcportal.jobs.sweeper import unattended_queues
 from kcportal.recommendations.models import ModelVersion
 from kcportal.training.actions import dismiss, request_training, retrain_stale_courses, switch_to
-from kcportal.training.differences import differences_basis
-from kcportal.training.jobs import compare_versions
-from kcportal.training.models import VersionComparison
 from kcportal.training.status import status_of
+from kcportal.training.templatetags.versions import side_by_side
 
 
 @requires(Permission.TRAIN)
@@ -78,18 +73,4 @@ def change_version(request: HttpRequest, pk: int) -> HttpResponse:
 def comparison(request: HttpRequest, pk: int, other: int) -> HttpResponse:
     first = get_object_or_404(ModelVersion, pk=pk)
     second = get_object_or_404(first.course.versions, pk=other)
-    context: dict[str, Any] = {"first": first, "second": second}
-    basis = differences_basis(first.course)
-    if stored := VersionComparison.objects.filter(first=first, second=second, basis=basis).first():
-        report = stored.report
-        versions = (first, second)
-        page = page_of(request, report["shifts"])
-        context |= {
-            "asked": report["asked"],
-            "figures": list(zip(versions, report["figures"], strict=True)),
-            "page": page,
-            "shifts": [(each, zip(versions, each["firsts"], strict=True)) for each in page],
-        }
-    else:
-        context["job"] = catch_up(compare_versions, first.course, basis, first=pk, second=other)
-    return render(request, "training/differences.html", context)
+    return render(request, "training/differences.html", side_by_side(request, first, second))

@@ -29,8 +29,10 @@ class Quality:
     def summary(self) -> dict[str, Any]:
         means = {"bundles": self.reciprocal_ranks, "verdicts": self.wins}
         summary: dict[str, Any] = {n: float(each.mean()) for n, each in means.items() if len(each)}
-        if len(firsts := self.labels[self.is_first]):
-            summary["precision"] = {"good": int((firsts == 1).sum()), "judged": len(firsts)}
+        for name, label in (("good", 1), ("wrong", 0)):
+            is_first = self.is_first[self.labels == label]
+            if len(is_first):
+                summary[name] = {"first": int(is_first.sum()), "judged": len(is_first)}
         return summary
 
     def is_clearly_worse_than(self, other: "Quality") -> bool:

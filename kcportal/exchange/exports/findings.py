@@ -19,7 +19,8 @@ def recommendations(course: Course) -> Iterator[str]:
             rank,
             match.entry.key,
             round(match.score, 6),
-            catalogue.decision_on(each.pk, match.entry.pk) or "",
+            catalogue.decision_on(each.pk, match.entry.pk)
+            or (f"Judged {match.standing}" if match.standing else ""),
         )
         for each, matches in recommend_for_all(catalogue, DEFAULT_FILTERS, top=5)
         for rank, match in enumerate(matches, 1)

@@ -1,23 +1,26 @@
 from typing import Any
 
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
+from kcportal.accounts.models import User
 from kcportal.common.forms import valid
 from kcportal.common.http import back
-from kcportal.courses.access import other_courses, requires
-from kcportal.courses.models import Course, Kind
+from kcportal.courses.access import may, other_courses, requires
+from kcportal.courses.models import Activity, Course, Kind
 from kcportal.courses.permissions import Permission
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.comparison import compare, compare_all
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.elsewhere import match_everywhere
 from kcportal.recommendations.forms import MatchFilter, PasteForm, RulingForm, VersionForm
-from kcportal.recommendations.models import Ruling
+from kcportal.recommendations.models import Verdict
 from kcportal.recommendations.preparation import preparation
 from kcportal.recommendations.ranking import match_snippet, recommend
+from kcportal.recommendations.standings import TURNED_DOWN, rows_with, standings_of
 from kcportal.recommendations.versions import NoModel
 from recommender.patterns.skills import CATCH_ALLS
 
@@ -41,9 +44,11 @@ def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         shares = catalogue.skill_shares(shown)
         keys = sorted(shares, key=lambda key: (key in CATCH_ALLS, -shares[key]))
         context["kcs"] = [(key, catalogue.skills.name(key)) for key in keys]
-        decided = catalogue.decisions.get(pk, {})
-        blocked = [other for other in decided if decided[other].ruling == Ruling.BLOCK]
-        context["blocked"] = course.activities.filter(pk__in=blocked)
+        standings = standings_of(catalogue, shown)
+        for standing in TURNED_DOWN:
+            context[standing.value] = [
+                catalogue.entries[row] for row in rows_with(standings, standing)
+            ]
     return render(request, "recommendations/activity.html", context)
 
 
@@ -53,8 +58,21 @@ def comparison(request: HttpRequest, course: Course, pk: int, other: int) -> Htt
     left = get_object_or_404(activities, pk=pk)
     right = get_object_or_404(activities, pk=other)
     catalogue = _catalogue_asked_for(request, course)
-    context = {"comparison": compare(catalogue, left, right), "version": catalogue.version}
+    context = {
+        "comparison": compare(catalogue, left, right),
+        "version": catalogue.version,
+        "verdicts": _verdicts_for(user_of(request), left, right),
+    }
     return render(request, "recommendations/compare.html", context)
+
+
+def _verdicts_for(user: User, one: Activity, other: Activity) -> QuerySet[Verdict]:
+    """What was said of a pair. A TA reads only their own, so that two judges stay independent."""
+    verdicts = Verdict.objects.fresh().about([one.pk]).about([other.pk])
+    if not may(user, Permission.READ_VERDICTS, one.course):
+        verdicts = verdicts.filter(judge=user)
+    is_of_the_pair = Q(activity=one) | Q(activity=other)
+    return verdicts.filter(is_of_the_pair).select_related("judge", "recommended", "better")
 
 
 def _catalogue_asked_for(request: HttpRequest, course: Course) -> Catalogue:

@@ -1,11 +1,11 @@
 import pytest
 
 from kcportal.audits.actions import give_verdict
-from kcportal.audits.models import Source
 from kcportal.audits.queue import next_pair
 from kcportal.audits.results import Results, in_full
 from kcportal.courses.activities import save_activity
 from kcportal.recommendations.decisions import decide
+from kcportal.recommendations.models import Source
 from kcportal.server.demo import create_demo_course
 from kcportal.training.actions import train_now
 from recommender.statistics import kappa, proportion

@@ -185,7 +185,7 @@ def test_rejecting_with_the_misfit_unticked_keeps_the_good_pair(course, trio):
 def test_a_proposal_that_was_just_rejected_is_not_accepted(colleague, course, trio):
     form, pks = trio
     actions.reject(course, colleague.user, Offer(pks))
-    assert "rejected or blocked" in text_of(form.send(do="accept"))
+    assert "rejected, blocked or judged wrong" in text_of(form.send(do="accept"))
     assert bundles(course) == {}
 
 

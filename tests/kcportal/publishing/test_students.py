@@ -19,7 +19,7 @@ from kcportal.publishing.actions import publish
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.skills import SkillBook
 from kcportal.training.actions import train_now
-from tests.helpers import OpenForm, run_jobs, text_of
+from tests.helpers import OpenForm, hints, run_jobs, text_of
 from tests.programs import DISTANCE, ROWS, course_with_a_plan
 
 PAGE = "/courses/cs1/publish/"
@@ -31,11 +31,6 @@ def crawl(address):
     for link in BeautifulSoup(pages[address].text, "html.parser").select("a[href^='?']"):
         pages[link["href"]] = Client().get(address + link["href"])
     return pages
-
-
-def hints(publication, activity):
-    page = Client().get(f"{publication.get_absolute_url()}?activity={activity.pk}")
-    return [each.text for each in BeautifulSoup(page.text, "html.parser").select(".stuck h2")]
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def audited(admin):
     train_now(course)
     activities = course.activities.in_bulk()
     for activity in activities.values():
-        for entry, _ in recommend(catalogue(course), activity, top=2):
+        for entry, *_ in recommend(catalogue(course), activity, top=2):
             rating = "good" if entry.topic_id == activity.topic_id else "wrong"
             give_verdict(admin.user, activity, activities[entry.pk], rating=rating)
     return course
@@ -65,7 +65,7 @@ def test_scores_still_split_exactly_and_only_the_unlearned_measures(audited):
     unlearned = [each for each in verdicts_of(audited) if each.pair not in learned]
     quality = HeldOut(audited, activities, learned).measure_stored(catalogue(audited))
     assert 0 < len(quality.labels) == len(unlearned) < audited.verdicts.count()
-    assert version.quality["precision"] == quality.summary["precision"]
+    assert version.quality["good"] == quality.summary["good"]
     bundles = dict(zip(activities, labels_of(audited, activities, learned).bundles, strict=True))
     measured = {activity.pk: bundle for activity, bundle in bundles.items() if bundle}
     assert measured

@@ -54,6 +54,6 @@ class Command(ModelCommand):
         rows = (
             (each.key, rank, other.key, round(score, 6), comes_later(catalogue, other, each))
             for each, matches in lists
-            for rank, (other, score) in enumerate(matches, 1)
+            for rank, (other, score, _) in enumerate(matches, 1)
         )
         self.write_rows(options["format"], columns, (row[: len(columns)] for row in rows))

@@ -1,8 +1,6 @@
 from django.db import models
 
-from kcportal.accounts.models import User
-from kcportal.courses.markings import Markings
-from kcportal.courses.models import Activity, Course, PairManager
+from kcportal.courses.models import Activity, Course
 from kcportal.jobs.models import Job
 from recommender.extractor import extractor_version
 
@@ -76,71 +74,3 @@ class ActivityVector(models.Model):
 
     def __str__(self) -> str:
         return f"vector of {self.activity}"
-
-
-class SkillEdit(models.Model):
-    """What an instructor says of a KC. It is kept by the KC's key, which no training changes."""
-
-    course = models.ForeignKey(Course, models.CASCADE, related_name="skill_edits")
-    key = models.CharField(max_length=40)
-    name = models.CharField(max_length=100, blank=True)
-    description = models.TextField(max_length=2000, blank=True)
-    merged_into = models.CharField(max_length=40, blank=True)
-    ignored = models.BooleanField(default=False)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["course", "key"], name="one_skill_edit")]
-
-    def __str__(self) -> str:
-        return f"edit of {self.key}"
-
-
-class KcExample(models.Model):
-    """A person's word on whether an activity shows a KC. Own KCs are learned from these."""
-
-    course = models.ForeignKey(Course, models.CASCADE, related_name="kc_examples")
-    key = models.CharField(max_length=40)
-    activity = models.ForeignKey(Activity, models.CASCADE, related_name="+")
-    lines = models.JSONField()  # those that show it; none means that the activity does not
-    code = models.TextField()  # which the line numbers count
-
-    class Meta:
-        ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["key", "activity"], name="one_kc_example")]
-
-    def __str__(self) -> str:
-        return f"{self.key} in {self.activity}"
-
-    @property
-    def current_lines(self) -> list[int]:
-        return Markings(self.code, self.lines, {}).followed_into(self.activity.code).blanks
-
-
-class Ruling(models.TextChoices):
-    PIN = "pin", "Pinned"
-    BLOCK = "block", "Blocked"
-
-
-class Decision(models.Model):
-    """A person's word on a pair, in both directions. It overrules every model."""
-
-    course = models.ForeignKey(Course, models.CASCADE, related_name="decisions")
-    first = models.ForeignKey(Activity, models.CASCADE, related_name="+")
-    second = models.ForeignKey(Activity, models.CASCADE, related_name="+")
-    ruling = models.CharField(max_length=5, choices=Ruling)
-    made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    made_at = models.DateTimeField(auto_now=True)
-
-    objects = PairManager()
-
-    class Meta:
-        ordering = ["-pk"]
-        constraints = [
-            models.UniqueConstraint(fields=["first", "second"], name="one_decision"),
-            models.CheckConstraint(
-                condition=models.Q(first__lt=models.F("second")), name="ordered_decision"
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.get_ruling_display()} by {self.made_by or 'an instructor'}"
