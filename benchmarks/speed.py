@@ -12,13 +12,13 @@ from typing import Any
 from tabulate import tabulate
 
 from benchmarks.class_log import write_log
-from benchmarks.contention import class_arrives, with_longest_wait
+from benchmarks.contention import with_longest_wait
 from benchmarks.corpus import Row, course_rows
 from benchmarks.measuring import COURSE, cost_of, inside, seconds, write_rows
 from tests.portal import ROOT, Portal
 
-PARTS = ("commands", "pages", "copying", "students", "submissions", "embedding")
-NOT_ABOUT_A_COURSE = {"serve", "work", "reset_password"}
+PARTS = ("commands", "pages", "copying", "submissions", "embedding")
+NOT_ABOUT_A_COURSE = {"serve", "work", "migrate", "reset_password"}
 EMBEDDED = 3_000
 
 
@@ -131,9 +131,6 @@ def main(folder: Path, sizes: list[int], parts: list[str], sources: list[Path], 
             walks[size] = inside(portal, "walk", "walk", things, only)
         if "copying" in parts:
             copying(portal)
-        if "students" in parts and size == sizes[-1]:
-            with portal.serving("--no-workers"):
-                print(class_arrives(portal, things))
     if walks:
         report_pages(walks)
     if "submissions" in parts:

@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("kcportal.courses.urls")),
     path(COURSE, include("kcportal.recommendations.urls")),
     path(COURSE, include("kcportal.history.urls")),
+    path(COURSE, include("kcportal.editing.urls")),
     path(COURSE, include("kcportal.bundles.urls")),
     path(COURSE, include("kcportal.findings.urls")),
     path(COURSE, include("kcportal.jobs.urls")),

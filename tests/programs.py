@@ -64,6 +64,7 @@ PAIRS = [
 ]
 ROWS = [
     {"id": key, "title": key.title(), "kind": kind, "topic": topic, "code": code}
+    | ({"statement": "Do it."} if kind == "challenge" else {})
     for topic, *pair in PAIRS
     for kind, (key, code) in zip(("example", "challenge"), pair, strict=True)
 ]

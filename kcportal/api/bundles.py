@@ -12,6 +12,7 @@ from kcportal.api.recommendations import BriefActivitySerializer
 from kcportal.bundles import actions
 from kcportal.bundles.models import Bundle, Placement
 from kcportal.bundles.proposals import Proposer, accept_strong, all_proposals
+from kcportal.common.edits import Edit
 from kcportal.courses.models import Activity
 from kcportal.courses.permissions import Permission
 from kcportal.history.models import Change
@@ -81,7 +82,9 @@ class Bundles(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
     def partial_update(self, request: Request, **_: Any) -> Response:
         bundle = self.get_object()
         given = self.given(RenamingSerializer)
-        actions.rename(self.course, self.user, bundle.pk, given.get("etag"), given["name"])
+        actions.rename(
+            self.course, self.user, bundle.pk, Edit({"name": given["name"]}), given.get("etag")
+        )
         return self.shown(self.get_object())
 
     def perform_destroy(self, instance: Bundle) -> None:
@@ -193,7 +196,7 @@ class ChangeSerializer(ModelSerializer):
 
     class Meta:
         model = Change
-        fields = ["id", "summary", "author", "made_at", "is_undone"]
+        fields = ["id", "summary", "warning", "author", "made_at", "is_undone"]
 
 
 class Changes(mixins.ListModelMixin, InCourse):

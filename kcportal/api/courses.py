@@ -16,10 +16,11 @@ from kcportal.common.edits import Edit
 from kcportal.common.text import caseless_pattern
 from kcportal.courses import actions
 from kcportal.courses.access import course_for
-from kcportal.courses.activities import language_of, save_activity
+from kcportal.courses.activities import language_of
 from kcportal.courses.forms import search
 from kcportal.courses.models import Activity, Course, Topic
 from kcportal.courses.permissions import Permission
+from kcportal.editing.actions import edit_activity
 from kcportal.exchange.copying import copy_activity
 from kcportal.history.deletion import delete_activities
 
@@ -97,7 +98,7 @@ class ActivitySerializer(ModelSerializer):
         fields = [
             "id", "key", "title", "kind", "topic", "bundle", "language", "statement", "code", "url",
             "starter", "blanks", "blanks_in_doubt", "notes", "error_line", "revision", "updated_at",
-            "is_unsolved", "provenance",
+            "is_unsolved", "provenance", "hold",
         ]  # fmt: skip
         read_only_fields = ["blanks", "blanks_in_doubt", "notes"]
 
@@ -120,7 +121,7 @@ class ActivityFilters(django_filters.FilterSet):
 
     class Meta:
         model = Activity
-        fields = ["key", "kind", "language", "is_unsolved"]
+        fields = ["key", "kind", "language", "is_unsolved", "hold"]
 
 
 class Activities(InCourse, viewsets.ModelViewSet[Activity]):
@@ -146,7 +147,7 @@ class Activities(InCourse, viewsets.ModelViewSet[Activity]):
             if field == "topic":
                 value = actions.topics_named(self.course, [value]).get(value)
             setattr(serializer.instance, field, value)
-        save_activity(serializer.instance)
+        edit_activity(serializer.instance, self.user)
 
     @extend_schema(request=CopySerializer, responses={201: ActivitySerializer})
     @action(detail=False, methods=["post"])

@@ -36,7 +36,7 @@ class ImportSerializer(ModelSerializer):
 class PreviewRowSerializer(ModelSerializer):
     class Meta:
         model = PreviewRow
-        fields = ["status", "source", "title", "kind", "topic", "remark", "conflicts"]
+        fields = ["status", "source", "title", "kind", "topic", "hold", "remark", "conflicts"]
 
 
 class ConfirmationSerializer(Serializer):

@@ -9,8 +9,9 @@ from rest_framework.response import Response
 
 from kcportal.api.base import InCourse, ModelSerializer, Serializer
 from kcportal.courses.permissions import Permission
-from kcportal.publishing import actions
+from kcportal.publishing import actions, withheld
 from kcportal.publishing.models import Publication
+from recommender.spoilers import Spoiler
 
 
 class PublicationSerializer(ModelSerializer):
@@ -60,3 +61,30 @@ class Publications(mixins.ListModelMixin, mixins.DestroyModelMixin, InCourse):
 
     def perform_destroy(self, instance: Publication) -> None:
         actions.withdraw(instance)
+
+
+class LeakSerializer(Serializer):
+    activity = serializers.IntegerField()
+    challenge = serializers.IntegerField(help_text="The same, where a statement gives its answer.")
+    spoiler = serializers.ChoiceField([each.name for each in Spoiler], source="spoiler.name")
+    digest = serializers.CharField()
+
+
+class DigestsSerializer(Serializer):
+    digests = serializers.ListField(child=serializers.CharField(), min_length=1, max_length=500)
+
+
+class Spoilers(InCourse):
+    """What students do not get, since it would spoil a challenge beside it."""
+
+    reading = writing = Permission.PUBLISH
+    serializer_class = LeakSerializer
+
+    def list(self, request: Request, **_: Any) -> Response:
+        return self.paged(withheld.unconfirmed_leaks(self.course))
+
+    @extend_schema(request=DigestsSerializer, responses={204: None})
+    @action(detail=False, methods=["post"])
+    def confirm(self, request: Request, **_: Any) -> Response:
+        withheld.confirm(self.course, self.user, self.given(DigestsSerializer)["digests"])
+        return Response(status=204)

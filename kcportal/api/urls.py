@@ -31,6 +31,7 @@ for prefix, endpoint in [
     ("bundles", bundles.Bundles),
     ("changes", bundles.Changes),
     ("publications", publishing.Publications),
+    ("spoilers", publishing.Spoilers),
     ("verdicts", audits.Verdicts),
     ("map", curriculum.Map),
     ("submission-imports", learning.SubmissionImports),

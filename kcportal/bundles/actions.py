@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from django.db.models import Max, QuerySet
 
 from kcportal.accounts.models import User
-from kcportal.bundles.facts import Place, keep_apart, set_places, watch_bundles
+from kcportal.bundles.facts import Place, bundles_merging, keep_apart, set_places, watch_bundles
 from kcportal.bundles.models import Bundle, Placement, pairs_kept_apart
+from kcportal.common.edits import Edit
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.text import counted, folded, listed
 from kcportal.courses.activities import change_activities
@@ -99,9 +100,12 @@ def move(
         step.change.summary = f"Moved {_titles(course, origins)} {where}"
 
 
-def rename(course: Course, user: User, pk: int, etag: str | None, name: str) -> None:
+def rename(course: Course, user: User, pk: int, edit: Edit, etag: str | None = None) -> None:
+    if not (name := edit.changes.get("name")):
+        return
     with recording(course, user) as step:
         bundle = _current(course, pk, etag, f"it was not renamed to “{name}”")
+        edit.check(bundle, bundle)
         if folded(name) in _names(course.bundles.exclude(pk=pk)):
             raise Refused(f"Another bundle is called “{name}”.")
         step.watch("name", [pk])
@@ -248,5 +252,7 @@ def _append(step: Step, targets: Mapping[int, Bundle | None]) -> None:
 def _dissolve(step: Step, bundles: Sequence[Bundle], into: Bundle | None) -> None:
     pks = [bundle.pk for bundle in bundles]
     watch_bundles(step, pks)
+    if into:
+        bundles_merging.send(Bundle, pks=pks, heir=into)
     _append(step, {pk: into for bundle in bundles for pk in bundle.members})
     step.course.bundles.filter(pk__in=pks).delete()

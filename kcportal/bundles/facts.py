@@ -14,6 +14,8 @@ from kcportal.history.recording import Fact, Step, Values, pairs_among
 
 # Sent with `step` and `pks`, for apps to watch what would go with these bundles.
 bundles_may_go = Signal()
+# Sent with `pks` and `heir`, before these bundles are merged into that one.
+bundles_merging = Signal()
 
 
 class Place(NamedTuple):
@@ -72,16 +74,43 @@ class ActivityPlace(Fact):
         return {str(activity): place for activity, *place in rows}
 
     def write(self, step: Step, values: Values) -> None:
-        """Put activities back in their places.
-
-        An activity whose bundle has gone since stays in none.
-        """
-        bundles = set(step.course.bundles.values_list("pk", flat=True))
-        places = {
-            int(pk): Place(*place) if place and place[0] in bundles else None
-            for pk, place in values.items()
-        }
+        """Put activities back in their places, or in the bundles that those were merged into."""
+        course = step.course
+        bundles = set(course.bundles.values_list("pk", flat=True))
+        wanted = {int(pk): place and Place(*place) for pk, place in values.items()}
+        gone = {place.bundle for place in wanted.values() if place} - bundles
+        heirs = {bundle: _heir_of(course, bundle, bundles) for bundle in gone}
+        places: dict[int, Place | None] = {}
+        for pk, place in wanted.items():
+            if not place or place.bundle in bundles:
+                places[pk] = place
+            elif heir := heirs[place.bundle]:
+                places[pk] = place._replace(bundle=heir)
+            elif stranded := Placement.objects.filter(activity=pk).first():
+                raise Conflict(
+                    f"The bundle that “{stranded.activity}” came from has been deleted. "
+                    "Undo that first, under History."
+                )
         set_places(step, places)
+
+
+def _heir_of(course: Course, bundle: int, living: Collection[int]) -> int | None:
+    """The bundle that took over the members of one that has gone, as the history tells it."""
+    changes = course.changes.all()
+    while bundle not in living:
+        if not (end := changes.filter(after__has_key=f"name {bundle}").first()):
+            return None
+        members = [key for key in end.before if _bundle_in(key, end.before) == bundle]
+        heirs = {_bundle_in(key, end.after) for key in members}
+        if len(heirs) != 1 or not (heir := heirs.pop()):
+            return None
+        bundle = heir
+        changes = changes.filter(pk__gt=end.pk)
+    return bundle
+
+
+def _bundle_in(key: str, facts: Values) -> int | None:
+    return Place(*facts[key]).bundle if key.startswith("place ") and facts[key] else None
 
 
 class Apart(Fact):
@@ -106,7 +135,7 @@ def watch_bundles(step: Step, pks: Collection[int]) -> None:
 
 
 def set_places(step: Step, places: Mapping[int, Place | None]) -> None:
-    """Move activities to their new places. A bundle that this leaves empty goes."""
+    """Move activities to their new places. A bundle that the step leaves empty goes."""
     leaving = Placement.objects.filter(bundle__course=step.course, activity__in=places)
     sources = set(leaving.values_list("bundle", flat=True))
     step.watch("place", places)
@@ -117,7 +146,7 @@ def set_places(step: Step, places: Mapping[int, Place | None]) -> None:
         for pk, place in places.items()
         if place
     )
-    Bundle.objects.filter(pk__in=sources, placements=None).delete()
+    step.at_end.append(Bundle.objects.filter(pk__in=sources, placements=None).delete)
 
 
 def keep_apart(step: Step, pairs: Iterable[tuple[int, int]]) -> None:

@@ -78,7 +78,6 @@ class SelectionForm(forms.Form):
 
 class BundleForm(forms.Form):
     etag = forms.CharField()
-    name = forms.CharField(max_length=200)
 
 
 def _number(text: str) -> int | None:

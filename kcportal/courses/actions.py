@@ -13,7 +13,6 @@ from kcportal.common.edits import Edit
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.text import folded
 from kcportal.courses.access import may_create_courses
-from kcportal.courses.activities import change_activities
 from kcportal.courses.members import add_member
 from kcportal.courses.models import Course, Role, Topic
 from kcportal.courses.signals import course_deleted
@@ -128,9 +127,3 @@ def _current(course: Course, pk: int) -> Topic:
     if not (topic := course.topics.filter(pk=pk).first()):
         raise Conflict("That topic has just been deleted.")
     return topic
-
-
-@transaction.atomic
-def delete_topic(topic: Topic) -> None:
-    change_activities(topic.course, topic.activities.all(), topic=None)
-    topic.delete()

@@ -12,14 +12,13 @@ from django.utils.crypto import get_random_string
 from django.utils.text import slugify
 
 from kcportal.common.errors import Conflict, Refused
+from kcportal.common.text import listed
 from kcportal.courses.for_students import gives_away
-from kcportal.courses.markings import Markings, squeezed
+from kcportal.courses.markings import MAX_LINES, Markings, squeezed
 from kcportal.courses.models import Activity, Course, Kind
 from kcportal.courses.signals import activities_changed
 from recommender.syntax import UnreadableCode, error_line, likely_language
 from recommender.syntax.source import split_lines, unify_line_ends
-
-MAX_LINES = 5_000
 
 
 def check_code(code: str, language: str) -> int | None:
@@ -77,15 +76,6 @@ def save_activity(activity: Activity, markings: Markings | None = None) -> None:
         activities_changed.send(Activity, course=activity.course)
 
 
-def solve(challenge: Activity, solution: str) -> None:
-    if not challenge.is_unsolved:
-        raise Conflict("Someone else has just added a solution. Use Edit to replace it.")
-    if squeezed(solution) in ("", squeezed(challenge.starter)):
-        raise Refused("Paste the whole solution, and not the starter code alone.")
-    challenge.code = solution
-    save_activity(challenge)
-
-
 def carried_over(old: Activity, new: Activity) -> Markings:
     """The old version's blanks and notes, on the new version's code."""
     markings = Markings.of(old).followed_into(new.code)
@@ -111,6 +101,10 @@ def mark_as_written(activity: Activity) -> None:
 @transaction.atomic
 def change_activities(course: Course, activities: QuerySet[Activity], **values: object) -> None:
     course.touch()
+    if values.get("kind") == Kind.EXAMPLE and (
+        unsolved := list(activities.filter(is_unsolved=True))
+    ):
+        raise Refused(f"An example needs code, and there is none in {listed(unsolved)}.")
     activities.update(**values, revision=F("revision") + 1, updated_at=timezone.now())
     activities_changed.send(Activity, course=course)
 

@@ -11,7 +11,15 @@ from typing import NamedTuple
 from kcportal.courses.models import Activity
 from recommender.syntax.source import split_lines
 
+MAX_LINES = 5_000
 _MAX_LINES_DIFFED = 300  # a diff takes more than linear time
+
+
+class MarkedLine(NamedTuple):
+    number: int
+    text: str
+    is_blank: bool
+    note: str
 
 
 class Stretch(NamedTuple):
@@ -111,6 +119,16 @@ class _Change:
         all_unseen = "\n".join(unseen)
         quotes_a_blank = any(text in all_unseen for text in set(answers.values()))
         return not is_intact or touches_a_blank or quotes_a_blank
+
+
+def marked_lines(markings: Markings) -> list[MarkedLine]:
+    """The lines that can be marked: those with code, and any other that is marked already."""
+    blanks = set(markings.blanks)
+    lines = (
+        MarkedLine(number, text, number in blanks, markings.notes.get(str(number), ""))
+        for number, text in enumerate(split_lines(markings.code)[:MAX_LINES], 1)
+    )
+    return [line for line in lines if line.text.strip() or line.is_blank or line.note]
 
 
 def squeezed(code: str) -> str:

@@ -23,6 +23,16 @@ class Kind(models.TextChoices):
     CHALLENGE = "challenge", "Challenge"
 
 
+class Hold(models.TextChoices):
+    """Why an import was unsure that students may see an activity."""
+
+    KIND = "kind", "It came as an example, but reads like an exercise with its solution"
+    CONCEALED = "concealed", "Its code was folded, tagged, marked or in a box of an unknown kind"
+    AFTER_EXERCISE = "after-exercise", "It follows an exercise, and may be its answer"
+    AMONG_ANSWERS = "among-answers", "It lies in a file, page or section of answers"
+    TEST = "test", "It looks like a test"
+
+
 def language_choices() -> dict[str, str]:
     return {name: language.title for name, language in LANGUAGES.items()}
 
@@ -139,6 +149,13 @@ class Activity(models.Model):
     # After an edit that may have uncovered an answer, students get no code until it is confirmed.
     blanks_in_doubt = models.BooleanField(default=False)
     notes = models.JSONField(default=dict, blank=True)  # line -> explanation
+    # Instructors and the ranker have a held activity. Students do not, until it is released.
+    hold = models.CharField(
+        max_length=20,
+        choices=Hold,
+        blank=True,
+        help_text="Why students do not get it. Empty releases it.",
+    )
     provenance = models.TextField(blank=True, editable=False)  # where a copy came from
     error_line = models.PositiveIntegerField(null=True, editable=False)
     revision = models.PositiveIntegerField(default=1, editable=False)
@@ -161,6 +178,7 @@ class Activity(models.Model):
                 fields=["course", "is_deleted", "topic", "kind", "is_unsolved", "blanks_in_doubt"],
                 name="activity_labels",
             ),
+            models.Index(fields=["course", "hold"], condition=~models.Q(hold=""), name="held"),
         ]
         constraints = [
             models.UniqueConstraint(
@@ -175,6 +193,21 @@ class Activity(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("recommendations:activity", args=[self.course.slug, self.pk])
+
+
+class Confirmation(models.Model):
+    """An instructor's word that students may get something beside a challenge that it spoils."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="confirmations")
+    digest = models.CharField(max_length=32)  # of both, so that an edit of either asks again
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["course", "digest"], name="one_confirmation")
+        ]
+
+    def __str__(self) -> str:
+        return f"confirmation {self.digest}"
 
 
 class Invitation(models.Model):

@@ -10,12 +10,14 @@ from typing import Any
 from kcportal.courses.models import Activity, Course
 from kcportal.exchange.formats import read_course
 from kcportal.exchange.formats.columns import Columns
-from kcportal.exchange.matching import is_related
-from kcportal.exchange.models import Habits
+from kcportal.exchange.matching import digest, match
+from kcportal.exchange.models import Habits, Origin
 from kcportal.exchange.records import Reading, Record, Skip
 from kcportal.exchange.splitting import split_record
 from kcportal.uploads.files import File
 from recommender.model import Progress, no_progress
+
+_TRACED = ("code", "title", "statement")
 
 
 @dataclass
@@ -29,6 +31,8 @@ class Choices:
     back: list[str] = field(default_factory=list)
     split: list[str] = field(default_factory=list)
     columns: dict[str, dict[str, str]] = field(default_factory=dict)  # for each header
+    # For each row that is left out, its id, file and digests, by which it is known in a later file.
+    traces: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, course: Course | None, options: dict[str, Any] | None = None) -> Choices:
@@ -58,19 +62,19 @@ def read_as_chosen(
     columns = columns or Columns()
     columns.remembered = choices.columns
     reading = read_course(files, columns, choices.back, progress)
-    sieve = _Sieve(course, choices)
     split = set(choices.split)
-    records = reading.records
-    reading.records = []
-    for whole in records:
+    records = []
+    for whole in reading.records:
         parts = split_record(whole) if whole.handle in split else [whole]
         if len(parts) > 1 and Activity.objects.filter(course=course, key=whole.key).exists():
             parts[0].warnings.append("The whole file is in the course too, until you delete it.")
-        for record in parts:
-            if reason := sieve.reason_against(record):
-                reading.skipped.append(Skip(record.source, reason, record.handle))
-            else:
-                reading.records.append(record)
+        records += parts
+    reading.records = []
+    for record, reason in zip(records, _reasons_against(records, course, choices), strict=True):
+        if reason:
+            reading.skipped.append(Skip(record.source, reason, record.handle))
+        else:
+            reading.records.append(record)
     return reading
 
 
@@ -81,19 +85,49 @@ def places_of(source: str) -> Iterator[str]:
     yield from (f"{folder}/" for folder in path.parents if folder.name)
 
 
-class _Sieve:
-    def __init__(self, course: Course | None, choices: Choices) -> None:
-        self._out, self._back = set(choices.out), set(choices.back)
-        living = Activity.objects.filter(course=course).values("key")
-        gone = Activity.with_deleted.filter(course=course, is_deleted=True).exclude(key__in=living)
-        self._deleted = {activity.key: activity for activity in gone}
+def _reasons_against(
+    records: Sequence[Record], course: Course | None, choices: Choices
+) -> Iterator[str]:
+    """Why each record stays out, if it does. Those that are left out leave their traces."""
+    out, back = set(choices.out), set(choices.back)
+    for record, gone in zip(records, _gone_for(records, course, choices), strict=True):
+        is_left_out = gone is not None and gone.pk < 0
+        if record.handle in back:
+            if gone and is_left_out:
+                choices.out = [each for each in choices.out if each != gone.provenance]
+                del choices.traces[gone.provenance]
+            yield ""
+        elif record.handle in out or is_left_out:
+            digests = {name: digest(name, record.values.get(name, "")) for name in _TRACED}
+            trace = {"key": record.key, "file": record.file, "digests": digests}
+            choices.traces[gone.provenance if gone and is_left_out else record.handle] = trace
+            yield "It was left out in a preview."
+        elif not out.isdisjoint(places_of(record.source)):
+            yield "It was left out in a preview."
+        else:
+            yield "It was deleted from the course." if gone else ""
 
-    def reason_against(self, record: Record) -> str | None:
-        deleted = self._deleted.get(record.key)
-        if record.handle in self._back:
-            return None
-        if not self._out.isdisjoint([record.handle, *places_of(record.source)]):
-            return "It was left out in a preview."
-        if deleted and is_related(record, deleted):
-            return "It was deleted from the course."
-        return None
+
+def _gone_for(
+    records: Sequence[Record], course: Course | None, choices: Choices
+) -> list[Activity | None]:
+    """The deleted or left-out activity that each record is, by the rules that find a living one."""
+    stored = Activity.with_deleted.filter(course=course).select_related("origin")
+    gone = [*stored.filter(is_deleted=True), *_left_out(choices)]
+    if not gone:
+        return [None] * len(records)
+    living = list(stored.filter(is_deleted=False))
+    in_use = {activity.key for activity in living}
+    matches = match(records, [*living, *(each for each in gone if each.key not in in_use)])
+    return [
+        activity if activity and activity.is_deleted and not is_doubtful else None
+        for _, activity, is_doubtful in matches
+    ]
+
+
+def _left_out(choices: Choices) -> Iterator[Activity]:
+    """A stand-in for each row that was left out. It has a negative number, and is never saved."""
+    for number, (handle, trace) in enumerate(choices.traces.items(), 1):
+        activity = Activity(pk=-number, key=trace["key"], provenance=handle, is_deleted=True)
+        activity.origin = Origin(file=trace["file"], digests=trace["digests"])
+        yield activity

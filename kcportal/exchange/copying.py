@@ -23,7 +23,7 @@ from kcportal.history.recording import recording
 from kcportal.training.actions import request_training
 from recommender.model import Progress, no_progress
 
-_COPIED_FIELDS = ("title", "kind", "language", "statement", "code", "starter", "url")
+_COPIED_FIELDS = ("title", "kind", "language", "statement", "code", "starter", "url", "hold")
 
 Numbers = dict[object, dict[int, int]]  # by model: an original's number -> its copy's
 
@@ -49,7 +49,7 @@ def copy_course(
             _copy(rows, numbers)
         with transaction.atomic():
             course = create_course(title, user, staged=area)
-            if len(numbers[Activity]) > 1:
+            if course.activities.count() > 1:
                 # Edits of discovered KCs need those KCs, under the same keys.
                 request_training(course, user, heir_of=original.pk)
             if conclude:
@@ -61,15 +61,16 @@ def _tables_of(course: Course) -> list[models.QuerySet[Any]]:
     """The rows to copy, each table after those that it points at."""
     return [
         course.topics.all(),
-        course.activities.all(),
+        Activity.with_deleted.filter(course=course),  # so that an import does not bring those back
         course.bundles.all(),
         Placement.objects.filter(bundle__course=course),
-        Origin.objects.filter(activity__in=course.activities.all()),
+        Origin.objects.filter(activity__course=course),
         Habits.objects.filter(course=course),
         course.skill_edits.all(),
         course.kc_examples.filter(activity__is_deleted=False),
         course.rejections.all(),
         course.decisions.all(),
+        course.confirmations.all(),
     ]
 
 

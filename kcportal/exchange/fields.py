@@ -13,7 +13,7 @@ from kcportal.common.sheets import words_of
 from kcportal.common.text import one_line, storable
 from kcportal.courses.activities import check_code, language_of
 from kcportal.courses.for_students import lines_with_gaps
-from kcportal.courses.models import Activity, Kind
+from kcportal.courses.models import Activity, Hold, Kind
 from kcportal.exchange.stubs import TO_DO, is_stub
 from recommender.syntax import language_named
 from recommender.syntax.source import MAX_CHARACTERS, split_lines, unify_line_ends
@@ -70,6 +70,8 @@ def clean(fields: Mapping[str, Any]) -> tuple[str, dict[str, Any], int | None, l
         values["blanks"] = sorted(gaps)
     if text.get("blanks_in_doubt", "").strip().casefold() == "true":
         values["blanks_in_doubt"] = True
+    hold = text.get("hold", "").strip()
+    values["hold"] = hold if hold in ("", *Hold.values) else Hold.CONCEALED.value
     values |= _by_line(fields, split_lines(code))
     if len(key := one_line(text.get("id", ""))) > 300:
         raise Refused("Its id is longer than 300 characters.")

@@ -10,6 +10,7 @@ from kcportal.courses.models import Course, Kind
 from kcportal.exchange.choices import Choices
 from kcportal.exchange.formats.columns import NAMES
 from kcportal.exchange.models import PreviewRow
+from kcportal.exchange.previews import rows_under
 from kcportal.uploads.models import Upload
 
 
@@ -53,6 +54,8 @@ class FixForm(forms.Form):
         fixes = {name: data[name] for name in ("topic", "kind") if data[name] or name == button}
         if button in ("file", "portal"):
             fixes["file_wins"] = button == "file"
+        if button == "release":
+            fixes["hold"] = ""
         return fixes
 
     def choices(self, button: str) -> Choices | None:
@@ -79,7 +82,7 @@ class FixForm(forms.Form):
         data = valid(self)
         rows: QuerySet[PreviewRow] = data["rows"]
         if data["everything"]:
-            rows = self.upload.rows.filter(status=self.data.get("status", ""))
+            rows = rows_under(self.upload, self.data.get("status", ""))
         if not rows.exists():
             raise Refused("Tick the rows that this is for, or clear the topic and the kind.")
         return rows

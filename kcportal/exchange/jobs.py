@@ -52,7 +52,8 @@ def preview_upload(run: Run) -> None:
             upload.rows.update(upload=stale)
             fresh.rows.update(upload=upload)
             upload.findings = _findings(reading.records, rows, columns)
-            upload.save(update_fields=["findings"])
+            upload.options["choices"] = asdict(choices)
+            upload.save(update_fields=["findings", "options"])
 
 
 def _findings(
@@ -75,6 +76,7 @@ def _keep_fixes(upload: Upload, rows: Sequence[PreviewRow]) -> None:
     for row in rows:
         if (old := earlier.get(row.source)) and row.record:
             row.fixes = old.fixes
+            row.hold = old.fixes.get("hold", row.hold)
             row.file_wins = old.file_wins and old.conflicts == row.conflicts
 
 
@@ -83,7 +85,8 @@ def _row(as_read: Record, step: Step) -> PreviewRow:
         return str(step.taken.get(name, value_of(step.activity or Activity(), name)))
 
     changes = [f"New {', '.join(step.taken)}."] if step.activity and step.taken else []
-    if not step.record.values["code"] and not (step.activity and step.activity.code):
+    has_code = bool(step.record.values["code"] or (step.activity and step.activity.code))
+    if not has_code:
         changes.append("No solution yet.")
     return PreviewRow(
         status=step.status,
@@ -91,8 +94,10 @@ def _row(as_read: Record, step: Step) -> PreviewRow:
         title=outcome("title") or step.record.key,
         kind=outcome("kind"),
         topic=outcome("topic"),
+        hold=outcome("hold"),
         remark=" ".join(changes + step.record.warnings),
         handle=as_read.handle,
+        has_code=has_code,
         record=asdict(as_read),
         replaced={
             name: [old, step.taken[name]]

@@ -130,7 +130,8 @@ class _Matcher:
             same = [
                 a for a in self._free_with_its(name, record) if self._is_from_its_file(record, a)
             ]
-            if len(same) == 1 and is_related(record, same[0]):
+            # Of a row that was left out, no lines are kept to go by.
+            if len(same) == 1 and (same[0].is_deleted or is_related(record, same[0])):
                 return same[0]
         return None
 

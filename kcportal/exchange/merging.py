@@ -77,6 +77,8 @@ def _merge(record: Record, activity: Activity) -> Step:
     said = last_said(activity)
     for name, theirs in record.values.items():
         ours = value_of(activity, name)
+        if name == "hold":
+            continue
         if digest(name, theirs) in (digest(name, ours), said.get(name)):
             continue
         if name == "code" and not theirs:  # a file without the solution does not take it away
@@ -87,7 +89,17 @@ def _merge(record: Record, activity: Activity) -> Step:
             step.conflicts[name] = [ours, theirs]
     if activity.code != record.values["code"]:
         _merge_by_line(step, activity, said)
+    _merge_hold(step, activity, said)
     return step
+
+
+def _merge_hold(step: Step, activity: Activity, said: dict[str, str]) -> None:
+    """A release stands, until the file has a new reason or changes what students would read."""
+    hold = step.record.values["hold"]
+    is_new_reason = digest("hold", hold) != said.get("hold", digest("hold", ""))
+    is_rewritten = not {*step.taken, *step.conflicts}.isdisjoint(("code", "starter", "statement"))
+    if hold != activity.hold and (is_new_reason or (hold and is_rewritten)):
+        step.taken["hold"] = hold
 
 
 def _merge_by_line(step: Step, activity: Activity, said: dict[str, str]) -> None:

@@ -1,6 +1,6 @@
 from django.db import models
 
-from kcportal.courses.models import Activity, Course
+from kcportal.courses.models import Activity, Course, Hold
 from kcportal.uploads.models import Upload
 
 
@@ -40,12 +40,14 @@ class PreviewRow(models.Model):
     title = models.TextField(blank=True)
     kind = models.CharField(max_length=10, blank=True)
     topic = models.TextField(blank=True)
+    hold = models.CharField(max_length=20, choices=Hold, blank=True)
     remark = models.TextField(blank=True)  # why it is skipped, what changes, or a warning
     handle = models.TextField(blank=True)  # by which it can be left out, brought back or split
+    has_code = models.BooleanField(default=True)  # in the file, or else in the course
     replaced = models.JSONField(default=dict)  # field -> the portal's value and the new one
     record = models.JSONField(null=True)
     conflicts = models.JSONField(default=dict)  # field -> the portal's value and the file's
-    fixes = models.JSONField(default=dict)  # the topic or kind that the instructor set
+    fixes = models.JSONField(default=dict)  # the topic, kind or hold that the instructor set
     file_wins = models.BooleanField(default=False)
 
     class Meta:

@@ -8,6 +8,8 @@ from django.db.models import Count, QuerySet
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Conflict, Refused
+from kcportal.common.text import listed
+from kcportal.courses.models import Hold, Kind
 from kcportal.exchange.choices import Choices
 from kcportal.exchange.jobs import import_upload, preview_upload
 from kcportal.exchange.models import PreviewRow, Status
@@ -19,6 +21,17 @@ from kcportal.uploads.models import Upload
 def counts_of(upload: Upload) -> dict[str, int]:
     found = dict(upload.rows.order_by().values_list("status").annotate(Count("pk")))
     return {status: found.get(status, 0) for status in Status.values}
+
+
+def holds_of(upload: Upload) -> list[tuple[Hold, int]]:
+    """Each reason for which rows would be held, with their number."""
+    sizes = upload.rows.exclude(hold="").order_by("hold").values_list("hold").annotate(Count("pk"))
+    return [(Hold(hold), size) for hold, size in sizes]
+
+
+def rows_under(upload: Upload, tab: str) -> QuerySet[PreviewRow]:
+    """The rows of one status, or those that are held for one reason."""
+    return upload.rows.filter(hold=tab) if tab in Hold.values else upload.rows.filter(status=tab)
 
 
 def read_again(
@@ -34,14 +47,21 @@ def read_again(
 def fix(
     upload: Upload, rows: QuerySet[PreviewRow], file_wins: bool | None = None, **fixes: Any
 ) -> None:
-    """Set the topic or the kind of some rows, or answer their conflicts."""
+    """Set the topic or the kind of some rows, release them, or answer their conflicts."""
     if upload.is_busy:
         raise Conflict("This upload is being worked on. Try again in a moment.")
-    chosen = list(rows.exclude(status=Status.SKIPPED).only("fixes", "file_wins", "upload"))
+    chosen = list(rows.exclude(status=Status.SKIPPED))
+    if fixes.get("kind") == Kind.EXAMPLE and (
+        unsolved := [r.title for r in chosen if not r.has_code]
+    ):
+        raise Refused(f"An example needs code, and there is none in {listed(unsolved)}.")
     for row in chosen:
         row.fixes |= fixes
+        if "kind" in fixes and row.hold == Hold.KIND:
+            row.fixes["hold"] = ""
+        row.hold = row.fixes.get("hold", row.hold)
         row.file_wins = row.file_wins if file_wins is None else file_wins
-    PreviewRow.objects.bulk_update(chosen, ["fixes", "file_wins"], 200)
+    PreviewRow.objects.bulk_update(chosen, ["fixes", "file_wins", "hold"], 200)
 
 
 def confirm(upload: Upload, user: User) -> Job:

@@ -3,20 +3,27 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from django.db import transaction
 from scipy.cluster.hierarchy import DisjointSet
 
 from kcportal.accounts.models import User
-from kcportal.common.errors import Refused
+from kcportal.bundles.facts import Place, set_places
+from kcportal.bundles.models import Placement
+from kcportal.common.errors import Conflict, Refused
+from kcportal.common.text import listed
 from kcportal.courses.activities import check_code, save_activity
 from kcportal.courses.models import Activity
 from kcportal.exchange.records import Record
-from kcportal.history.deletion import delete_activities
+from kcportal.history.deletion import put_away
+from kcportal.history.models import Change
+from kcportal.history.recording import recording
 from recommender.syntax import LANGUAGES, parse
 from recommender.syntax.source import split_lines
 from recommender.syntax.tree import Class, Function, Node
 
-_PART_OF_THE_WHOLE = ("statement", "starter", "blanks", "notes", "blanks_in_doubt", "bundle")
+_PART_OF_THE_WHOLE = ("starter", "blanks", "notes", "blanks_in_doubt", "bundle")
+
+
+_SHARED_BY_THE_PARTS = ("course", "kind", "topic", "language", "statement", "url", "hold")
 
 
 def parts_of(code: str, language: str) -> dict[str, str]:
@@ -75,20 +82,27 @@ def split_record(whole: Record) -> list[Record]:
     ]
 
 
-@transaction.atomic
-def split_activity(whole: Activity, user: User) -> list[Activity]:
-    """Make an activity of each part. The whole is deleted, which can be undone."""
+def split_activity(whole: Activity, user: User) -> tuple[list[Activity], Change]:
+    """Put an activity for each part in the place of the whole, in one step that can be undone."""
     if len(parts := parts_of(whole.code, whole.language)) < 2:
         raise Refused("It has no functions that are unrelated to one another.")
-    shared = {name: getattr(whole, name) for name in ("course", "kind", "topic", "language", "url")}
+    shared = {name: getattr(whole, name) for name in _SHARED_BY_THE_PARTS}
     activities = [
         Activity(key=_key(whole.key, name), title=name[:300], code=code, **shared)
         for name, code in parts.items()
     ]
-    for activity in activities:
-        save_activity(activity)
-    delete_activities(whole.course, user, [whole.pk])
-    return activities
+    with recording(whole.course, user) as step:
+        if not whole.course.activities.filter(pk=whole.pk, revision=whole.revision).exists():
+            raise Conflict("Someone else has just changed it, so it was not split.")
+        for activity in activities:
+            save_activity(activity)
+        pks = [activity.pk for activity in activities]
+        step.created("deleted", pks, before=True)
+        if placement := Placement.objects.filter(activity=whole).first():
+            set_places(step, dict.fromkeys(pks, Place(placement.bundle_id, placement.position)))
+        put_away(step, [whole.pk])
+        step.change.summary = f"Split “{whole}” into {listed(activities)}"
+    return activities, step.change
 
 
 def _key(whole: str, name: str) -> str:

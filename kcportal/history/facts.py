@@ -1,9 +1,14 @@
-"""What a step can change about an activity itself."""
+"""What a step can change about an activity or a topic itself."""
 
 from collections import defaultdict
 from collections.abc import Collection
 
-from kcportal.courses.activities import change_activities
+from django.forms import model_to_dict
+
+from kcportal.common.errors import Conflict
+from kcportal.common.text import folded
+from kcportal.courses.activities import change_activities, save_activity
+from kcportal.courses.markings import Markings
 from kcportal.courses.models import Activity, Course
 from kcportal.history import deletion
 from kcportal.history.recording import Fact, Step, Values
@@ -19,6 +24,62 @@ class Deleted(Fact):
     def write(self, step: Step, values: Values) -> None:
         deletion.bring_back(step, [int(pk) for pk in values if not values[pk]])
         deletion.put_away(step, [int(pk) for pk in values if values[pk]])
+
+
+class Content(Fact):
+    """All that an edit can change, as one value, since the fields only make sense together."""
+
+    name = "content"
+    _FIELDS = (
+        *("key", "title", "kind", "language", "statement", "code", "starter", "url"),
+        *("blanks", "notes", "blanks_in_doubt"),
+    )
+
+    def read(self, course: Course, subjects: Collection[str]) -> Values:
+        activities = Activity.with_deleted.filter(course=course, pk__in=subjects)
+        return {str(each.pk): model_to_dict(each, self._FIELDS) for each in activities}
+
+    def write(self, step: Step, values: Values) -> None:
+        for activity in step.course.activities.filter(pk__in=values):
+            for name, value in values[str(activity.pk)].items():
+                setattr(activity, name, value)
+            save_activity(activity, Markings.of(activity))
+
+
+class TopicEntry(Fact):
+    """A topic's name and position, for as long as it exists."""
+
+    name = "topic-entry"
+    is_about_activities = False
+
+    def read(self, course: Course, subjects: Collection[str]) -> Values:
+        topics = course.topics.filter(pk__in=subjects)
+        return {str(topic.pk): [topic.name, topic.position] for topic in topics}
+
+    def write(self, step: Step, values: Values) -> None:
+        deletion.remove_topics(step, [int(pk) for pk, entry in values.items() if not entry])
+        taken = {folded(topic.name) for topic in step.course.topics.all()}
+        for pk, entry in values.items():
+            if not entry:
+                continue
+            name, position = entry
+            if folded(name) in taken:
+                raise Conflict(f"Another topic is now called “{name}”. Rename it first.")
+            step.course.topics.create(pk=pk, name=name, position=position)
+
+
+class Confirmed(Fact):
+    name = "confirmed"
+    is_about_activities = False
+
+    def read(self, course: Course, subjects: Collection[str]) -> Values:
+        confirmations = course.confirmations.filter(digest__in=subjects)
+        return dict.fromkeys(confirmations.values_list("digest", flat=True), True)
+
+    def write(self, step: Step, values: Values) -> None:
+        step.course.confirmations.filter(digest__in=values).delete()
+        for digest in filter(values.get, values):
+            step.course.confirmations.create(digest=digest)
 
 
 class _Label(Fact):
@@ -37,6 +98,10 @@ class _Label(Fact):
 
 class KindLabel(_Label):
     name = "kind"
+
+
+class HoldLabel(_Label):
+    name = "hold"
 
 
 class TopicLabel(_Label):

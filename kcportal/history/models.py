@@ -12,6 +12,7 @@ class Change(models.Model):
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
     summary = models.TextField()
+    warning = models.TextField(blank=True)  # of a consequence that its author may not have meant
     before = models.JSONField()
     after = models.JSONField()
     is_undo = models.BooleanField(default=False)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
@@ -40,12 +40,17 @@ class Fact(ABC):
     @abstractmethod
     def write(self, step: Step, values: Values) -> None: ...
 
+    def warning(self, before: Values, after: Values) -> str:
+        """A sentence for the author of a step that made this change, if they need one."""
+        return ""
+
 
 class Step:
     def __init__(self, course: Course, author: User | None) -> None:
         self.course = course
         self.author = author
         self.change = Change(course=course, author=author)
+        self.at_end: list[Callable[[], object]] = []  # tidying that has to wait for all else
         self._before: dict[str, Any] = {}
 
     def watch(self, name: str, subjects: Iterable[object]) -> None:
@@ -63,6 +68,9 @@ class Step:
         if touched := sorted(key for key in after if after[key] != self._before[key]):
             self.change.before = {key: self._before[key] for key in touched}
             self.change.after = {key: after[key] for key in touched}
+            before = dict(by_fact(self.change.before))
+            warnings = (fact.warning(before[fact], now) for fact, now in by_fact(self.change.after))
+            self.change.warning = " ".join(filter(None, warnings))
             self.change.save()
 
 
@@ -76,6 +84,8 @@ def recording(course: Course, author: User | None) -> Iterator[Step]:
         course.lock()
         step = Step(course, author)
         yield step
+        for tidy in step.at_end:
+            tidy()
         step.save()
 
 

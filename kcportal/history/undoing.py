@@ -19,7 +19,7 @@ def latest_steps(course: Course, user: User) -> dict[str, Any]:
 
 
 def undo(change: Change, author: User) -> str:
-    """Take a step back. Returns a sentence on what had to stay as it is, if anything did."""
+    """Take a step back. Returns what its author should know: what had to stay, or has gone."""
     course = change.course
     with recording(course, author) as step:
         if not course.changes.filter(pk=change.pk, is_undone=False).update(is_undone=True):
@@ -35,10 +35,13 @@ def undo(change: Change, author: User) -> str:
         _refuse_if_built_upon(change, {key: now[key] for key in overtaken})
 
         restored = {key: change.before[key] for key in present if key not in overtaken}
+        if overtaken and not restored:
+            raise Conflict("All that it changed has been edited since, so nothing was undone.")
         for fact, values in by_fact(restored):
             step.watch(fact.name, values)
             fact.write(step, values)
-    return _remark(course, _activities_in(overtaken), deleted)
+    remark = _remark(course, _activities_in(overtaken), deleted)
+    return f"{remark} {step.change.warning}".strip()
 
 
 def _activities_in(keys: Iterable[str]) -> set[int]:
@@ -55,7 +58,7 @@ def _left_deleted(change: Change) -> set[int]:
 def _refuse_if_built_upon(change: Change, overtaken: dict[str, object]) -> None:
     """Refuse if a later step set the same facts.
 
-    A later step can be undone first. An edit in an activity's form or by import cannot.
+    A later step can be undone first. An import cannot.
     """
     if not overtaken:
         return

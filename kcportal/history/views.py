@@ -9,13 +9,13 @@ from kcportal.accounts.access import user_of
 from kcportal.common.errors import Conflict
 from kcportal.common.forms import NumbersField, valid
 from kcportal.common.http import back, page_of
-from kcportal.common.notices import offer_undo
 from kcportal.courses.access import requires
 from kcportal.courses.forms import ActivityFilter
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.history import undoing
 from kcportal.history.deletion import delete_activities
+from kcportal.history.notices import announce
 
 
 class DeletionForm(forms.Form):
@@ -48,7 +48,7 @@ def delete(request: HttpRequest, course: Course) -> HttpResponse:
     else:
         pks = valid(DeletionForm(request.POST))["activities"]
     change = delete_activities(course, user_of(request), pks)
-    offer_undo(request, f"{change}.", change.undo_url)
+    announce(request, change)
     return redirect(reverse("courses:activities", args=[course.slug], query=request.GET))
 
 

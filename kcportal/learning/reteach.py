@@ -6,7 +6,6 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 
-from kcportal.courses.for_students import without_comments
 from kcportal.courses.models import Activity, Course
 from kcportal.learning.groups import UNKNOWN, Group, Member
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
@@ -14,6 +13,7 @@ from kcportal.recommendations.comparison import skill_rail
 from kcportal.recommendations.inventory import Snippet
 from kcportal.recommendations.ranking import best_showing
 from kcportal.recommendations.versions import NoModel
+from recommender.spoilers import without_comments
 
 _LESSONS = 8
 

@@ -11,11 +11,13 @@ from kcportal.publishing.models import Publication
 def publish(
     course: Course, topic: Topic | None = None, bundle: Bundle | None = None
 ) -> Publication:
-    """Publish a bundle, a topic or the course. What is published already keeps its link."""
+    """Publish a bundle, a topic or the course. What has had a link gets the same again."""
     if topic and bundle:
         raise Refused("Choose a topic or a bundle, and not both.")
     course.lock()
-    return course.publications.get_or_create(topic=topic, bundle=bundle)[0]
+    subject = {"course": course, "topic": topic, "bundle": bundle}
+    Publication.with_withdrawn.filter(**subject).update(is_withdrawn=False)
+    return Publication.objects.filter(**subject).first() or Publication.objects.create(**subject)
 
 
 def replace_link(publication: Publication) -> None:
@@ -30,4 +32,4 @@ def replace_link(publication: Publication) -> None:
 @transaction.atomic
 def withdraw(publication: Publication) -> None:
     publication.course.lock()
-    publication.delete()
+    Publication.objects.filter(pk=publication.pk).update(is_withdrawn=True)

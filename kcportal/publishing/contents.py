@@ -4,6 +4,7 @@ from kcportal.bundles.board import Item, items_of
 from kcportal.bundles.models import members_by_bundle
 from kcportal.courses.models import Course
 from kcportal.publishing.models import Publication
+from kcportal.publishing.withheld import held
 
 
 class Contents:
@@ -12,6 +13,7 @@ class Contents:
     def __init__(self, course: Course) -> None:
         self.course = course
         self.members = members_by_bundle(course)
+        self._held = set(held(course).values_list("pk", flat=True))
         self._items = items_of(course, self.members, None)
 
     def of(self, publication: Publication) -> list[Item]:
@@ -36,4 +38,4 @@ class Contents:
             or (item.topic and item.topic.pk in topics)
             or (item.is_bundle and item.pk in bundles)
             for pk in self.activities_in(item)
-        }
+        } - self._held

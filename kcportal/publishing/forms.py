@@ -2,7 +2,8 @@ from typing import Any
 
 from django import forms
 
-from kcportal.courses.models import Course
+from kcportal.common.forms import ListField
+from kcportal.courses.models import Course, Hold
 from kcportal.publishing.rendering import Place
 
 
@@ -23,3 +24,15 @@ class PlaceForm(forms.Form):
     def place(self) -> Place:
         self.is_valid()
         return Place(**self.cleaned_data)
+
+
+class ReleaseForm(forms.Form):
+    """One held activity, or all that are held for one reason."""
+
+    activity = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    reason = forms.ChoiceField(choices=Hold, required=False)
+    seen = forms.IntegerField(required=False)
+
+
+class ConfirmationForm(forms.Form):
+    leaks = ListField("[0-9a-f]{32}")

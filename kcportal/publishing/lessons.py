@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kcportal.courses.for_students import StudentActivity, solves, without_solution
+from kcportal.courses.for_students import StudentActivity, without_solution
+from kcportal.courses.guard import Guard, Secrets
 from kcportal.courses.models import Activity, Course, Kind
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.comparison import LETTERS, legend_of, skill_rails
@@ -50,23 +51,28 @@ class Lesson:
         return [marked.example.pk for marked in self.examples]
 
 
-def lesson_of(course: Course, pks: Sequence[int], published: Collection[int]) -> Lesson:
-    """The lesson of these activities. Without a model it has no rails and no hints."""
-    found = course.activities.in_bulk(pks)
-    members = [found[pk] for pk in pks if pk in found]
-    examples = [each for each in members if each.kind == Kind.EXAMPLE]
-    challenges = [each for each in members if each.kind != Kind.EXAMPLE]
+def lesson_of(
+    course: Course,
+    members: Sequence[Activity],
+    wanted: Sequence[Activity],
+    published: Collection[int],
+) -> Lesson:
+    """The lesson of the `wanted` members of a bundle. Without a model it has no rails or hints."""
+    shown = {each.pk: each for each in Guard(course).for_students(members, wanted)}
+    examples = [each for each in wanted if each.pk in shown and each.kind == Kind.EXAMPLE]
+    challenges = [each for each in wanted if each.pk in shown and each.kind != Kind.EXAMPLE]
     with suppress(NoModel):
         catalogue = catalogue_of(course)
         legend = legend_of(catalogue, examples + challenges)
-        is_published = np.isin(catalogue.pks, list(published))
+        allowed = np.isin(catalogue.pks, list(published)) & catalogue.is_example
+        secrets = Secrets(members)
         return Lesson(
             [_marked(catalogue, example, legend) for example in examples],
-            [Task(without_solution(c), _hints(catalogue, c, is_published)) for c in challenges],
+            [Task(shown[c.pk], _hints(catalogue, c, allowed.copy(), secrets)) for c in challenges],
         )
     return Lesson(
-        [MarkedExample(without_solution(example), [], []) for example in examples],
-        [Task(without_solution(challenge), []) for challenge in challenges],
+        [MarkedExample(shown[example.pk], [], []) for example in examples],
+        [Task(shown[challenge.pk], []) for challenge in challenges],
     )
 
 
@@ -80,12 +86,17 @@ def _marked(catalogue: Catalogue, example: Activity, kcs: Mapping[str, str]) -> 
     return marked
 
 
-def _hints(catalogue: Catalogue, challenge: Activity, is_published: Mask) -> list[MarkedExample]:
-    """The examples that prepare for it, without any that would be its solution."""
-    allowed = is_published & catalogue.is_example
+def _hints(
+    catalogue: Catalogue, challenge: Activity, allowed: Mask, secrets: Secrets
+) -> list[MarkedExample]:
+    """The examples that prepare for it, without any that spoils it or another on its page."""
     for _ in range(_MOST_TRIES):
         chosen = _preparing(catalogue, challenge, allowed)
-        spoilers = [example for example in chosen if solves(example, challenge)]
+        spoilers = [
+            example
+            for example in chosen
+            if example.hold or not secrets.are_kept_by(without_solution(example))
+        ]
         if not spoilers:
             break
         allowed[[catalogue.row_of[example.pk] for example in spoilers]] = False

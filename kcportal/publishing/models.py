@@ -8,14 +8,25 @@ from kcportal.courses.models import Course, Topic
 from kcportal.courses.signals import course_deleted
 
 
+class PublicationManager(models.Manager["Publication"]):
+    def get_queryset(self) -> models.QuerySet["Publication"]:
+        return super().get_queryset().filter(is_withdrawn=False)
+
+
 class Publication(models.Model):
     """A link for students to a bundle, a topic, or with neither the whole course."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="publications")
     topic = models.OneToOneField(Topic, models.CASCADE, null=True, related_name="publication")
-    bundle = models.OneToOneField(Bundle, models.CASCADE, null=True, related_name="publication")
+    # A bundle also has the links of those that were merged into it.
+    bundle = models.ForeignKey(Bundle, models.CASCADE, null=True, related_name="publications")
     # Kept as it is, since instructors need the link again. It opens only what they published.
     secret = models.CharField(max_length=40, unique=True, default=new_secret)
+    # The row stays, so that publishing again revives the links that platforms and students have.
+    is_withdrawn = models.BooleanField(default=False)
+
+    objects = PublicationManager()
+    with_withdrawn = models.Manager["Publication"]()
 
     class Meta:
         ordering = ["pk"]
@@ -40,5 +51,5 @@ class Publication(models.Model):
 
 
 @receiver(course_deleted)
-def withdraw_all(course: Course, **_: object) -> None:
+def delete_all(course: Course, **_: object) -> None:
     course.publications.all().delete()

@@ -9,17 +9,16 @@ from django.http import Http404
 from django.template.loader import render_to_string
 
 from kcportal.bundles.board import Item
-from kcportal.courses.models import Course
+from kcportal.courses.guard import Guard
+from kcportal.courses.models import Activity, Course, Kind
 from kcportal.publishing.contents import Contents
 from kcportal.publishing.lessons import lesson_of
 from kcportal.publishing.models import Publication
 
 _LINKS_PER_PAGE = 200
+_ACTIVITIES_PER_PAGE = 24
 _COURSES_KEPT = 8
 _CHARACTERS_KEPT = 20_000_000
-
-# One at a time: a class that arrives together then takes one thread's share from the staff.
-_rendering = threading.Lock()
 
 
 class Place(NamedTuple):
@@ -46,8 +45,7 @@ def _key(publication: Publication, place: Place, base: str) -> object:
 @cached(LRUCache(_CHARACTERS_KEPT, getsizeof=len), _key, condition=threading.Condition())
 def page_of(publication: Publication, place: Place, base: str) -> str:
     """The HTML of one page. `base` is what the page's links to its siblings start with."""
-    with _rendering:
-        return _rendered(publication, _contents_of(publication.course), place, base)
+    return _rendered(publication, _contents_of(publication.course), place, base)
 
 
 def _state_of(course: Course) -> object:
@@ -55,7 +53,7 @@ def _state_of(course: Course) -> object:
     return course.pk, course.revision, course.stamp
 
 
-@cached(LRUCache(_COURSES_KEPT), _state_of)
+@cached(LRUCache(_COURSES_KEPT), _state_of, condition=threading.Condition())
 def _contents_of(course: Course) -> Contents:
     return Contents(course)
 
@@ -66,29 +64,48 @@ def _rendered(publication: Publication, contents: Contents, place: Place, base: 
     context = {"course_title": course.title, "title": str(publication), "base": base}
     bundle = place.bundle or publication.bundle_id
     if not (bundle or place.activity):
-        page = Paginator(items, _LINKS_PER_PAGE).get_page(place.page)
-        listing = {"page": page, "links": _links(course, list(page))}
+        listed = Paginator(items, _LINKS_PER_PAGE).get_page(place.page)
+        listing = {"page": listed, "links": _links(contents, list(listed)), "place": base}
         return render_to_string("publishing/contents.html", context | listing)
     # A link to an activity goes on working once it has been put in a bundle.
     holding = (each for each in items if place.activity in contents.activities_in(each))
     named = (each for each in items if each.is_bundle and each.pk == bundle)
     if not (item := next(named if bundle else holding, None)):
         raise Http404
-    (link,) = _links(course, [item])
-    lesson = lesson_of(course, contents.activities_in(item), contents.published(publication))
-    shown = {"lesson": lesson, "heading": link.title, "has_contents": not publication.bundle_id}
+    if not (links := _links(contents, [item])) and not publication.bundle_id:
+        raise Http404
+    members = sorted(_members(contents, [item])[item], key=lambda each: each.kind != Kind.EXAMPLE)
+    pks = [member.pk for member in members]
+    number = pks.index(place.activity) // _ACTIVITIES_PER_PAGE + 1 if place.activity in pks else 1
+    page = Paginator(members, _ACTIVITIES_PER_PAGE).get_page(place.page or number)
+    shown = {
+        "lesson": lesson_of(course, members, list(page), contents.published(publication)),
+        "heading": links[0].title if links else str(publication),
+        "has_contents": not publication.bundle_id,
+        "page": page,
+        "place": f"{base}bundle={item.pk}&",
+    }
     return render_to_string("publishing/lesson.html", context | shown)
 
 
-def _links(course: Course, items: list[Item]) -> list[Link]:
-    bundles = course.bundles.filter(pk__in=[item.pk for item in items if item.is_bundle])
-    loose = course.activities.filter(pk__in=[item.pk for item in items if not item.is_bundle])
-    links = {
-        (True, pk): (name, f"bundle={pk}", "") for pk, name in bundles.values_list("pk", "name")
-    }
-    for pk, title, kind in loose.values_list("pk", "title", "kind"):
-        links[False, pk] = title, f"activity={pk}", kind
-    return [
-        Link(topic.name if topic else "", *links.get((is_bundle, pk), ("", "", "")))
-        for topic, is_bundle, pk in items
-    ]
+def _members(contents: Contents, items: list[Item]) -> dict[Item, list[Activity]]:
+    pks = {item: contents.activities_in(item) for item in items}
+    found = contents.course.activities.in_bulk([pk for each in pks.values() for pk in each])
+    return {item: [found[pk] for pk in pks[item] if pk in found] for item in items}
+
+
+def _links(contents: Contents, items: list[Item]) -> list[Link]:
+    """A link to each item of which students get anything."""
+    course = contents.course
+    bundles = course.bundles.in_bulk([item.pk for item in items if item.is_bundle])
+    guard = Guard(course)
+    links = []
+    for item, members in _members(contents, items).items():
+        if not (first := next(guard.for_students(members), None)):
+            continue
+        topic = item.topic.name if item.topic else ""
+        if not item.is_bundle:
+            links.append(Link(topic, first.title, f"activity={item.pk}", first.kind))
+        elif item.pk in bundles:
+            links.append(Link(topic, bundles[item.pk].name, f"bundle={item.pk}", ""))
+    return links

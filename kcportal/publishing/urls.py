@@ -7,5 +7,7 @@ urlpatterns = [
     path("s/<slug:secret>/", views.page, name="page"),
     path("courses/<slug:slug>/publish/", views.publications, name="publications"),
     path("courses/<slug:slug>/publish/preview/", views.preview, name="preview"),
+    path("courses/<slug:slug>/publish/held/", views.held, name="held"),
+    path("courses/<slug:slug>/publish/spoilers/", views.leaks, name="leaks"),
     path("courses/<slug:slug>/publish/<int:pk>/", views.change, name="change"),
 ]

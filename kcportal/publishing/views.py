@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -6,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
+from kcportal.accounts.access import user_of
 from kcportal.common.forms import valid
 from kcportal.common.framing import for_platforms
 from kcportal.common.http import back, page_of
@@ -13,9 +16,10 @@ from kcportal.common.text import counted
 from kcportal.courses.access import requires
 from kcportal.courses.models import Course, Kind
 from kcportal.courses.permissions import Permission
-from kcportal.publishing import actions, rendering
+from kcportal.history.notices import announce
+from kcportal.publishing import actions, rendering, withheld
 from kcportal.publishing.contents import Contents
-from kcportal.publishing.forms import PlaceForm, SubjectForm
+from kcportal.publishing.forms import ConfirmationForm, PlaceForm, ReleaseForm, SubjectForm
 from kcportal.publishing.models import Publication
 
 _PRIVATE = {
@@ -56,10 +60,16 @@ def publications(request: HttpRequest, course: Course) -> HttpResponse:
         published = actions.publish(course, data["of_topic"], data["of_bundle"])
         messages.success(request, f"Published “{published}”. Give students its link.")
         return back(request)
+    links = defaultdict(list)
+    for each in course.publications.all():
+        links[each.topic_id, each.bundle_id].append(each)
+    page = page_of(request, course.bundles.all(), size=30)
     context = {
-        "whole": course.publications.filter(topic=None, bundle=None).first(),
-        "topics": course.topics.select_related("publication"),
-        "page": page_of(request, course.bundles.select_related("publication"), size=30),
+        "topic_rows": [(topic, links[topic.pk, None]) for topic in course.topics.all()],
+        "whole": links[None, None],
+        "page": page,
+        "bundle_rows": [(bundle, links[None, bundle.pk]) for bundle in page],
+        "reasons": withheld.reasons_in(course),
         "in_doubt": course.activities.filter(blanks_in_doubt=True, kind=Kind.CHALLENGE).count(),
     }
     return render(request, "publishing/publications.html", context)
@@ -83,6 +93,41 @@ def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         else:
             messages.success(request, f"Withdrew “{publication}”.")
     return back(request)
+
+
+@requires(Permission.PUBLISH)
+def held(request: HttpRequest, course: Course) -> HttpResponse:
+    """The activities that imports have held for one reason, with their code."""
+    data = valid(ReleaseForm(request.POST or request.GET))
+    activities = withheld.held(course)
+    if request.method == "POST":
+        chosen = {"pk": data["activity"]} if data["activity"] else {"hold": data["reason"]}
+        change = withheld.release(
+            course, user_of(request), activities.filter(**chosen), data["seen"]
+        )
+        announce(request, change)
+        return back(request)
+    reasons = withheld.reasons_in(course)
+    reason = min(reasons, key=lambda each: each.hold != data["reason"], default=None)
+    of_the_reason = activities.filter(hold=reason and reason.hold).select_related("topic")
+    context = {
+        "reasons": reasons,
+        "reason": reason,
+        "page": page_of(request, of_the_reason, size=20),
+    }
+    return render(request, "publishing/held.html", context)
+
+
+@requires(Permission.PUBLISH)
+def leaks(request: HttpRequest, course: Course) -> HttpResponse:
+    """What would spoil a challenge. It reads the whole course, so Publish loads it afterwards."""
+    if request.method == "POST":
+        digests = valid(ConfirmationForm(request.POST))["leaks"]
+        announce(request, withheld.confirm(course, user_of(request), digests))
+        return back(request)
+    page = page_of(request, withheld.unconfirmed_leaks(course))
+    context = {"page": page, "leaks": withheld.with_titles(course, list(page))}
+    return render(request, "publishing/leaks.html", context)
 
 
 def _still_open(withdrawn: Publication) -> int:

@@ -55,17 +55,25 @@ document.addEventListener("keydown", (event) => {
 const ACCEPT = ".proposal [value=accept]";
 let place = null;
 
-document.addEventListener("submit", ({ target: form }) => {
-  const zone = form.closest(".bundle")?.dataset.drop ?? form.elements.namedItem("target")?.value;
-  place = { proposal: all(".proposal").indexOf(form), zone };
+document.addEventListener("submit", ({ target: form, submitter }) => {
+  const card = (submitter ?? form).closest(".bundle");
+  const zone = card?.dataset.drop ?? form.elements.namedItem("target")?.value;
+  place = { proposal: all(".proposal").indexOf(form), zone, button: submitter?.id };
 });
 
 document.addEventListener("htmx:afterSwap", (event) => {
-  if (event.target.id === "looked-at") return document.getElementById("look").showModal();
-  if (!place) return;
-  if (document.activeElement !== document.body) return;
-  const next = all(ACCEPT)[place.proposal] ?? document.querySelector(`.bundle[data-drop="${place.zone}"] input`);
-  (next ?? document.getElementById("undo"))?.focus({ preventScroll: true });
+  if (event.target.id === "looked-at") document.getElementById("look").showModal();
+});
+
+// The focus never falls to Undo, where one more Enter would take the step back.
+document.addEventListener("htmx:afterSettle", () => {
+  if (!place || document.activeElement !== document.body) return;
+  const next =
+    document.getElementById(place.button) ??
+    all(ACCEPT)[place.proposal] ??
+    document.querySelector(`.bundle[data-drop="${place.zone}"] details[open] summary`) ??
+    document.querySelector(`.bundle[data-drop="${place.zone}"] input`);
+  next?.focus({ preventScroll: true });
 });
 
 // "Accept all strong" takes each card of this page as it stands, with its edits.

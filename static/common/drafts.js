@@ -30,6 +30,9 @@ export function edits(form) {
   return Object.fromEntries(chosen.map((control) => [keyOf(control), valueOf(control)]));
 }
 
+// The value that an edit started from, which the server checks. It has to outlive a redraw too.
+const originOf = (control) => control.form.elements.namedItem(`initial-${control.name}`);
+
 /** For a part whose controls mean something only together, such as ticks beside lines of code. */
 function snapshotOf(part) {
   const copy = part.cloneNode(true);
@@ -43,10 +46,11 @@ function snapshotOf(part) {
 export function takeDraft(sent = {}) {
   const opened = [...document.querySelectorAll("details[id][open]")].map((each) => each.id);
   const parts = [...document.querySelectorAll("[data-draft-whole]")].map(snapshotOf);
-  return { typed: edits(), sent, opened, parts };
+  const origins = Object.fromEntries(controls().map((each) => [keyOf(each), originOf(each)?.value]));
+  return { typed: edits(), origins, sent, opened, parts };
 }
 
-export function restoreDraft({ typed, sent, opened, parts, failed }) {
+export function restoreDraft({ typed, origins, sent, opened, parts, failed }) {
   const wasSaved = !failed && !document.querySelector("#messages .error, .errorlist");
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
   for (const [id, html] of failed ? parts : []) {
@@ -59,6 +63,8 @@ export function restoreDraft({ typed, sent, opened, parts, failed }) {
     if (valueOf(control) === typed[key]) continue;
     if (control.options && ![...control.options].some(({ value }) => value === typed[key])) continue;
     control[isTick(control) ? "checked" : "value"] = typed[key];
+    // An edit that was sent has had its warning, and saving it again overrules the colleague.
+    if (originOf(control) && (failed || !(key in sent))) originOf(control).value = origins[key];
     control.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }

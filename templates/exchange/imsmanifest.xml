@@ -2,14 +2,14 @@
 {# Moodle looks for the namespace in the first 500 bytes. #}
 <manifest xmlns="http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
           xmlns:lomimscc="http://ltsc.ieee.org/xsd/imsccv1p1/LOM/manifest"
-          identifier="course-{{ course.slug }}">
+          identifier="course-{{ slug }}">
   <metadata>
     <schema>IMS Common Cartridge</schema>
     <schemaversion>1.1.0</schemaversion>
     <lomimscc:lom>
       <lomimscc:general>
         <lomimscc:title>
-          <lomimscc:string>{{ course }}</lomimscc:string>
+          <lomimscc:string>{{ title }}</lomimscc:string>
         </lomimscc:title>
       </lomimscc:general>
     </lomimscc:lom>
@@ -17,12 +17,12 @@
   <organizations>
     <organization identifier="organization" structure="rooted-hierarchy">
       <item identifier="root">
-        {% for bundle, members in modules %}
-          <item identifier="bundle-{{ bundle.pk }}">
-            <title>{{ bundle }}</title>
-            {% for activity, path in members %}
+        {% for pk, name, members in modules %}
+          <item identifier="bundle-{{ pk }}">
+            <title>{{ name }}</title>
+            {% for activity, name, path in members %}
               <item identifier="item-{{ activity.pk }}" identifierref="page-{{ activity.pk }}">
-                <title>{{ activity }}</title>
+                <title>{{ name }}</title>
               </item>
             {% endfor %}
           </item>
@@ -31,7 +31,7 @@
     </organization>
   </organizations>
   <resources>
-    {% for activity, path in pages %}
+    {% for activity, name, path in pages %}
       <resource identifier="page-{{ activity.pk }}" type="webcontent" href="{{ path }}">
         <file href="{{ path }}"/>
       </resource>

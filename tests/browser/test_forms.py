@@ -128,3 +128,39 @@ def test_ticks_and_notes_outlive_a_redraw_and_an_expired_sign_in(page, portal):
     page.keyboard.press("Enter")
     expect(page.get_by_label("Note on line 2", exact=True)).to_have_value("Typed on")
     expect(page.get_by_label("Line 3 is a blank")).to_be_checked()
+
+
+@pytest.fixture
+def three_bundles(board):
+    for member in ("Total", "Tallest", "Distance"):
+        board.get_by_label(f"Select {member}", exact=True).first.check()
+        board.get_by_label("Name of the new bundle").press("Enter")
+        expect(board.locator(".bundle h4", has_text=member)).to_be_visible()
+    return board
+
+
+def test_enter_on_move_down_keeps_moving_and_never_undoes(three_bundles):
+    board = three_bundles
+    board.locator(".bundle summary").first.click()
+    board.get_by_role("button", name="Move down").focus()
+    for order in (["Tallest", "Total", "Distance"], ["Tallest", "Distance", "Total"]):
+        board.keyboard.press("Enter")
+        expect(board.locator(".bundle h4")).to_have_text(order)
+    expect(board.locator(".bundle summary").last).to_be_focused()
+
+
+def test_a_rename_is_still_stale_after_a_redraw(three_bundles, visit):
+    mine, theirs = three_bundles, visit("instructor")
+    theirs.goto(mine.url)
+    for page, name in ((mine, "Mine"), (theirs, "Theirs")):
+        page.locator(".bundle summary").first.click()
+        page.get_by_label("Name of the bundle").first.fill(name)
+    theirs.keyboard.press("Enter")
+    expect(theirs.locator(".bundle h4").first).to_have_text("Theirs")
+    proposal(mine, "Guests").get_by_role("button", name="Accept").click()
+    expect(mine.locator(".bundle h4").first).to_have_text("Theirs")
+
+    mine.locator(".bundle [name=name]").first.press("Enter")
+    expect(mine.get_by_text("Someone else has just changed")).to_be_visible()
+    mine.locator(".bundle [name=name]").first.press("Enter")
+    expect(mine.locator(".bundle h4").first).to_have_text("Mine")

@@ -21,6 +21,7 @@ from kcportal.learning.reading.events import Event
 from kcportal.llm.models import Consent
 from kcportal.lms.forms import add_platform
 from kcportal.publishing.actions import publish
+from kcportal.publishing.withheld import unconfirmed_leaks
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.examples import create_kc
 from kcportal.recommendations.skills import edit_skill
@@ -46,8 +47,15 @@ def build_world(load, slug, mark, judge):
         "code": "",
         "starter": f"# {mark}",
     }
-    long = {"id": "long", "code": "def f():\n    return 1\ndef g():\n    return 2"}
-    load([*marked, unsolved, long], slug)
+    long = {"id": "long", "code": "def f():\n    return 1\ndef g():\n    return 2", "hold": "test"}
+    spoilt = {
+        "id": "spoilt",
+        "title": mark,
+        "kind": "challenge",
+        "statement": "`y = 2`",
+        "code": "y = 2",
+    }
+    load([*marked, unsolved, spoilt, long], slug)
     course.title = f"{slug}{mark}"
     course.save(update_fields=["title"])
     old_version = train_now(course).version
@@ -108,6 +116,8 @@ def build_world(load, slug, mark, judge):
         "long": last.pk,
         "second_bundle": second_bundle.pk,
         "etag": bundle.etag,
+        "bundle_name": bundle.name,
+        "leak": unconfirmed_leaks(course)[0].digest,
         "old_version": old_version.pk,
         "upload": upload.pk,
         "export": "jsonl",

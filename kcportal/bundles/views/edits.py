@@ -5,6 +5,7 @@ from kcportal.accounts.access import user_of
 from kcportal.bundles import actions
 from kcportal.bundles.forms import BundleForm, OfferForm, OffersForm, SelectionForm
 from kcportal.bundles.proposals import Proposer, accept_strong
+from kcportal.common.edits import RenameForm
 from kcportal.common.errors import Refused
 from kcportal.common.forms import SwapForm, valid
 from kcportal.common.http import back
@@ -70,9 +71,8 @@ def reorder(request: HttpRequest, course: Course) -> HttpResponse:
 @require_POST
 def change_bundle(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     user = user_of(request)
-    data = valid(BundleForm(request.POST))
     if request.POST.get("do") == "delete":
-        actions.delete_bundle(course, user, pk, data["etag"])
+        actions.delete_bundle(course, user, pk, valid(BundleForm(request.POST))["etag"])
     else:
-        actions.rename(course, user, pk, data["etag"], data["name"])
+        actions.rename(course, user, pk, RenameForm(request.POST).edit())
     return back(request)

@@ -27,12 +27,12 @@ SECTIONS = {
             "All",
             "courses:activities",
             "read_activities",
-            "courses:add-activity courses:edit-activity findings:gap recommendations:activity "
+            "editing:add-activity editing:edit-activity findings:gap recommendations:activity "
             "recommendations:compare recommendations:mark",
         ),
         Page("Paste code", "recommendations:paste", "read_activities"),
         Page("Import", "exchange:upload", "edit_activities", "exchange:preview"),
-        Page("Topics", "courses:topics", "edit_activities"),
+        Page("Topics", "editing:topics", "edit_activities"),
     ],
     "Bundles": [
         Page("Board", "bundles:board", "read_curation"),
@@ -50,7 +50,7 @@ SECTIONS = {
     "Students": [Page("Students", "learning:data-sets", "use_submissions", "learning")],
     "Settings": [
         Page("People", "courses:people", "manage"),
-        Page("Publish", "publishing:publications", "publish"),
+        Page("Publish", "publishing:publications", "publish", "publishing"),
         Page("Export", "exchange:downloads", "export"),
         Page("Copy", "exchange:copy", "export"),
         Page("Course", "courses:settings", "manage"),

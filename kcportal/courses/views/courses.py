@@ -1,17 +1,16 @@
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
-from kcportal.common.edits import RenameForm
 from kcportal.common.errors import Refused
 from kcportal.common.forms import NameForm, valid
 from kcportal.common.once import once
 from kcportal.courses import actions
 from kcportal.courses.access import libraries_for, may, may_create_courses, requires
-from kcportal.courses.forms import CourseForm, TopicMoveForm
+from kcportal.courses.forms import CourseForm
 from kcportal.courses.models import Course, Kind
 from kcportal.courses.permissions import Permission
 
@@ -70,32 +69,3 @@ def delete(request: HttpRequest, course: Course) -> HttpResponse:
     actions.delete_course(course)
     messages.success(request, f"Deleted “{course}”.")
     return redirect("courses:list")
-
-
-@requires(Permission.EDIT_ACTIVITIES)
-def topics(request: HttpRequest, course: Course) -> HttpResponse:
-    if request.method == "POST":
-        actions.topics_named(course, [valid(NameForm(request.POST))["name"]])
-        return redirect("courses:topics", course.slug)
-    listed = course.topics.annotate(size=Count("activities")).order_by("position")
-    return render(request, "courses/topics.html", {"topics": listed})
-
-
-@requires(Permission.EDIT_ACTIVITIES)
-@require_POST
-def change_topic(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    topic = get_object_or_404(course.topics, pk=pk)
-    if "delete" in request.POST:
-        actions.delete_topic(topic)
-        messages.success(request, f"Deleted the topic “{topic}”. Its activities are kept.")
-    else:
-        actions.rename_topic(course, pk, RenameForm(request.POST).edit())
-    return redirect("courses:topics", course.slug)
-
-
-@requires(Permission.EDIT_ACTIVITIES)
-@require_POST
-def reorder_topics(request: HttpRequest, course: Course) -> HttpResponse:
-    move = valid(TopicMoveForm(request.POST))
-    actions.move_topic(course, move["topic"], move["before"])
-    return redirect("courses:topics", course.slug)

@@ -27,6 +27,7 @@ def _rows(course: Course) -> Iterator[dict[str, Any]]:
         row["blanks_in_doubt"] = activity.blanks_in_doubt
         row["bundle_rank"] = ranks.get(activity.pk, 0)
         row["all_topics"] = topics if number == 0 else []
+        row["hold"] = activity.hold
         yield row
 
 

@@ -5,49 +5,85 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
+import nh3
 from django.template.loader import render_to_string
+from django.utils.encoding import iri_to_uri
 from django.utils.text import slugify
 
 from kcportal.bundles.models import Placement
 from kcportal.common.errors import Refused
-from kcportal.courses.for_students import without_solution
-from kcportal.courses.models import Activity, Course
+from kcportal.courses.for_students import StudentActivity
+from kcportal.courses.guard import Guard
+from kcportal.courses.models import Course
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_TAG_OR_ENTITY = re.compile(r"<[^>]*>|&(?:lt|amp);")
+_MARKUP_IN_A_NAME = str.maketrans("<>", "‹›")
+_CLEANER = nh3.Cleaner(attributes={"*": set(), "a": {"href"}}, link_rel=None)
 
 
 class Page(NamedTuple):
-    activity: Activity
+    activity: StudentActivity
+    title: str
     path: str
 
 
 def write(course: Course) -> list[bytes]:
-    placements = Placement.objects.filter(bundle__course=course).select_related("activity")
-    if not placements:
+    members = defaultdict(list)
+    for placement in Placement.objects.filter(bundle__course=course).select_related("activity"):
+        members[placement.bundle_id].append(placement.activity)
+    if not members:
         raise Refused(
             "A cartridge has a module for each bundle, and this course has no bundles yet."
         )
-    pages = _pages(placement.activity for placement in placements)
-    members = defaultdict(list)
-    for placement, page in zip(placements, pages, strict=True):
-        members[placement.bundle_id].append(page)
-    modules = [(bundle, members[bundle.pk]) for bundle in course.bundles.in_teaching_order()]
-
+    guard = Guard(course)
+    shown = {b: list(guard.for_students(members[b.pk])) for b in course.bundles.in_teaching_order()}
+    pages = {page.activity.pk: page for page in _pages(chain.from_iterable(shown.values()))}
+    modules = [
+        (bundle.pk, _name(bundle.name), [pages[each.pk] for each in activities])
+        for bundle, activities in shown.items()
+        if activities
+    ]
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        context = {"course": course, "modules": modules, "pages": pages}
+        context = {
+            "slug": course.slug,
+            "title": _name(course.title),
+            "modules": modules,
+            "pages": pages.values(),
+        }
         manifest = render_to_string("exchange/imsmanifest.xml", context)
         archive.writestr("imsmanifest.xml", _NOT_XML.sub("", manifest))
-        for activity, path in pages:
-            shown = {"activity": without_solution(activity)}
-            archive.writestr(path, render_to_string("exchange/cartridge_page.html", shown))
+        for page in pages.values():
+            archive.writestr(page.path, _html(page))
     return [buffer.getvalue()]
 
 
-def _pages(activities: Iterable[Activity]) -> list[Page]:
+def _html(page: Page) -> str:
+    """A page that is still the same once Moodle has cleaned it and then decoded its entities.
+
+    An element around each `<` and `&` of the text keeps it from joining what follows it. No
+    attribute has a quotation mark to decode: only addresses stay, and those are percent-encoded.
+    """
+    context = {"activity": page.activity, "url": iri_to_uri(page.activity.url)}
+    body = _CLEANER.clean(render_to_string("exchange/cartridge_body.html", context))
+    fenced = _TAG_OR_ENTITY.sub(_fenced, body)
+    return render_to_string("exchange/cartridge_page.html", {"title": page.title, "body": fenced})
+
+
+def _fenced(found: re.Match[str]) -> str:
+    return found[0] if found[0].startswith("<") else f"<span>{found[0]}</span>"
+
+
+def _name(text: str) -> str:
+    """A name in which Moodle, which takes some names for HTML, finds no tag or entity."""
+    return re.sub(r"&(?=[\w#])", "&\u2060", text.translate(_MARKUP_IN_A_NAME))
+
+
+def _pages(activities: Iterable[StudentActivity]) -> list[Page]:
     """A page for each activity.
 
     Canvas shows a page under its file's name, so that is made from the title.
@@ -60,5 +96,5 @@ def _pages(activities: Iterable[Activity]) -> list[Page]:
         while name in taken:
             name = f"{stem}-{next(numbers[stem])}"
         taken.add(name)
-        pages.append(Page(activity, f"pages/{name}.html"))
+        pages.append(Page(activity, _name(activity.title), f"pages/{name}.html"))
     return pages

@@ -7,7 +7,7 @@ from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
 from kcportal.bundles.models import Bundle
-from kcportal.courses.for_students import without_solution
+from kcportal.courses.guard import Guard
 from kcportal.courses.models import Kind
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import LETTERS, legend_of, skill_rail
@@ -16,12 +16,14 @@ from kcportal.recommendations.versions import NoModel
 
 def handout(bundle: Bundle, *, solutions: bool) -> str:
     members = [placement.activity for placement in bundle.placements.select_related("activity")]
+    for_students = {each.pk: each for each in Guard(bundle.course).for_students(members)}
+    members = [member for member in members if solutions or member.pk in for_students]
     kcs: dict[str, str] = {}
     programs = []
     with suppress(NoModel):
         kcs = legend_of(catalogue_of(bundle.course), members)
     for member in members:
-        shown = member if solutions else without_solution(member)
+        shown = member if solutions else for_students[member.pk]
         rails = []
         if kcs and (solutions or member.kind == Kind.EXAMPLE):
             catalogue = catalogue_of(bundle.course)

@@ -24,7 +24,8 @@ NAMES = {
 }
 # What only the portal's own exports hold, so that they import again without loss.
 EXPORTED = {
-    name: f"={name.replace('_', ' ')}" for name in ("blanks_in_doubt", "bundle_rank", "all_topics")
+    name: f"={name.replace('_', ' ')}"
+    for name in ("blanks_in_doubt", "bundle_rank", "all_topics", "hold")
 }
 # `item_id` is the id, and `course_id` is not.
 _OTHER_OWNERS = "course topic set student author user file class section exit status error test"

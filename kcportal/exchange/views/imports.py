@@ -6,12 +6,10 @@ from django.views.decorators.http import require_POST
 from kcportal.accounts.access import user_of
 from kcportal.common.forms import NameForm, valid
 from kcportal.common.http import back, page_of
-from kcportal.common.notices import offer_undo
 from kcportal.common.once import once
-from kcportal.common.text import listed
 from kcportal.courses.access import may_create_courses, requires
 from kcportal.courses.actions import require_right_to_create
-from kcportal.courses.models import Course
+from kcportal.courses.models import Course, Hold
 from kcportal.courses.permissions import Permission
 from kcportal.exchange import previews
 from kcportal.exchange.choices import Choices
@@ -20,6 +18,7 @@ from kcportal.exchange.forms import CopyInForm, FixForm, MappingForm
 from kcportal.exchange.jobs import copy_for_next_term, import_upload, preview_upload
 from kcportal.exchange.models import Status
 from kcportal.exchange.splitting import split_activity
+from kcportal.history.notices import announce
 from kcportal.jobs.actions import enqueue_once, jobs_of
 from kcportal.jobs.models import State
 from kcportal.uploads.actions import discard, outcome_of, waiting
@@ -46,14 +45,21 @@ def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         return redirect(course)
     counts = previews.counts_of(shown)
     status = request.GET.get("status", "")
-    status = status if counts.get(status) else next((s for s in counts if counts[s]), "")
+    holds = previews.holds_of(shown)
+    status = (
+        status
+        if counts.get(status) or status in dict(holds)
+        else next((s for s in counts if counts[s]), "")
+    )
     context = {
         "upload": shown,
         "tabs": [(each, Status(each).label, count) for each, count in counts.items() if count],
         "status": status,
+        "holds": holds,
+        "hold": Hold(status) if status in Hold.values else None,
         "importable": sum(counts.values()) - counts[Status.SKIPPED],
         "conflicts": counts[Status.CONFLICT],
-        "page": page_of(request, shown.rows.filter(status=status), size=200),
+        "page": page_of(request, previews.rows_under(shown, status), size=200),
         "any_can_return": shown.rows.filter(status=Status.SKIPPED).exclude(handle="").exists(),
         "mapping": MappingForm(None, shown),
     }
@@ -71,6 +77,8 @@ def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     mapping = MappingForm(request.POST, shown)
     if fixes := form.fixes(button):
         previews.fix(shown, form.chosen_rows(), **fixes)
+    if reason := request.POST.get("release"):
+        previews.fix(shown, shown.rows.filter(hold=reason), hold="")
     choices = form.choices(button)
     if choices or button == "map" or mapping.is_edited():
         choices = choices or Choices.of(course, shown.options)
@@ -86,8 +94,8 @@ def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 @requires(Permission.EDIT_ACTIVITIES)
 @require_POST
 def split(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    parts = split_activity(get_object_or_404(course.activities, pk=pk), user_of(request))
-    messages.success(request, f"Split into {listed(parts)}. The whole is deleted.")
+    parts, change = split_activity(get_object_or_404(course.activities, pk=pk), user_of(request))
+    announce(request, change)
     return redirect(parts[0])
 
 
@@ -115,5 +123,5 @@ def copy(request: HttpRequest, course: Course) -> HttpResponse:
 def copy_in(request: HttpRequest, course: Course) -> HttpResponse:
     data = valid(CopyInForm(request.POST, course))
     activity, change = copy_activity(course, user_of(request), data["original"], data["topic"])
-    offer_undo(request, f"{change}.", change.undo_url)
+    announce(request, change)
     return redirect(activity)

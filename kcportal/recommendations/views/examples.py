@@ -6,13 +6,11 @@ from kcportal.accounts.access import user_of
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.forms import valid
 from kcportal.common.http import back
-from kcportal.common.notices import offer_undo
 from kcportal.courses.access import requires
-from kcportal.courses.activity_form import marked_lines
-from kcportal.courses.markings import Markings
+from kcportal.courses.markings import Markings, marked_lines
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
-from kcportal.history.models import Change
+from kcportal.history.notices import announce
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import skill_rail
 from kcportal.recommendations.examples import Lines, create_kc, delete_kc, say_where
@@ -38,7 +36,7 @@ def mark(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         change = say_where(course, user_of(request), key, ticked)
     else:
         key, change = create_kc(course, user_of(request), data["name"], ticked)
-    _tell(request, change)
+    announce(request, change)
     return redirect("recommendations:skill", course.slug, key)
 
 
@@ -49,13 +47,13 @@ def judge(request: HttpRequest, course: Course, key: str) -> HttpResponse:
     user = user_of(request)
     if data["reject"]:
         rejected = course.activities.filter(pk__in=data["reject"])
-        _tell(request, say_where(course, user, key, dict.fromkeys(rejected, ())))
+        announce(request, say_where(course, user, key, dict.fromkeys(rejected, ())))
     elif data["confirm"]:
-        _tell(request, say_where(course, user, key, _rails(course, key, data["confirm"])))
+        announce(request, say_where(course, user, key, _rails(course, key, data["confirm"])))
     elif data["name"] and data["ticked"]:
         lines = _rails(course, key, data["ticked"])
         new, change = create_kc(course, user, data["name"], lines, split_from=key)
-        _tell(request, change)
+        announce(request, change)
         return redirect("recommendations:skill", course.slug, new)
     else:
         raise Refused("To split it, tick some activities and name their new KC.")
@@ -66,7 +64,9 @@ def judge(request: HttpRequest, course: Course, key: str) -> HttpResponse:
 @require_POST
 def take_off(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     activity = get_object_or_404(course.activities, pk=pk)
-    _tell(request, say_where(course, user_of(request), request.POST.get("key", ""), {activity: ()}))
+    announce(
+        request, say_where(course, user_of(request), request.POST.get("key", ""), {activity: ()})
+    )
     return back(request)
 
 
@@ -74,7 +74,7 @@ def take_off(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, course: Course, key: str) -> HttpResponse:
     get_object_or_404(course.skill_edits, key=key)
-    _tell(request, delete_kc(course, user_of(request), key))
+    announce(request, delete_kc(course, user_of(request), key))
     return redirect("recommendations:skills", course.slug)
 
 
@@ -85,8 +85,3 @@ def _rails(course: Course, key: str, pks: list[int]) -> Lines:
     if not (lines and all(lines.values())):
         raise Conflict("That activity no longer shows this KC.")
     return lines
-
-
-def _tell(request: HttpRequest, change: Change) -> None:
-    if change.pk:
-        offer_undo(request, f"{change.summary}.", change.undo_url)

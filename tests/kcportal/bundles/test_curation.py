@@ -76,7 +76,7 @@ def test_split_merge_and_rename(course, instructor, activities, bundle):
     part = actions.create_bundle(course, user, "all", {activities["echo"].pk: whole.pk})
     assert bundles(course) == {"All": ["total", "distance"], "all (2)": ["echo"]}
     with pytest.raises(Refused, match="Another bundle"):
-        actions.rename(course, user, part.pk, part.etag, "ALL")
+        actions.rename(course, user, part.pk, Edit({"name": "ALL"}))
     actions.merge(course, user, {part.pk: part.etag, whole.pk: whole.etag})
     assert bundles(course) == {"all (2)": ["echo", "total", "distance"]}
 
@@ -89,9 +89,9 @@ def test_an_edit_of_what_someone_else_changed_is_refused_aloud(
     actions.move(course, instructor.user, {activities["distance"].pk: None}, sums.pk)
 
     page = instructor.post(
-        f"/courses/cs1/bundles/{sums.pk}/", {"etag": seen, "name": "Mine"}, follow=True
+        f"/courses/cs1/bundles/{sums.pk}/", {"etag": seen, "do": "delete"}, follow=True
     )
-    assert "it was not renamed to “Mine”" in page.text
+    assert "Someone else changed “Sums”" in page.text
     with pytest.raises(Conflict):
         bundle("Other", "distance")
     assert bundles(course) == {"Sums": ["total", "distance"]}

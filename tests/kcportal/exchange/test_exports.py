@@ -1,9 +1,12 @@
 import csv
+import html
 import io
+import re
 import zipfile
 from xml.etree import ElementTree
 
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -60,7 +63,7 @@ def test_a_cartridge_has_a_module_for_each_bundle_and_no_solution(instructor, bu
 
     assert manifest.tag == "{http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1}manifest"
     assert list(files.values())[:2] == ["pages/total.html", "pages/distance.html"]
-    assert module.findtext("{*}title") == "Sums & <more>"
+    assert module.findtext("{*}title") == "Sums & ‹more›"
     assert "total += price" in pages[0]
     assert "for leg in trip:\n    ________" in pages[1]
     assert "km + leg" not in pages[1]
@@ -130,3 +133,17 @@ def test_a_large_cartridge_is_in_teaching_order_without_empty_bundles(instructor
 
     assert modules == [f"B{n}" for start in (1, 0) for n in range(start, 1_100, 2)]
     assert len(set(archive.namelist())) == 1 + 1_100
+
+
+def test_a_cartridge_outlives_moodle_which_decodes_entities_after_cleaning(
+    instructor, course, load
+):
+    code = '#include <vector>\nbool f() { return i<n && s == "&lt;<script>go()</script>"; }'
+    statement = """[a](https://a.example 'x" onclick="go()')"""
+    row = {"id": "v", "title": "<co>", "bundle": "<b>&amp;", "language": "cpp", "kind": "example"}
+    load([row | {"code": code, "statement": statement, "url": 'https://a.example/"onclick="go()'}])
+    archive = zipfile.ZipFile(io.BytesIO(instructor.get("/courses/cs1/export/imscc/").getvalue()))
+    in_moodle = BeautifulSoup(html.unescape(archive.read("pages/co.html").decode()), "html.parser")
+    assert in_moodle.pre.get_text() == code
+    assert not in_moodle.select("script, co, [onclick]")
+    assert not re.search(rb"&lt;|&amp;\w", archive.read("imsmanifest.xml"))

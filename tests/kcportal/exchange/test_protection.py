@@ -2,7 +2,10 @@
 
 import pytest
 
+from kcportal.bundles.actions import relabel
+from kcportal.common.errors import Refused
 from kcportal.courses.models import Activity, Topic
+from kcportal.exchange.copying import copy_course
 from kcportal.exchange.models import PreviewRow
 from tests.helpers import OpenForm, command, run_jobs, text_of
 from tests.kcportal.exchange.samples import LOOP, zipped
@@ -128,3 +131,45 @@ def test_a_challenge_without_a_solution_is_marked_listed_and_completed(instructo
     load([{**row, "code": ""}])
     challenge.refresh_from_db()
     assert (challenge.code, challenge.is_unsolved) == (LOOP, False)
+
+
+SHEETS = {
+    "renamed": ("b.csv", "id,title,code\n1,Sums,a = 1\n2,Words,b = 2\n3,Lists,c = [3]"),
+    "without ids": ("a.csv", "title,code\nSums,a = 1\nWords,b = 2\nExercise 3,c = [3]"),
+}
+
+
+@pytest.mark.parametrize("sheet", SHEETS)
+@pytest.mark.parametrize("how", ["deleted", "left out"])
+def test_a_row_stays_out_when_it_changes_its_sheet_is_renamed_or_the_course_copied(
+    instructor, course, tmp_path, sheet, how
+):
+    name, text = SHEETS[sheet]
+    address = upload(instructor, text, "a.csv")
+    if how == "left out":
+        choose(instructor, address, "out", "a.csv, row 4")
+    choose(instructor, address, "confirm")
+    if how == "deleted":
+        instructor.post(
+            "/courses/cs1/activities/delete/", {"activities": [course.activities.last().pk]}
+        )
+    copy = copy_course(course, "Next", instructor.user)
+    (tmp_path / name).write_text(text.replace("[3]", "[3, 4]"))
+    for each in (course, copy):
+        assert "0 new, 0 changed, 2 unchanged, 1 skipped" in command(
+            "import_course", each.slug, tmp_path / name
+        )
+
+    address = upload(instructor, text, name)
+    choose(instructor, address, "back", f"{name}, row 4")
+    choose(instructor, address, "confirm")
+    assert course.activities.count() == 11
+
+
+def test_nothing_makes_an_example_without_code(instructor, course):
+    address = upload(instructor, "kind,statement\nchallenge,Add them up.", "a.csv")
+    choose(instructor, address, "set", "a.csv, row 2", kind="example")
+    choose(instructor, address, "confirm")
+    unsolved = course.activities.get(is_unsolved=True, kind="challenge")
+    with pytest.raises(Refused, match="An example needs code"):
+        relabel(course, instructor.user, {unsolved.pk: "challenge"}, "kind", "example")

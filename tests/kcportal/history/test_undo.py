@@ -4,7 +4,7 @@ from kcportal.audits.actions import give_verdict
 from kcportal.bundles import actions
 from kcportal.common.edits import Edit
 from kcportal.common.errors import Conflict, Refused
-from kcportal.courses.activities import save_activity
+from kcportal.courses.activities import change_activities, save_activity
 from kcportal.history.deletion import delete_activities
 from kcportal.history.undoing import undo
 from kcportal.recommendations.decisions import decide
@@ -102,7 +102,9 @@ def test_undo_keeps_a_later_edit_and_names_it(instructor, course, activities):
     total, distance = activities["total"], activities["distance"]
     seen = {total.pk: total.topic_id, distance.pk: distance.topic_id}
     actions.relabel(course, instructor.user, seen, "topic", None)
-    OpenForm(instructor, f"{LIST}{total.pk}/edit/", "#activity").send(topic_name="Input")
+    change_activities(
+        course, course.activities.filter(pk=total.pk), topic=course.topics.get(name="Input")
+    )
 
     page = instructor.post(course.changes.get().undo_url, follow=True)
     assert "Undone, except for “Total”, edited since." in text_of(page)
@@ -123,3 +125,64 @@ def test_the_board_offers_to_undo_only_ones_own_steps(instructor, colleague, cou
     page = OpenForm(instructor, "/courses/cs1/bundles/", "form:has(#undo)").send()
     assert 'id="undo"' not in page.text
     assert course.bundles.get().name == "Theirs"
+
+
+def test_an_edit_is_undone_and_redone(instructor, course, activities):
+    before = command("export_course", "cs1")
+    form = OpenForm(instructor, f"{LIST}{activities['distance'].pk}/edit/", "#activity")
+    page = form.send(
+        title="New", code="x = 1\ny = 2", topic_name="Input", kind="example", blanks=[1]
+    )
+    after = command("export_course", "cs1")
+    assert "Saved. Undo" in text_of(page)
+    for state in (before, after):
+        undo(course.changes.first(), instructor.user)
+        assert command("export_course", "cs1") == state
+
+
+def test_an_edit_that_an_import_has_overtaken_is_not_called_undone(instructor, course, activities):
+    OpenForm(instructor, f"{LIST}{activities['total'].pk}/edit/", "#activity").send(title="New")
+    change_activities(course, course.activities.filter(key="total"), code="x = 1")
+    with pytest.raises(Conflict, match="edited since"):
+        undo(course.changes.first(), instructor.user)
+
+
+def test_a_split_keeps_statement_and_bundle_and_is_undone_whole(instructor, course, load):
+    code = "def f():\n    return 1\ndef g():\n    return 2"
+    load([{"id": "all", "statement": "Two helpers.", "bundle": "B", "code": code}])
+    before = command("export_course", "cs1")
+    instructor.post(f"{course.activities.get(key='all').get_absolute_url()}split/")
+    parts = course.activities.filter(placement__bundle__name="B")
+    assert [(each.title, each.statement) for each in parts] == [(n, "Two helpers.") for n in "fg"]
+    undo(course.changes.first(), instructor.user)
+    assert command("export_course", "cs1") == before
+
+
+@pytest.fixture
+def moved(instructor, course, activities):
+    """Total has been moved from A to B. Then a colleague gets to work on A and C."""
+    total, distance, echo, guests = (
+        activities[k].pk for k in ("total", "distance", "echo", "guests")
+    )
+    offers = [
+        actions.Offer([total, distance], "A"),
+        actions.Offer([echo], "B"),
+        actions.Offer([guests], "C"),
+    ]
+    a, b, c = actions.accept(course, instructor.user, offers)
+    actions.move(course, instructor.user, {total: a.pk}, b.pk)
+    return course.changes.first(), a, c
+
+
+def test_undoing_a_move_follows_a_merge(instructor, colleague, course, moved):
+    move, a, c = moved
+    actions.merge(course, colleague.user, {c.pk: None, a.pk: None})
+    undo(move, instructor.user)
+    assert course.activities.get(key="total").placement.bundle == c
+
+
+def test_undoing_a_move_into_a_deleted_bundle_is_refused(instructor, colleague, course, moved):
+    move, a, _ = moved
+    actions.delete_bundle(course, colleague.user, a.pk, None)
+    with pytest.raises(Conflict, match="“Total” came from has been deleted"):
+        undo(move, instructor.user)

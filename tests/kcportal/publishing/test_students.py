@@ -2,15 +2,13 @@ import io
 import zipfile
 
 import pytest
-from bs4 import BeautifulSoup
 from django.apps import apps
 from django.test import Client
 
 from kcportal.audits.actions import give_verdict
 from kcportal.bundles.actions import Offer, accept, delete_bundle
 from kcportal.courses.activities import save_activity
-from kcportal.courses.for_students import solves
-from kcportal.courses.models import Activity, Course
+from kcportal.courses.models import Course
 from kcportal.history.undoing import undo
 from kcportal.learning.actions import save_submissions
 from kcportal.learning.reading import Submissions
@@ -20,17 +18,10 @@ from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.skills import SkillBook
 from kcportal.training.actions import train_now
 from tests.helpers import OpenForm, hints, run_jobs, text_of
-from tests.programs import DISTANCE, ROWS, course_with_a_plan
+from tests.kcportal.publishing.students import crawl
+from tests.programs import ROWS, course_with_a_plan
 
 PAGE = "/courses/cs1/publish/"
-
-
-def crawl(address):
-    """Every page behind a link, by its address."""
-    pages = {address: Client().get(address)}
-    for link in BeautifulSoup(pages[address].text, "html.parser").select("a[href^='?']"):
-        pages[link["href"]] = Client().get(address + link["href"])
-    return pages
 
 
 @pytest.fixture
@@ -82,17 +73,6 @@ def test_an_example_that_is_the_solution_is_no_hint(course, load, activities, mo
     load([ROWS[1] | twin])
     train_now(course)
     assert hints(publish(course), activities["distance"]) == ["Total"]
-
-
-@pytest.mark.parametrize("solution", ["def later(a, b):\n    return b < a\n", ""])
-def test_an_example_that_defines_the_function_asked_for_solves_the_challenge(solution):
-    challenge = Activity(statement="Write a function called `later`.", code=solution)
-    assert solves(Activity(code="def later(x, y):\n    return x > y\n"), challenge)
-    assert not solves(Activity(code="def earlier(x, y):\n    return x != y\n"), challenge)
-
-
-def test_an_example_with_other_names_for_its_variables_solves_the_challenge():
-    assert solves(Activity(code=DISTANCE.replace("km", "miles")), Activity(code=DISTANCE))
 
 
 def test_a_link_to_an_activity_leads_to_the_bundle_that_it_has_joined(bundle, activities):

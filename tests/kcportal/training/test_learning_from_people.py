@@ -58,7 +58,7 @@ def test_verdicts_retrain_a_course_once_its_judges_pause(audited, admin):
 def test_scores_still_split_exactly_and_only_the_unlearned_measures(audited):
     version = train_now(audited).version
     activities, learned = list(audited.activities.all()), learned_pairs([version])
-    (entry, score), *_ = recommend(catalogue(audited), activities[0])
+    (entry, score, _), *_ = recommend(catalogue(audited), activities[0])
     explained = compare(catalogue(audited), activities[0], audited.activities.get(pk=entry.pk))
     assert explained.score == pytest.approx(score, abs=1e-5)
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -5,8 +6,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from kcportal.common.errors import Refused
+from kcportal.common.text import counted
 from kcportal.courses.commands import CourseCommand
-from kcportal.courses.models import Course
+from kcportal.courses.models import Course, Hold
 from kcportal.courses.permissions import Permission
 from kcportal.exchange.choices import Choices, read_as_chosen
 from kcportal.exchange.importing import carry_out
@@ -55,4 +57,8 @@ class Command(CourseCommand):
                 self.note(f"Kept the portal's {kept} of {step.record.key}; see --overwrite.")
             for warning in step.record.warnings:
                 self.note(f"{step.record.source}: {warning}")
+        holds = Counter(step.taken.get("hold") for step in steps)
+        for hold in filter(holds.get, Hold):
+            size = counted(holds[hold], "activity")
+            self.note(f"Held back {size} from students; see Publish. {hold.label}.")
         return steps

@@ -1,3 +1,4 @@
+import resource
 import socket
 from contextlib import suppress
 from typing import Any
@@ -8,7 +9,6 @@ from django.core.management.base import CommandParser
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
-from kcportal.accounts.turns import THREADS
 from kcportal.common.commands import PortalCommand
 from kcportal.common.errors import Refused
 from kcportal.courses.models import Course
@@ -19,10 +19,23 @@ from kcportal.jobs.progress_bar import progress_bar
 from kcportal.jobs.registry import Queue
 from kcportal.server.demo import LIBRARY_TITLE, TITLE
 from kcportal.server.first_start import SignIns, ensure_admin, ensure_demo
+from kcportal.server.lanes import Lanes
 from kcportal.server.proxies import behind_proxies
 from kcportal.server.workers import running_workers, stop_on_signals
 from kcportal.training.actions import train_now
 from recommender.model import no_progress
+
+_IDLE_SECONDS = 20
+_MOST_FILES = 10_000
+_FILES_BESIDE_CONNECTIONS = 0.3  # as a share: uploads, buffers and the database
+
+
+def _most_connections() -> int:
+    """How many connections the process can keep, once it has raised its limit of open files."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = _MOST_FILES if hard == resource.RLIM_INFINITY else min(hard, _MOST_FILES)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, files), hard))
+    return int(files * (1 - _FILES_BESIDE_CONNECTIONS))
 
 
 class Command(PortalCommand):
@@ -58,7 +71,12 @@ class Command(PortalCommand):
                 behind_proxies(get_wsgi_application(), proxies),
                 host=socket.gethostbyname(host),
                 port=port,
-                threads=THREADS,
+                _dispatcher=Lanes(),
+                # A browser keeps several connections open, and an idle one costs no thread.
+                connection_limit=_most_connections(),
+                channel_timeout=_IDLE_SECONDS,
+                cleanup_interval=_IDLE_SECONDS // 4,
+                asyncore_use_poll=True,  # `select` knows only 1,024 files
                 # With room for the form, and for a file just past the limit to get a page.
                 max_request_body_size=settings.MAX_UPLOAD_BYTES * 5 // 4,
                 clear_untrusted_proxy_headers=False,  # `behind_proxies` does

@@ -3,29 +3,25 @@
 import json
 from copy import copy
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.db import transaction
 
+from kcportal.accounts.models import User
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.forms import NumbersField
 from kcportal.common.text import storable
 from kcportal.courses.actions import topics_named
-from kcportal.courses.activities import MAX_LINES, carried_over, language_of, save_activity
+from kcportal.courses.activities import carried_over, language_of
 from kcportal.courses.forms import CodeField, language_field
 from kcportal.courses.markings import Markings
 from kcportal.courses.models import Activity, Topic
+from kcportal.editing.actions import edit_activity
+from kcportal.history.models import Change
 from recommender.syntax.source import MAX_CHARACTERS, split_lines, unify_line_ends
 
 _MERGED_FIELDS = ("title", "kind", "language", "statement", "code", "starter", "url", "topic_name")
-
-
-class MarkedLine(NamedTuple):
-    number: int
-    text: str
-    is_blank: bool
-    note: str
 
 
 class MarkingsForm(forms.Form):
@@ -149,7 +145,7 @@ class ActivityForm(forms.ModelForm[Activity]):
         return MarkingsForm(self.data).markings(self.stored, self.instance)
 
     @transaction.atomic
-    def save_activity(self) -> None:
+    def save_as(self, user: User) -> Change:
         if self.stored.is_deleted:
             raise Conflict(
                 "Someone else has deleted this activity. Undo that under Overview, History, in "
@@ -162,7 +158,7 @@ class ActivityForm(forms.ModelForm[Activity]):
             )
         self.instance.topic = self._topic()
         self.instance.revision = self.cleaned_data["based_on"]
-        save_activity(self.instance, self.markings())
+        return edit_activity(self.instance, user, self.markings())
 
     def _topic(self) -> Topic | None:
         """The chosen topic.
@@ -185,16 +181,6 @@ def _values_of(activity: Activity) -> dict[str, Any]:
     names = (*ActivityForm.Meta.fields, "blanks", "notes", "blanks_in_doubt")
     values = {name: getattr(activity, name) for name in names}
     return values | {"topic_name": str(activity.topic or "")}
-
-
-def marked_lines(markings: Markings) -> list[MarkedLine]:
-    """The lines that can be marked: those with code, and any other that is marked already."""
-    blanks = set(markings.blanks)
-    lines = (
-        MarkedLine(number, text, number in blanks, markings.notes.get(str(number), ""))
-        for number, text in enumerate(split_lines(markings.code)[:MAX_LINES], 1)
-    )
-    return [line for line in lines if line.text.strip() or line.is_blank or line.note]
 
 
 def _trimmed(markings: Markings) -> Markings:

@@ -1,0 +1,1 @@
+"""Editing activities and topics by hand, in steps that can be undone."""

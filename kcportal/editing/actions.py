@@ -1,0 +1,40 @@
+from kcportal.accounts.models import User
+from kcportal.common.errors import Conflict, Refused
+from kcportal.courses.activities import save_activity
+from kcportal.courses.markings import Markings, squeezed
+from kcportal.courses.models import Activity, Course
+from kcportal.history.deletion import remove_topics
+from kcportal.history.models import Change
+from kcportal.history.recording import recording
+
+
+def edit_activity(activity: Activity, user: User, markings: Markings | None = None) -> Change:
+    """Add or save an activity, as `save_activity` does, in a step that can be undone."""
+    with recording(activity.course, user) as step:
+        is_new = not activity.pk
+        for fact in () if is_new else ("content", "topic", "hold"):
+            step.watch(fact, [activity.pk])
+        save_activity(activity, markings)
+        if is_new:
+            step.created("deleted", [activity.pk], before=True)
+        step.change.summary = f"{'Added' if is_new else 'Edited'} “{activity}”"
+    return step.change
+
+
+def solve(challenge: Activity, user: User, solution: str) -> Change:
+    if not challenge.is_unsolved:
+        raise Conflict("Someone else has just added a solution. Use Edit to replace it.")
+    if squeezed(solution) in ("", squeezed(challenge.starter)):
+        raise Refused("Paste the whole solution, and not the starter code alone.")
+    challenge.code = solution
+    return edit_activity(challenge, user)
+
+
+def delete_topic(course: Course, user: User, pk: int) -> Change:
+    """Delete a topic. Its activities stay, without one."""
+    with recording(course, user) as step:
+        if not (topic := course.topics.filter(pk=pk).first()):
+            raise Conflict("That topic has been deleted already.")
+        remove_topics(step, [pk])
+        step.change.summary = f"Deleted the topic “{topic}”, and kept its activities"
+    return step.change
