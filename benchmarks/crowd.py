@@ -94,7 +94,7 @@ def main(folder: Path) -> None:
         crowded = staff_times(portal, api)
         statuses, waits = zip(*visiting.result(), strict=True)
     print(
-        f"Students get {dict(Counter(statuses))}, in {median(waits):.1f} s; {max(waits):.1f} at most"
+        f"Students get {dict(Counter(statuses))}, in {median(waits):.1f} s, {max(waits):.1f} worst"
     )
     for course, usual in alone.items():
         ratio = mean(crowded[course]) / mean(usual)

@@ -10,6 +10,7 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
+from kcportal.common.precedence import give_way
 from kcportal.courses.for_students import StudentActivity, without_solution
 from kcportal.courses.models import Activity, Course, Kind
 from recommender.spoilers import Exposed, Secret, Spoiler
@@ -58,6 +59,7 @@ class Guard:
         """What students get of these members of one bundle, or of the `wanted` ones among them."""
         secrets = Secrets(members)
         for member in members if wanted is None else wanted:
+            give_way()
             if member.hold:
                 continue
             shown = without_solution(member)

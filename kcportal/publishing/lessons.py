@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kcportal.common.precedence import give_way
 from kcportal.courses.for_students import StudentActivity, without_solution
 from kcportal.courses.guard import Guard, Secrets
 from kcportal.courses.models import Activity, Course, Kind
@@ -77,6 +78,7 @@ def lesson_of(
 
 
 def _marked(catalogue: Catalogue, example: Activity, kcs: Mapping[str, str]) -> MarkedExample:
+    give_way()
     marked = MarkedExample(without_solution(example), [], [])
     rails = zip(kcs.values(), skill_rails(catalogue, example, kcs), strict=True)
     shown = ((name, rail) for name, rail in rails if rail)
@@ -91,6 +93,7 @@ def _hints(
 ) -> list[MarkedExample]:
     """The examples that prepare for it, without any that spoils it or another on its page."""
     for _ in range(_MOST_TRIES):
+        give_way()
         chosen = _preparing(catalogue, challenge, allowed)
         spoilers = [
             example

@@ -1,16 +1,29 @@
-"""Students' requests wait in lanes of their own, so that a class never holds the staff's threads.
+"""Students' requests wait in lanes of their own, so that a class holds no thread of the staff."""
 
-Python runs one thread at a time. So a student's request also lets those of the staff finish first.
-"""
-
-from typing import Any
+from typing import Any, NamedTuple
 
 from waitress.task import ThreadedTaskDispatcher
 
 from kcportal.accounts.turns import THREADS
+from kcportal.common.precedence import give_way, precedence
 
-_THREADS_BY_PATH = {"/s/": 1, "/static/": 1, "/lti/": 4}  # a launch may wait for its platform
-_SECONDS_TO_GIVE_WAY = 0.2  # at most, so that a long download does not stop a class
+_THREADS_BY_PATH = {"/s/": 2, "/static/": 1, "/lti/": 4}  # a launch may wait for its platform
+
+
+class _Task(NamedTuple):
+    channel: Any  # a connection, with a request that has arrived whole
+    is_a_students: bool
+
+    def service(self) -> None:
+        if self.is_a_students:
+            give_way()
+            self.channel.service()
+        else:
+            with precedence():
+                self.channel.service()
+
+    def cancel(self) -> None:
+        self.channel.cancel()
 
 
 class Lanes:
@@ -21,11 +34,14 @@ class Lanes:
         self._students = {path: _dispatcher(size) for path, size in _THREADS_BY_PATH.items()}
 
     def add_task(self, channel: Any) -> None:
-        request = channel.requests[0]
-        is_signed_in = "sessionid=" in request.headers.get("COOKIE", "")
-        path = getattr(request, "path", "")  # a malformed request has none
-        lanes = (lane for start, lane in self._students.items() if path.startswith(start))
-        (self._staff if is_signed_in else next(lanes, self._staff)).add_task(channel)
+        lane = self._lane_of(channel.requests[0])
+        lane.add_task(_Task(channel, is_a_students=lane is not self._staff))
+
+    def _lane_of(self, request: Any) -> ThreadedTaskDispatcher:
+        if request.error or "sessionid=" in request.headers.get("COOKIE", ""):
+            return self._staff
+        lanes = (lane for start, lane in self._students.items() if request.path.startswith(start))
+        return next(lanes, self._staff)
 
     def shutdown(self) -> None:
         for dispatcher in (self._staff, *self._students.values()):

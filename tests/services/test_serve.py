@@ -1,10 +1,13 @@
 import re
+import socket
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 import psutil
+import requests
 
 from tests.portal import ROOT, Portal, eventually
 from tests.programs import jsonl
@@ -86,3 +89,12 @@ def test_the_demo_shows_what_the_portal_can_do(portal):
     gap = re.search(r"activities/\d+/elsewhere/\?kc=FILE\w*", page("attention/"))
     assert "Printing a poem" in page(gap[0])
     assert "Withdraw" in page("publish/")
+
+
+def test_idle_connections_lock_nobody_out(tmp_path):
+    with Portal(tmp_path).serving("--no-workers") as portal, ExitStack() as stack:
+        address = urlsplit(portal.url)
+        for _ in range(400):
+            stack.enter_context(socket.create_connection((address.hostname, address.port)))
+        assert requests.get(f"{portal.url}/s/gone/", timeout=15).status_code == 404
+        assert requests.get(f"{portal.url}/sign-in/", timeout=15).status_code == 200

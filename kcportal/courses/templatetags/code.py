@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django import template
 
+from kcportal.common.precedence import give_way
 from kcportal.courses.for_students import StudentActivity
 from kcportal.courses.highlighting import highlighted_lines
 from kcportal.courses.models import Activity
@@ -44,6 +45,7 @@ def code_view(
     expressions: Mapping[int, object] | None = None,
 ) -> dict[str, Any]:
     """Highlighted code, with a rail in the margin for each KC. All outside `heart` is folded."""
+    give_way()
     code = activity.code
     blanks = set()
     error_line = None
