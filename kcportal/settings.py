@@ -12,6 +12,7 @@ from platformdirs import user_data_dir
 
 from kcportal.common.notices import TAGS
 from kcportal.common.private_files import keep_private, stored_secret_key
+from kcportal.uploads import files
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -227,7 +228,7 @@ LLM_KEY = env.str("KCPORTAL_LLM_KEY", "")
 LLM_EMBEDDING_MODEL = env.str("KCPORTAL_LLM_EMBEDDING_MODEL", "")
 LLM_TIMEOUT_SECONDS = env.float("KCPORTAL_LLM_TIMEOUT_SECONDS", 120)
 
-MAX_UPLOAD_BYTES = 200 * 1024**2
+MAX_UPLOAD_BYTES = files.MAX_UPLOAD_BYTES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000  # the longest program, with a blank and a note on each line
 DATA_UPLOAD_MAX_NUMBER_FILES = 800  # each holds a file descriptor; a zip may hold far more
 

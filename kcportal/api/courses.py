@@ -16,10 +16,10 @@ from kcportal.common.edits import Edit
 from kcportal.common.text import caseless_pattern
 from kcportal.courses import actions
 from kcportal.courses.access import course_for
-from kcportal.courses.activities import language_of
 from kcportal.courses.forms import search
 from kcportal.courses.models import Activity, Course, Topic
 from kcportal.courses.permissions import Permission
+from kcportal.courses.programs import language_of
 from kcportal.editing.actions import edit_activity
 from kcportal.exchange.copying import copy_activity
 from kcportal.history.deletion import delete_activities
@@ -98,7 +98,7 @@ class ActivitySerializer(ModelSerializer):
         fields = [
             "id", "key", "title", "kind", "topic", "bundle", "language", "statement", "code", "url",
             "starter", "blanks", "blanks_in_doubt", "notes", "error_line", "revision", "updated_at",
-            "is_unsolved", "provenance", "hold",
+            "is_unsolved", "provenance", "hold", "section", "place", "series",
         ]  # fmt: skip
         read_only_fields = ["blanks", "blanks_in_doubt", "notes"]
 

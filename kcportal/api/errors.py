@@ -4,7 +4,8 @@ from django.db import IntegrityError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from kcportal.common.errors import Conflict, Refused, as_conflict
+from kcportal.common.database_errors import as_conflict
+from kcportal.common.errors import Conflict, Refused
 from kcportal.recommendations.versions import NoModel
 
 

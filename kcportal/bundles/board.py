@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kcportal.bundles.models import Bundle
 from kcportal.bundles.proposals import Proposal, Proposer
 from kcportal.common.http import with_neighbours
-from kcportal.courses.models import Course, Topic
+from kcportal.courses.models import IN_BOOK_ORDER, Course, Topic
 from kcportal.recommendations.entries import Entry
 
 Members = Mapping[int, list[int]]  # by bundle
@@ -44,13 +44,13 @@ def items_of(course: Course, members: Members, only: Topic | None) -> list[Item]
     """The course's bundles and loose activities, in teaching order."""
     topics: dict[int | None, Topic | None] = {topic.pk: topic for topic in course.topics.all()}
     topics[None] = None
-    topic_of = dict(course.activities.order_by().values_list("pk", "topic"))
+    topic_of = dict(course.activities.order_by(*IN_BOOK_ORDER).values_list("pk", "topic"))
     bundles: dict[int | None, list[int]] = defaultdict(list)
     loose: dict[int | None, list[int]] = defaultdict(list)
     for bundle, pks in members.items():
         first, *_ = (topic_of.pop(pk, None) for pk in pks)
         bundles[first].append(bundle)
-    for pk, topic in sorted(topic_of.items()):
+    for pk, topic in topic_of.items():
         loose[topic].append(pk)
     return [
         Item(topic, is_bundle, pk)

@@ -5,7 +5,8 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.html import format_html, format_html_join
 
-from kcportal.common.errors import Refused, as_conflict
+from kcportal.common.database_errors import as_conflict
+from kcportal.common.errors import Refused
 from kcportal.common.http import back
 
 

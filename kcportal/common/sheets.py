@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import filterfalse, islice
+from itertools import compress, filterfalse, islice
 from typing import NamedTuple
 
 from kcportal.common.errors import Refused
@@ -13,6 +13,8 @@ _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
 _MAX_COLUMNS = 200
 _LOOKS_LIKE_CODE = re.compile(r"=|\w\(")
+_A_PROGRAM = re.compile(r"\w ?=|\bprint\w* ?[(\"]|[;{:)]\r?\n")
+_SHARE_OF_EVEN_ROWS = 0.8
 _LINE = re.compile(r"[^\r\n]+(?:\r\n|\r|\n)?|\r\n|\r|\n")
 
 # The default of 128 kB would sink a whole table for one long cell; the upload limit bounds it.
@@ -25,6 +27,16 @@ HeaderScore = Callable[[Sequence[str]], int]
 class Sheet(NamedTuple):
     header: list[str]
     rows: Iterator[tuple[int, list[str]]]  # numbered as a spreadsheet would; none is empty
+
+
+class Layout(NamedTuple):
+    """What a person has said of a table. The rest is found."""
+
+    header_row: int | None = None
+    separator: str = ""
+
+
+UNKNOWN_LAYOUT = Layout()
 
 
 def words_of(column: str) -> list[str]:
@@ -61,27 +73,42 @@ def find_columns(
     return {field: [c for f, fit, c in fits if (f, fit) == (field, best[field])] for field in best}
 
 
-def sheet_of(rows: Iterable[list[str]], score: HeaderScore) -> Sheet:
-    numbered = ((n, row) for n, row in enumerate(rows, 1) if any(map(str.strip, row)))
+def sheet_of(
+    rows: Iterable[list[str]], score: HeaderScore, layout: Layout = UNKNOWN_LAYOUT
+) -> Sheet:
+    first = layout.header_row or 1
+    numbered = (
+        (n, row) for n, row in enumerate(rows, 1) if n >= first and any(map(str.strip, row))
+    )
     top = list(islice(numbered, _ROWS_ABOVE_HEADER))
     if not top:
-        raise Refused("The table is empty.")
-    # The first wide row that fits. A row of data may fit better by chance, and a title is narrow.
-    widths = [sum(map(bool, map(str.strip, row))) for _, row in top]
-    fits = [score(row) for _, row in top]
-    wide = [at for at, width in enumerate(widths) if width >= 0.6 * max(widths)]
-    at = next((at for at in wide if fits[at]), fits.index(max(fits)) if any(fits) else wide[0])
+        raise Refused(f"The table is empty{f' from row {first} on' if first > 1 else ''}.")
+    at = 0 if layout.header_row else _header_among([row for _, row in top], score)
     header = [name.strip() for name in top[at][1]]
     body = (each for part in (top[at + 1 :], numbered) for each in part if each[1] != top[at][1])
     return Sheet(header, body)
 
 
-def read_delimited(text: str, score: HeaderScore) -> Sheet:
-    def fit(separator: str) -> tuple[int, int]:
-        header = sheet_of(_rows(text[:100_000], separator, strict=False), score).header
-        return score(header), len(header)
+def _header_among(rows: Sequence[list[str]], score: HeaderScore) -> int:
+    """The first wide row that fits. A title is narrow, and a row of data may fit by chance."""
+    widths = [sum(map(bool, map(str.strip, row))) for row in rows]
+    wide = [at for at, width in enumerate(widths) if width >= 0.6 * max(widths)]
+    is_data = (any(_A_PROGRAM.search(cell[:2000]) for cell in rows[at]) for at in wide[1:])
+    end = next(compress(wide[1:], is_data), len(rows))
+    fits = [score(row) for row in rows[:end]]
+    fitting = (at for at in wide if at < end and fits[at])
+    return next(fitting, fits.index(max(fits)) if any(fits) else wide[0])
 
-    return sheet_of(_rows(text, max(_SEPARATORS, key=fit), strict=True), score)
+
+def read_delimited(text: str, score: HeaderScore, layout: Layout = UNKNOWN_LAYOUT) -> Sheet:
+    def fit(separator: str) -> tuple[bool, int, int]:
+        """The right separator makes rows as long as the header, whatever its names are."""
+        header, rows = sheet_of(_rows(text[:100_000], separator, strict=False), score, layout)
+        even = [len(row) == len(header) > 1 for _, row in islice(rows, 50)]
+        return sum(even) > _SHARE_OF_EVEN_ROWS * len(even), score(header), len(header)
+
+    separator = layout.separator or max(_SEPARATORS, key=fit)
+    return sheet_of(_rows(text, separator, strict=True), score, layout)
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:

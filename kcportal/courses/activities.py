@@ -1,6 +1,5 @@
 """Writes to activities. Each raises the revision and announces the change."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -14,30 +13,12 @@ from django.utils.text import slugify
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.text import listed
 from kcportal.courses.for_students import gives_away
-from kcportal.courses.markings import MAX_LINES, Markings, squeezed
+from kcportal.courses.markings import Markings, squeezed
 from kcportal.courses.models import Activity, Course, Kind
+from kcportal.courses.programs import check_code, language_of
 from kcportal.courses.signals import activities_changed
-from recommender.syntax import UnreadableCode, error_line, likely_language
-from recommender.syntax.source import split_lines, unify_line_ends
-
-
-def check_code(code: str, language: str) -> int | None:
-    """Refuse code that cannot be taken in. A syntax error is no reason: its line is returned."""
-    if not code.strip():
-        raise Refused("There is no code.")
-    if len(split_lines(code)) > MAX_LINES:
-        raise Refused(f"The program has more than {MAX_LINES:,} lines.")
-    try:
-        return error_line(code, language)
-    except UnreadableCode as error:
-        raise Refused(str(error)) from error
-
-
-def language_of(code: str, usual: Sequence[str] = ()) -> str:
-    try:
-        return likely_language(code, usual)
-    except UnreadableCode as error:
-        raise Refused(str(error)) from error
+from recommender.syntax import UnreadableCode, error_line
+from recommender.syntax.source import unify_line_ends
 
 
 def snippet_of(code: str, language: str = "") -> Activity:

@@ -9,9 +9,9 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from kcportal.courses.models import Activity
+from kcportal.courses.programs import MAX_LINES
 from recommender.syntax.source import split_lines
 
-MAX_LINES = 5_000
 _MAX_LINES_DIFFED = 300  # a diff takes more than linear time
 
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Conflict
+from kcportal.courses.holds import HOLDS
 from recommender.syntax import LANGUAGES
 
 
@@ -21,16 +22,6 @@ class Role(models.TextChoices):
 class Kind(models.TextChoices):
     EXAMPLE = "example", "Example"
     CHALLENGE = "challenge", "Challenge"
-
-
-class Hold(models.TextChoices):
-    """Why an import was unsure that students may see an activity."""
-
-    KIND = "kind", "It came as an example, but reads like an exercise with its solution"
-    CONCEALED = "concealed", "Its code was folded, tagged, marked or in a box of an unknown kind"
-    AFTER_EXERCISE = "after-exercise", "It follows an exercise, and may be its answer"
-    AMONG_ANSWERS = "among-answers", "It lies in a file, page or section of answers"
-    TEST = "test", "It looks like a test"
 
 
 def language_choices() -> dict[str, str]:
@@ -111,14 +102,18 @@ class Topic(models.Model):
         return self.name
 
 
+IN_BOOK_ORDER = (models.F("place").asc(nulls_last=True), "pk")
+
+
 class ActivityManager(models.Manager["Activity"]):
     def get_queryset(self) -> models.QuerySet[Activity]:
         return super().get_queryset().filter(is_deleted=False)
 
     def in_teaching_order(self) -> models.QuerySet[Activity]:
         """The activities by topic, and within it bundle by bundle. What has neither comes last."""
-        steps = ("topic__position", "placement__bundle__position", "placement__position", "pk")
-        return self.order_by(*(models.F(step).asc(nulls_last=True) for step in steps))
+        steps = ("topic__position", "placement__bundle__position", "placement__position")
+        ordered = (models.F(step).asc(nulls_last=True) for step in steps)
+        return self.order_by(*ordered, *IN_BOOK_ORDER)
 
 
 class PairManager(models.Manager[Any]):
@@ -136,6 +131,10 @@ class Activity(models.Model):
     topic = models.ForeignKey(
         Topic, models.SET_NULL, related_name="activities", null=True, blank=True
     )
+    section = models.CharField(max_length=300, blank=True)  # the heading above it in its book
+    place = models.PositiveIntegerField(null=True, blank=True)  # in the order of its book
+    # The same for the steps or drafts of one listing: the id of the first.
+    series = models.CharField(max_length=300, blank=True)
     language = models.CharField(max_length=20, choices=language_choices, default="python")
     statement = models.TextField(blank=True, max_length=100_000)
     code = models.TextField()  # empty for a challenge that has no solution yet
@@ -152,7 +151,7 @@ class Activity(models.Model):
     # Instructors and the ranker have a held activity. Students do not, until it is released.
     hold = models.CharField(
         max_length=20,
-        choices=Hold,
+        choices=HOLDS,
         blank=True,
         help_text="Why students do not get it. Empty releases it.",
     )
@@ -193,6 +192,18 @@ class Activity(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("recommendations:activity", args=[self.course.slug, self.pk])
+
+
+class Picture(models.Model):
+    """A picture that a statement of the course shows, as `![description](picture:DIGEST)`."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="pictures")
+    digest = models.CharField(max_length=32, db_index=True)
+    media_type = models.CharField(max_length=20)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"picture {self.digest}"
 
 
 class Confirmation(models.Model):

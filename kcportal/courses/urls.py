@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from kcportal.courses.views import activities, courses, people
+from kcportal.courses.views import activities, courses, people, pictures
 
 in_course = [
     path("", courses.home, name="home"),
@@ -16,6 +16,7 @@ app_name = "courses"
 urlpatterns = [
     path("", courses.course_list, name="list"),
     path("join/<slug:secret>/", people.join, name="join"),
+    path("s/pictures/<slug:digest>", pictures.picture, name="picture"),
     path("new-course/", courses.create, name="create"),
     path("courses/<slug:slug>/", include(in_course)),
 ]

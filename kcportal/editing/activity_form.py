@@ -13,10 +13,11 @@ from kcportal.common.errors import Conflict, Refused
 from kcportal.common.forms import NumbersField
 from kcportal.common.text import storable
 from kcportal.courses.actions import topics_named
-from kcportal.courses.activities import carried_over, language_of
+from kcportal.courses.activities import carried_over
 from kcportal.courses.forms import CodeField, language_field
 from kcportal.courses.markings import Markings
 from kcportal.courses.models import Activity, Topic
+from kcportal.courses.programs import language_of
 from kcportal.editing.actions import edit_activity
 from kcportal.history.models import Change
 from recommender.syntax.source import MAX_CHARACTERS, split_lines, unify_line_ends

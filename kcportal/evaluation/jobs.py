@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 
-from kcportal.common.errors import DATABASE_OUTAGES, Refused
+from kcportal.common.database_errors import DATABASE_OUTAGES
+from kcportal.common.errors import Refused
 from kcportal.courses.models import Activity, Course
 from kcportal.evaluation.judgements import learned_pairs, verdicts_state
 from kcportal.evaluation.labels import labels_of

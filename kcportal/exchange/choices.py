@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from kcportal.courses.models import Activity, Course
-from kcportal.exchange.formats import read_course
 from kcportal.exchange.formats.columns import Columns
+from kcportal.exchange.formats.items import Skip
 from kcportal.exchange.matching import digest, match
 from kcportal.exchange.models import Habits, Origin
-from kcportal.exchange.records import Reading, Record, Skip
+from kcportal.exchange.records import Reading, Record, read_course
 from kcportal.exchange.splitting import split_record
 from kcportal.uploads.files import File
 from recommender.model import Progress, no_progress
@@ -22,7 +22,7 @@ _TRACED = ("code", "title", "statement")
 
 @dataclass
 class Choices:
-    """What a person has left out, brought back or split in a preview.
+    """What a person has chosen in a preview.
 
     Rows go by their handle. Files and folders go by their path, and can only be left out.
     """
@@ -30,6 +30,9 @@ class Choices:
     out: list[str] = field(default_factory=list)
     back: list[str] = field(default_factory=list)
     split: list[str] = field(default_factory=list)
+    unsolved: list[str] = field(default_factory=list)  # their code is no solution
+    are_sections_topics: bool = False
+    site: str = ""  # the address under which the book is published
     columns: dict[str, dict[str, str]] = field(default_factory=dict)  # for each header
     # For each row that is left out, its id, file and digests, by which it is known in a later file.
     traces: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -61,10 +64,14 @@ def read_as_chosen(
 ) -> Reading:
     columns = columns or Columns()
     columns.remembered = choices.columns
-    reading = read_course(files, columns, choices.back, progress)
-    split = set(choices.split)
+    reading = read_course(files, columns, choices.back, progress, choices.site)
+    split, unsolved = set(choices.split), set(choices.unsolved)
     records = []
     for whole in reading.records:
+        if whole.handle in unsolved:
+            whole.values["code"], whole.error_line = "", None
+        if choices.are_sections_topics and (section := whole.values.get("section")):
+            whole.values["topic"] = section[:200]
         parts = split_record(whole) if whole.handle in split else [whole]
         if len(parts) > 1 and Activity.objects.filter(course=course, key=whole.key).exists():
             parts[0].warnings.append("The whole file is in the course too, until you delete it.")

@@ -16,6 +16,7 @@ from kcportal.courses.actions import create_course
 from kcportal.courses.activities import save_activity
 from kcportal.courses.markings import Markings
 from kcportal.courses.models import Activity, Course, Topic
+from kcportal.courses.pictures import borrow, lacking
 from kcportal.courses.staging import staging_area
 from kcportal.exchange.models import Habits, Origin
 from kcportal.history.models import Change
@@ -23,7 +24,7 @@ from kcportal.history.recording import recording
 from kcportal.training.actions import request_training
 from recommender.model import Progress, no_progress
 
-_COPIED_FIELDS = ("title", "kind", "language", "statement", "code", "starter", "url", "hold")
+_COPIED_FIELDS = "title kind language section statement code starter url hold".split()
 
 Numbers = dict[object, dict[int, int]]  # by model: an original's number -> its copy's
 
@@ -71,6 +72,7 @@ def _tables_of(course: Course) -> list[models.QuerySet[Any]]:
         course.rejections.all(),
         course.decisions.all(),
         course.confirmations.all(),
+        course.pictures.all(),
     ]
 
 
@@ -89,6 +91,7 @@ def copy_activity(
         source = f"Copied from “{original.course}” by {user} on {timezone.localdate():%d %B %Y}."
         activity.provenance = f"{source} {original.provenance}".strip()
         save_activity(activity, Markings.of(original))
+        borrow(course, lacking(course, [activity.statement]))
         step.created("deleted", [activity.pk], before=True)
         step.change.summary = f"Copied “{activity}” from “{original.course}”"
     return activity, step.change

@@ -9,21 +9,18 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from kcportal.common.errors import Refused
-from kcportal.common.sheets import words_of
 from kcportal.common.text import one_line, storable
-from kcportal.courses.activities import check_code, language_of
 from kcportal.courses.for_students import lines_with_gaps
-from kcportal.courses.models import Activity, Hold, Kind
-from kcportal.exchange.stubs import TO_DO, is_stub
+from kcportal.courses.holds import HOLDS, Hold
+from kcportal.courses.models import Activity, Kind
+from kcportal.courses.programs import check_code, language_of
+from kcportal.exchange.formats.doubts import doubt_about
+from kcportal.exchange.formats.stubs import TO_DO, is_stub
+from kcportal.exchange.formats.wording import kind_named
 from recommender.syntax import language_named
 from recommender.syntax.source import MAX_CHARACTERS, split_lines, unify_line_ends
 
-_KINDS = {
-    Kind.CHALLENGE: "challenge exercise problem practice puzzle parson solution homework "
-    "assignment",
-    Kind.EXAMPLE: "example worked demo",
-}
-_NOT_TEXT = ("blanks", "notes", "all_topics")
+_NOT_TEXT = ("blanks", "notes", "all_topics", "pictures")
 _TOGGLE = re.compile(r"\$\$toggle::([^\n$]*)\$\$")
 
 
@@ -34,19 +31,28 @@ def clean(fields: Mapping[str, Any]) -> tuple[str, dict[str, Any], int | None, l
     sample = code.strip() or text.get("starter", "").strip()
     language = text.get("language", "").strip() or (sample and language_of(sample))
     language = language and _language(language)
-    if _is_only_a_stub(code, language, text):
+    is_exported = "hold" in fields  # by the portal itself, so there is nothing to guess
+    if not is_exported and _is_only_a_stub(code, language, text):
         text |= {"starter": code, "kind": "challenge"}
         code = ""
     is_asked = (text.get("statement", "") + text.get("starter", "")).strip()
     if not code.strip() and is_asked and kind_named(text.get("kind", "")) == Kind.CHALLENGE:
         code, error_line = "", None
     else:
-        code, error_line = _mended(code, language)
+        code, error_line = (
+            (code, check_code(code, language)) if is_exported else _mended(code, language)
+        )
     values: dict[str, Any] = {"code": code, "language": language}
     warnings = [f"There is a syntax error on line {error_line}."] if error_line else []
     warnings += filter(None, [text.get("warning")])
 
-    for name, longest in (("title", 300), ("topic", 200), ("bundle", 200)):
+    for name, longest in (
+        ("title", 300),
+        ("topic", 200),
+        ("bundle", 200),
+        ("section", 300),
+        ("series", 300),
+    ):
         if name in text:
             values[name] = one_line(text[name])[:longest].strip()
     if not values.get("title"):
@@ -66,21 +72,19 @@ def clean(fields: Mapping[str, Any]) -> tuple[str, dict[str, Any], int | None, l
             values["url"] = Activity._meta.get_field("url").clean(text["url"].strip(), None)
         except ValidationError:
             warnings.append("Its link is not a web address, and is left out.")
-    if gaps := lines_with_gaps(code, language):
+    if not is_exported and (gaps := lines_with_gaps(code, language)):
         values["blanks"] = sorted(gaps)
     if text.get("blanks_in_doubt", "").strip().casefold() == "true":
         values["blanks_in_doubt"] = True
-    hold = text.get("hold", "").strip()
-    values["hold"] = hold if hold in ("", *Hold.values) else Hold.CONCEALED.value
     values |= _by_line(fields, split_lines(code))
+    has_unknown_kind = not kind and bool(text.get("kind", "").strip())
+    hold = (
+        text["hold"] if is_exported else text.get("doubt") or doubt_about(values, has_unknown_kind)
+    )
+    values["hold"] = str(hold or "") if not hold or hold in HOLDS else Hold.CONCEALED.value
     if len(key := one_line(text.get("id", ""))) > 300:
         raise Refused("Its id is longer than 300 characters.")
     return key, values, error_line, warnings
-
-
-def kind_named(text: str) -> str | None:
-    words = {word.rstrip("s0123456789") for word in words_of(text)}
-    return next((kind.value for kind, names in _KINDS.items() if words & set(names.split())), None)
 
 
 def _is_only_a_stub(code: str, language: str, text: Mapping[str, str]) -> bool:
@@ -151,3 +155,15 @@ def outline_in(fields: Mapping[str, Any]) -> tuple[int, list[str]]:
         raise Refused(
             'Its bundle_rank is not a number, or its all_topics not like ["Loops", "Lists"].'
         ) from error
+
+
+def place_in(fields: Mapping[str, Any]) -> int | None:
+    place = str(fields.get("place") or "")
+    return int(place) if place.isdecimal() and len(place) < 10 else None
+
+
+def pictures_in(fields: Mapping[str, Any]) -> dict[str, str]:
+    pictures = fields.get("pictures")
+    if not isinstance(pictures, dict):
+        return {}
+    return {storable(digest): storable(str(address)) for digest, address in pictures.items()}

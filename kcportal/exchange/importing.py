@@ -14,15 +14,18 @@ from kcportal.bundles.actions import place_by_name
 from kcportal.common.batches import create_in_batches, prepared_update
 from kcportal.common.text import folded
 from kcportal.courses.actions import topics_named
-from kcportal.courses.activities import carried_over, check_code, mark_as_written
+from kcportal.courses.activities import carried_over, mark_as_written
 from kcportal.courses.models import Activity, Course, Topic
+from kcportal.courses.programs import check_code
 from kcportal.courses.signals import activities_changed
 from kcportal.courses.staging import staged_write
 from kcportal.exchange.matching import digest, last_said
 from kcportal.exchange.merging import Step, plan
 from kcportal.exchange.models import Origin, Status
+from kcportal.exchange.pictures import stage_pictures
 from kcportal.exchange.records import Record
 from kcportal.history.state import course_state
+from kcportal.uploads.files import File
 
 Conclusion = Callable[[str, Course], None]  # gets the summary and the staging area
 
@@ -36,14 +39,18 @@ def carry_out(
     make_plan: Callable[[], Sequence[Step]],
     user: User | None,
     conclude: Conclusion | None = None,
+    files: Sequence[File] = (),
 ) -> str:
     """Plan an import and save it.
 
     An open conflict keeps the portal's value. `conclude` runs in the import's transaction.
+    The `files` have the pictures.
     """
 
     def stage(area: Course) -> Callable[[], str]:
-        return partial(_StagedImport(course, area, make_plan()).commit, user, conclude)
+        steps = make_plan()
+        stage_pictures(course, area, [step.record for step in steps], files)
+        return partial(_StagedImport(course, area, steps).commit, user, conclude)
 
     return staged_write(course, stage, partial(_what_a_plan_rests_on, course))
 
@@ -69,7 +76,12 @@ class _StagedImport:
         for activity in written:
             mark_as_written(activity)
         self._changed = [activity for activity in written if activity.pk]
-        self._update_activities = prepared_update(Activity, self._changed)
+        moved = [
+            activity
+            for step, activity in pairs
+            if step.activity and step.is_moved and not step.taken.keys() - {"bundle"}
+        ]
+        self._update_activities = prepared_update(Activity, [*self._changed, *moved])
         self._sort_origins([pair for pair in pairs if pair[0].activity])
         new = [pair for pair in pairs if not pair[0].activity]
         origins = [_origin(step, activity) for step, activity in new]
@@ -118,6 +130,7 @@ class _StagedImport:
         for staged, twin in self._twins.items():
             self._area.activities.filter(topic=staged).update(topic=twin)
         self._area.activities.update(course=course, updated_at=now)
+        self._area.pictures.update(course=course)
         self._update_activities()
         Activity.objects.filter(pk__in=[each.pk for each in self._changed]).update(updated_at=now)
         self._update_origins()
@@ -135,6 +148,7 @@ def _updated(area: Course, step: Step, topics: dict[str, Topic]) -> Activity:
     record = step.record
     activity = step.activity or Activity(course=area, key=record.key, title=record.key)
     old = copy(activity)
+    activity.place = step.place
     values = {name: value for name, value in step.taken.items() if name != "bundle"}
     if "topic" in values:
         values["topic"] = topics.get(values["topic"])

@@ -12,13 +12,15 @@ from kcportal.common.errors import Refused
 from kcportal.common.text import storable
 from kcportal.courses.models import Activity, Course
 from kcportal.courses.staging import staging_area
+from kcportal.exchange.checkup import check_up, symptom_of
 from kcportal.exchange.choices import Choices, places_of, read_as_chosen
 from kcportal.exchange.copying import copy_course
-from kcportal.exchange.formats.columns import Columns, signature
+from kcportal.exchange.formats.columns import NAMES, Columns, signature
+from kcportal.exchange.formats.items import KeyFrom
 from kcportal.exchange.importing import carry_out
 from kcportal.exchange.merging import Step, plan, value_of
 from kcportal.exchange.models import PreviewRow, Status
-from kcportal.exchange.records import KeyFrom, Record
+from kcportal.exchange.records import Reading, Record
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
 from kcportal.recommendations.versions import active_version
@@ -36,8 +38,10 @@ def preview_upload(run: Run) -> None:
     steps = plan(upload.course, reading.records)
     rows = [_row(record, step) for record, step in zip(reading.records, steps, strict=True)]
     rows += [
-        PreviewRow(status=Status.SKIPPED, source=source, remark=reason, handle=handle)
-        for source, reason, handle in reading.skipped
+        PreviewRow(
+            status=Status.SKIPPED, source=source, remark=reason, handle=handle, symptom=symptom
+        )
+        for source, reason, handle, symptom in reading.skipped
     ]
     _keep_fixes(upload, rows)
     with staging_area(upload.course) as area:
@@ -51,20 +55,21 @@ def preview_upload(run: Run) -> None:
             run.finish(f"Read {len(reading.records):,} activities.")
             upload.rows.update(upload=stale)
             fresh.rows.update(upload=upload)
-            upload.findings = _findings(reading.records, rows, columns)
+            upload.findings = _findings(reading, rows, columns)
             upload.options["choices"] = asdict(choices)
             upload.save(update_fields=["findings", "options"])
 
 
-def _findings(
-    records: Sequence[Record], rows: Sequence[PreviewRow], columns: Columns
-) -> dict[str, Any]:
+def _findings(reading: Reading, rows: Sequence[PreviewRow], columns: Columns) -> dict[str, Any]:
     # Tables beside a book or beside programs are data, and need no mapping.
-    has_no_rows = {record.key_from for record in records} == {KeyFrom.PATH}
+    has_no_rows = {record.key_from for record in reading.records} == {KeyFrom.PATH}
     offered = dict.fromkeys([*list(columns.seen)[:100], *columns.used.values()])
     places = {place for row in rows if row.record for place in places_of(row.source)}
     return {
         "columns": [] if has_no_rows else [storable(column) for column in offered],
+        "is_guessed": columns.is_guessed,
+        "takes_a_site": any(record.key_from == KeyFrom.PATH for record in reading.records),
+        "concerns": [concern._asdict() for concern in check_up(reading)][:20],
         "places": sorted(places)[:2000],
         "mapping": {name: storable(column) for name, column in columns.used.items()},
     }
@@ -97,6 +102,7 @@ def _row(as_read: Record, step: Step) -> PreviewRow:
         hold=outcome("hold"),
         remark=" ".join(changes + step.record.warnings),
         handle=as_read.handle,
+        symptom=symptom_of(as_read),
         has_code=has_code,
         record=asdict(as_read),
         replaced={
@@ -133,7 +139,7 @@ def import_upload(run: Run) -> None:
         if not active_version(course) and course.activities.count() > 1:
             request_training(course)
 
-    carry_out(course, plan_as_shown, run.job.started_by, conclude)
+    carry_out(course, plan_as_shown, run.job.started_by, conclude, files_of(upload))
     transaction.on_commit(erase_deleted_rows)
 
 
@@ -152,7 +158,8 @@ def copy_for_next_term(run: Run) -> None:
 def _remember_choices(upload: Upload) -> None:
     choices = Choices.of(upload.course, upload.options)
     if mapping := upload.options.get("columns"):
-        choices.columns[signature(upload.findings["columns"])] = mapping
+        columns = {name: column for name, column in mapping.items() if name in NAMES}
+        choices.columns[signature(upload.findings["columns"])] = columns
     # What was brought back from deletion is an activity again, and may be deleted again.
     deleted = Activity.with_deleted.filter(course=upload.course, is_deleted=True)
     keys = set(deleted.values_list("key", flat=True))

@@ -8,8 +8,9 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from kcportal.courses.models import Activity
-from kcportal.exchange.records import KeyFrom, Record
-from kcportal.exchange.titles import says_nothing
+from kcportal.exchange.formats.items import KeyFrom
+from kcportal.exchange.formats.titles import says_nothing
+from kcportal.exchange.records import Record
 
 _SHARED_LINES = 0.5
 

@@ -27,6 +27,8 @@ class Step:
     taken: dict[str, Any]  # the file's values that replace the portal's
     conflicts: dict[str, list[Any]] = field(default_factory=dict)  # the portal's, then the file's
     renumbered: list[str] = field(default_factory=list)  # fields by line that suit the file's code
+    place: int | None = None  # in its book
+    is_moved: bool = False  # to that place, which is no change to report
 
     @property
     def effect(self) -> Status:
@@ -59,7 +61,22 @@ def plan(course: Course, records: Sequence[Record]) -> list[Step]:
             step.conflicts |= {n: [value_of(activity, n), v] for n, v in step.taken.items()}
             step.taken = {}
         steps.append(step)
+    _give_places(steps, activities)
     return steps
+
+
+def _give_places(steps: Sequence[Step], activities: Iterable[Activity]) -> None:
+    """Number the activities in the file's order. A part of a book keeps its place in the whole."""
+    updated = {step.activity.pk for step in steps if step.activity}
+    others = [each.place for each in activities if each.place and each.pk not in updated]
+    own = [step.activity.place for step in steps if step.activity and step.activity.place]
+    before = min(own, default=max(others, default=0) + 1) - 1 if others else 0
+    first = min((step.record.place for step in steps if step.record.place), default=1)
+    for step in steps:
+        old = step.activity.place if step.activity else None
+        place = step.record.place
+        step.place = (before + place - first + 1 if others else place) if place else old
+        step.is_moved = step.place != old
 
 
 def _renamed_topics(course: Course, activities: Iterable[Activity]) -> dict[str, str]:

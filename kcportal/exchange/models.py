@@ -1,6 +1,7 @@
 from django.db import models
 
-from kcportal.courses.models import Activity, Course, Hold
+from kcportal.courses.holds import HOLDS
+from kcportal.courses.models import Activity, Course
 from kcportal.uploads.models import Upload
 
 
@@ -40,9 +41,10 @@ class PreviewRow(models.Model):
     title = models.TextField(blank=True)
     kind = models.CharField(max_length=10, blank=True)
     topic = models.TextField(blank=True)
-    hold = models.CharField(max_length=20, choices=Hold, blank=True)
+    hold = models.CharField(max_length=20, choices=HOLDS, blank=True)
     remark = models.TextField(blank=True)  # why it is skipped, what changes, or a warning
     handle = models.TextField(blank=True)  # by which it can be left out, brought back or split
+    symptom = models.TextField(blank=True)  # by which the check-up lists it
     has_code = models.BooleanField(default=True)  # in the file, or else in the course
     replaced = models.JSONField(default=dict)  # field -> the portal's value and the new one
     record = models.JSONField(null=True)

@@ -9,7 +9,9 @@ from django.db.models import Count, QuerySet
 from kcportal.accounts.models import User
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.text import listed
-from kcportal.courses.models import Hold, Kind
+from kcportal.courses.holds import HOLDS, Hold
+from kcportal.courses.models import Kind
+from kcportal.exchange.checkup import ONE_TOPIC, Concern, Remedy
 from kcportal.exchange.choices import Choices
 from kcportal.exchange.jobs import import_upload, preview_upload
 from kcportal.exchange.models import PreviewRow, Status
@@ -30,12 +32,37 @@ def holds_of(upload: Upload) -> list[tuple[Hold, int]]:
 
 
 def rows_under(upload: Upload, tab: str) -> QuerySet[PreviewRow]:
-    """The rows of one status, or those that are held for one reason."""
-    return upload.rows.filter(hold=tab) if tab in Hold.values else upload.rows.filter(status=tab)
+    """The rows of one status, those that are held for one reason, or those with one symptom."""
+    if tab in Status.values:
+        return upload.rows.filter(status=tab)
+    if tab == ONE_TOPIC:
+        return upload.rows.exclude(status=Status.SKIPPED)
+    return upload.rows.filter(hold=tab) if tab in HOLDS else upload.rows.filter(symptom=tab or "-")
+
+
+def concerns_of(upload: Upload) -> dict[str, Concern]:
+    return {each["symptom"]: Concern(**each) for each in upload.findings.get("concerns", [])}
+
+
+def mend(upload: Upload, symptom: str, choices: Choices) -> None:
+    """Add a concern's remedy to the choices."""
+    if not (concern := concerns_of(upload).get(symptom)):
+        raise Conflict("That has been dealt with already.")
+    rows = rows_under(upload, symptom)
+    handles = rows.exclude(handle="").values_list("handle", flat=True)
+    match concern.remedy:
+        case Remedy.BRING_BACK:
+            choices.bring_back(handles)
+        case Remedy.LEAVE_OUT:
+            choices.leave_out(handles)
+        case Remedy.DROP_CODE:
+            choices.unsolved = sorted({*choices.unsolved, *handles})
+        case Remedy.TOPICS_FROM_SECTIONS:
+            choices.are_sections_topics = True
 
 
 def read_again(
-    upload: Upload, user: User, columns: dict[str, str] | None, choices: Choices
+    upload: Upload, user: User, columns: dict[str, Any] | None, choices: Choices
 ) -> None:
     upload.options["choices"] = asdict(choices)
     if columns is not None:
@@ -65,7 +92,6 @@ def fix(
 
 
 def confirm(upload: Upload, user: User) -> Job:
-
     if not upload.is_busy and not upload.rows.exclude(status=Status.SKIPPED).exists():
         raise Refused("This upload holds no activities.")
     return start(import_upload, upload, user)

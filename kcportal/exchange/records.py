@@ -4,42 +4,25 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any
 
 from kcportal.common.errors import PastLimit, Refused
-from kcportal.exchange.fields import clean, outline_in
-from kcportal.exchange.titles import tell_apart
+from kcportal.common.text import one_line
+from kcportal.exchange.fields import clean, outline_in, pictures_in, place_in
+from kcportal.exchange.formats import items_in
+from kcportal.exchange.formats.columns import Columns
+from kcportal.exchange.formats.items import Item, KeyFrom, Skip
+from kcportal.exchange.formats.titles import tell_apart
+from kcportal.uploads.files import File
+from recommender.model import Progress, no_progress
 
 MAX_ACTIVITIES = 50_000
 MAX_SKIPPED = 250_000
 
 _LOOKS_LIKE_AN_ID = re.compile(r"(?=.*[_\d])[\w.-]+")
-
-
-class KeyFrom(StrEnum):
-    ID = "id"
-    PATH = "path"
-    NAME = "name"  # a title such as `ex_3`
-    CODE = "code"
-
-
-class Item(NamedTuple):
-    """What a format module found: where, and the fields that the source has."""
-
-    source: str
-    fields: Mapping[str, Any]
-    file: str = ""  # or the folder around them all
-    key_from: KeyFrom = KeyFrom.ID
-
-
-class Skip(NamedTuple):
-    source: str
-    reason: str
-    handle: str = ""  # by which the preview may bring it back
 
 
 @dataclass
@@ -53,6 +36,8 @@ class Record:
     key_from: KeyFrom
     bundle_rank: int = 0  # orders bundles and their members, ahead of the order of the rows
     all_topics: list[str] = field(default_factory=list)
+    place: int | None = None  # in its book. It shifts with every insertion, and so is no change
+    pictures: dict[str, str] = field(default_factory=dict)  # those that it embeds, by digest
 
     @property
     def handle(self) -> str:
@@ -66,6 +51,16 @@ class Reading:
     skipped: list[Skip] = field(default_factory=list)
 
 
+def read_course(
+    files: Sequence[File],
+    columns: Columns | None = None,
+    brought_back: Collection[str] = (),
+    progress: Progress = no_progress,
+    site: str = "",
+) -> Reading:
+    return check_items(items_in(files, columns or Columns(), brought_back, site, progress))
+
+
 def check_items(items: Iterable[Item | Skip]) -> Reading:
     reading = Reading()
     unnamed = Counter[str]()
@@ -73,18 +68,22 @@ def check_items(items: Iterable[Item | Skip]) -> Reading:
     for item in items:
         if len(reading.records) >= MAX_ACTIVITIES or len(reading.skipped) >= MAX_SKIPPED:
             raise PastLimit(f"It holds more than {MAX_ACTIVITIES:,} activities.")
+        item = item._replace(source=one_line(item.source))
         if isinstance(item, Skip):
-            reading.skipped.append(item)
+            reading.skipped.append(
+                item._replace(reason=one_line(item.reason), symptom=one_line(item.symptom))
+            )
             continue
         try:
             record = Record(item.source, item.file, *clean(item.fields), item.key_from)
             record.bundle_rank, record.all_topics = outline_in(item.fields)
+            record.place, record.pictures = place_in(item.fields), pictures_in(item.fields)
             if not record.key:
                 _give_key(record, unnamed)
             if record.key in sources:
                 raise Refused(f"Its id, {record.key}, is already that of {sources[record.key]}.")
         except Refused as reason:
-            reading.skipped.append(Skip(item.source, str(reason)))
+            reading.skipped.append(Skip(item.source, one_line(str(reason))))
         else:
             sources[record.key] = item.source
             reading.records.append(record)
@@ -94,11 +93,11 @@ def check_items(items: Iterable[Item | Skip]) -> Reading:
 
 def _complete(records: list[Record]) -> None:
     """Fill in what can only be known with all records at hand."""
-    tell_apart([record.values for record in records if record.key_from == KeyFrom.PATH])
     languages = Counter(record.values["language"] for record in records if record.values["code"])
     for record in records:
         if not record.values["language"]:  # it is a statement alone
             record.values["language"] = max(languages, key=languages.__getitem__, default="python")
+    tell_apart([record.values for record in records if record.key_from == KeyFrom.PATH])
 
 
 def _give_key(record: Record, used: Counter[str]) -> None:

@@ -10,8 +10,9 @@ from kcportal.bundles.facts import Place, set_places
 from kcportal.bundles.models import Placement
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.text import listed
-from kcportal.courses.activities import check_code, save_activity
+from kcportal.courses.activities import save_activity
 from kcportal.courses.models import Activity
+from kcportal.courses.programs import check_code
 from kcportal.exchange.records import Record
 from kcportal.history.deletion import put_away
 from kcportal.history.models import Change

@@ -8,7 +8,8 @@ from django.db.models import F
 from django.utils import timezone
 
 from kcportal.accounts.models import User
-from kcportal.common.errors import DATABASE_OUTAGES, Refused
+from kcportal.common.database_errors import DATABASE_OUTAGES
+from kcportal.common.errors import Refused
 from kcportal.common.heartbeats import repeating
 from kcportal.courses.models import Course
 from kcportal.jobs.broker import publish

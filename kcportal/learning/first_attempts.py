@@ -9,7 +9,7 @@ import numpy as np
 from django.db.models import Min
 
 from kcportal.common.errors import Refused
-from kcportal.courses.activities import language_of
+from kcportal.courses.programs import language_of
 from kcportal.learning.models import DataSet, Problem
 from recommender.learning.log import FEWEST_STUDENTS, Log
 from recommender.learning.submissions import Submission

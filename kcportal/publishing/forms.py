@@ -3,7 +3,8 @@ from typing import Any
 from django import forms
 
 from kcportal.common.forms import ListField
-from kcportal.courses.models import Course, Hold
+from kcportal.courses.holds import HOLDS
+from kcportal.courses.models import Course
 from kcportal.publishing.rendering import Place
 
 
@@ -30,7 +31,7 @@ class ReleaseForm(forms.Form):
     """One held activity, or all that are held for one reason."""
 
     activity = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
-    reason = forms.ChoiceField(choices=Hold, required=False)
+    reason = forms.ChoiceField(choices=HOLDS, required=False)
     seen = forms.IntegerField(required=False)
 
 

@@ -13,7 +13,8 @@ from kcportal.common.errors import Conflict
 from kcportal.common.text import listed
 from kcportal.courses.activities import change_activities
 from kcportal.courses.guard import Leak, leaks_among
-from kcportal.courses.models import Activity, Course, Hold, Kind
+from kcportal.courses.holds import Hold
+from kcportal.courses.models import Activity, Course, Kind
 from kcportal.history.models import Change
 from kcportal.history.recording import recording
 

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views.defaults import server_error
 
-from kcportal.common.errors import DATABASE_OUTAGES
+from kcportal.common.database_errors import DATABASE_OUTAGES
 
 
 def failure(request: HttpRequest) -> HttpResponse:

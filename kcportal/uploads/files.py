@@ -13,11 +13,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from django.conf import settings
-
 from kcportal.common.errors import PastLimit, Refused
 from kcportal.common.text import decode, one_line
 
+MAX_UPLOAD_BYTES = 200 * 1024**2
 MAX_UNPACKED_BYTES = 1024**3
 MAX_FILES = 250_000
 MAX_FOLDER_DEPTH = 40
@@ -32,7 +31,7 @@ class File(NamedTuple):
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
-    def read(self, most: int = settings.MAX_UPLOAD_BYTES) -> bytes:
+    def read(self, most: int = MAX_UPLOAD_BYTES) -> bytes:
         if self.size > most:
             raise Refused(f"It is larger than {most / 1024**2:g} MB.")
         try:
@@ -47,7 +46,7 @@ class File(NamedTuple):
         ) as error:
             raise Refused(f"It is damaged, encrypted or unreadable ({error}).") from error
 
-    def text(self, most: int = settings.MAX_UPLOAD_BYTES, stray: str = "\ufffd") -> str:
+    def text(self, most: int = MAX_UPLOAD_BYTES, stray: str = "\ufffd") -> str:
         return decode(self.read(most), stray)
 
 

@@ -7,6 +7,7 @@ import tree_sitter
 import tree_sitter_c
 
 from recommender.syntax.building import MOST_DIMENSIONS, string, zeros
+from recommender.syntax.c_dialects import plainer
 from recommender.syntax.c_family import CFamily, has_modifier
 from recommender.syntax.symbols import Sort
 from recommender.syntax.translator import (
@@ -97,6 +98,16 @@ class C(CFamily):
         if empty := {name for name, text in definitions if not text.strip()}:
             return _WORD.sub(lambda word: "" if word[0] in empty else word[0], code)
         return code
+
+    def read(self, code: str, may_give_up: bool = False) -> Syntax:
+        root = super().read(code, may_give_up)
+        if not root.has_error or (rewritten := plainer(code)) == code:
+            return root
+        as_written = self.source
+        if not (plain_root := super().read(rewritten, may_give_up)).has_error:
+            return plain_root
+        self.source = as_written
+        return root
 
     def on_preproc_def(self, syntax: Syntax) -> Node:
         """`#define N 10` is a constant."""

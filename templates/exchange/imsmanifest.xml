@@ -36,5 +36,10 @@
         <file href="{{ path }}"/>
       </resource>
     {% endfor %}
+    {% for name in pictures %}
+      <resource identifier="picture-{{ forloop.counter }}" type="webcontent" href="pages/{{ name }}">
+        <file href="pages/{{ name }}"/>
+      </resource>
+    {% endfor %}
   </resources>
 </manifest>

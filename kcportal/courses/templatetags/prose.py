@@ -11,6 +11,9 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, heading, list_block
 from markdown_it.rules_inline import StateInline, emphasis, link
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from kcportal.courses import formulas, pictures
 
 register = template.Library()
 _WRAPPED_FROM = 60  # characters
@@ -62,10 +65,13 @@ def _renderer() -> MarkdownIt:
     renderer.inline.ruler.at("emphasis", _emphasis)
     for name, rule in (("heading", heading), ("list", list_block)):
         renderer.block.ruler.at(name, _only_with_words(rule), {"alt": ["paragraph"]})
-    # A heading would break the page's own outline, and a picture would report who looks at it.
+    renderer.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False)
+    renderer.add_render_rule("math_inline", _formula)
+    renderer.add_render_rule("math_block", _formula)
+    # A heading would break the page's own outline.
     renderer.add_render_rule("heading_open", lambda *_: "<p><strong>")
     renderer.add_render_rule("heading_close", lambda *_: "</strong></p>")
-    renderer.add_render_rule("image", _picture_as_link)
+    renderer.add_render_rule("image", _picture)
     renderer.add_render_rule("softbreak", _line_break)
     return renderer
 
@@ -81,15 +87,37 @@ def _line_break(self: Any, tokens: Any, at: int, *_: Any) -> str:
     return "\n" if is_wrapped else "<br>\n"
 
 
-def _picture_as_link(self: Any, tokens: Any, at: int, *_: Any) -> str:
-    picture = tokens[at]
-    return format_html('<a href="{}">Picture: {}</a>', picture.attrs["src"], picture.content)
+def _formula(self: Any, tokens: Any, at: int, *_: Any) -> str:
+    formula = tokens[at]
+    if not formula.block and formula.content.startswith("{") and "\\" not in formula.content:
+        return format_html("${}$", formula.content)  # as in JavaScript's `${a}${b}`
+    return formulas.mathml(formula.content, is_displayed=formula.block)
+
+
+def _picture(self: Any, tokens: Any, at: int, *_: Any) -> str:
+    """Render a picture. One on another site becomes a link, or it would report who looks at it."""
+    source, description = tokens[at].attrs["src"], tokens[at].content
+    if pictures.digests_in([f"({source})"]):
+        return format_html('<img src="{}" alt="{}" loading="lazy">', source, description)
+    return format_html('<a href="{}">Picture: {}</a>', source, description)
+
+
+def _without_foreign_pictures(tag: str, attribute: str, value: str) -> str | None:
+    return None if attribute == "src" and not value.startswith("picture:") else value
 
 
 _RENDERER = _renderer()
-_CLEANER = nh3.Cleaner(url_schemes={"http", "https", "mailto"}, url_relative="deny")
+_CLEANER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS | formulas.TAGS,
+    attributes={"a": {"href"}, "ol": {"start"}, "img": {"src", "alt", "loading"}}
+    | dict.fromkeys(formulas.TAGS, formulas.ATTRIBUTES),
+    attribute_filter=_without_foreign_pictures,
+    url_schemes={"http", "https", "mailto", "picture"},
+    url_relative="deny",
+)
 
 
 @register.filter
 def prose(statement: str) -> SafeString:
-    return SafeString(_CLEANER.clean(_RENDERER.render(statement or "")))
+    html = _CLEANER.clean(_RENDERER.render(statement or ""))
+    return SafeString(pictures.with_sources(html, pictures.address_of))

@@ -11,12 +11,12 @@ from kcportal.common.forms import valid
 from kcportal.common.http import back
 from kcportal.common.once import once
 from kcportal.courses.access import requires
-from kcportal.courses.activities import check_code
 from kcportal.courses.for_students import gives_away, without_solution
 from kcportal.courses.forms import SolutionForm
 from kcportal.courses.markings import marked_lines
 from kcportal.courses.models import Activity, Course
 from kcportal.courses.permissions import Permission
+from kcportal.courses.programs import check_code
 from kcportal.editing.actions import solve
 from kcportal.editing.activity_form import ActivityForm
 from kcportal.history.notices import announce

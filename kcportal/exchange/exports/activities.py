@@ -7,11 +7,12 @@ from typing import Any
 from kcportal.bundles.models import Placement
 from kcportal.common.tables import Table
 from kcportal.courses.models import Course
+from kcportal.courses.pictures import digests_in, embedded
 from kcportal.exchange.formats.columns import EXPORTED, NAMES
 from kcportal.exchange.merging import value_of
 
 
-def _rows(course: Course) -> Iterator[dict[str, Any]]:
+def _rows(course: Course, *, with_pictures: bool) -> Iterator[dict[str, Any]]:
     """A row for each activity.
 
     Their teaching order cannot show empty topics, or bundles that span several.
@@ -27,17 +28,20 @@ def _rows(course: Course) -> Iterator[dict[str, Any]]:
         row["blanks_in_doubt"] = activity.blanks_in_doubt
         row["bundle_rank"] = ranks.get(activity.pk, 0)
         row["all_topics"] = topics if number == 0 else []
-        row["hold"] = activity.hold
+        row |= {"hold": activity.hold, "place": activity.place, "series": activity.series}
+        digests = digests_in([activity.statement]) if with_pictures else set()
+        row["pictures"] = {digest: embedded(digest) for digest in sorted(digests)}
         yield row
 
 
 def as_jsonl(course: Course) -> Iterator[str]:
-    return (json.dumps(row, ensure_ascii=False) + "\n" for row in _rows(course))
+    return (json.dumps(row, ensure_ascii=False) + "\n" for row in _rows(course, with_pictures=True))
 
 
 def as_csv(course: Course) -> Iterator[str]:
     def cell(value: object) -> object:
         return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
-    rows = ([*map(cell, row.values())] for row in _rows(course))
+    # A spreadsheet's cell has no room for a picture.
+    rows = ([*map(cell, row.values())] for row in _rows(course, with_pictures=False))
     return Table([*NAMES, *EXPORTED], rows).lines()

@@ -1,6 +1,7 @@
 """IMS Common Cartridge 1.1, the latest version that both Moodle and Canvas read."""
 
 import io
+import mimetypes
 import re
 import zipfile
 from collections import defaultdict
@@ -15,6 +16,7 @@ from django.utils.text import slugify
 
 from kcportal.bundles.models import Placement
 from kcportal.common.errors import Refused
+from kcportal.courses import formulas, pictures
 from kcportal.courses.for_students import StudentActivity
 from kcportal.courses.guard import Guard
 from kcportal.courses.models import Course
@@ -22,7 +24,15 @@ from kcportal.courses.models import Course
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _TAG_OR_ENTITY = re.compile(r"<[^>]*>|&(?:lt|amp);")
 _MARKUP_IN_A_NAME = str.maketrans("<>", "‹›")
-_CLEANER = nh3.Cleaner(attributes={"*": set(), "a": {"href"}}, link_rel=None)
+_CLEANER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS | formulas.TAGS,
+    attributes={"*": set(), "a": {"href"}, "img": {"src", "alt"}}
+    | dict.fromkeys(formulas.TAGS, formulas.ATTRIBUTES),
+    attribute_filter=lambda _, name, value: (
+        value if name == "href" else re.sub('["<>&]', "", value)
+    ),
+    link_rel=None,
+)
 
 
 class Page(NamedTuple):
@@ -47,6 +57,12 @@ def write(course: Course) -> list[bytes]:
         for bundle, activities in shown.items()
         if activities
     ]
+    digests = pictures.digests_in(page.activity.statement for page in pages.values())
+    shown_pictures = list(filter(None, map(pictures.stored, sorted(digests))))
+    files = {
+        each.digest: each.digest + (mimetypes.guess_extension(each.media_type) or "")
+        for each in shown_pictures
+    }
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         context = {
@@ -54,11 +70,15 @@ def write(course: Course) -> list[bytes]:
             "title": _name(course.title),
             "modules": modules,
             "pages": pages.values(),
+            "pictures": files.values(),
         }
         manifest = render_to_string("exchange/imsmanifest.xml", context)
         archive.writestr("imsmanifest.xml", _NOT_XML.sub("", manifest))
         for page in pages.values():
-            archive.writestr(page.path, _html(page))
+            html = pictures.with_sources(_html(page), lambda digest: files.get(digest, ""))
+            archive.writestr(page.path, html)
+        for picture in shown_pictures:
+            archive.writestr(f"pages/{files[picture.digest]}", bytes(picture.data))
     return [buffer.getvalue()]
 
 
@@ -66,7 +86,7 @@ def _html(page: Page) -> str:
     """A page that is still the same once Moodle has cleaned it and then decoded its entities.
 
     An element around each `<` and `&` of the text keeps it from joining what follows it. No
-    attribute has a quotation mark to decode: only addresses stay, and those are percent-encoded.
+    attribute has a quotation mark to decode: addresses are percent-encoded, and others lose theirs.
     """
     context = {"activity": page.activity, "url": iri_to_uri(page.activity.url)}
     body = _CLEANER.clean(render_to_string("exchange/cartridge_body.html", context))

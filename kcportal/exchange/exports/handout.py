@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from kcportal.bundles.models import Bundle
 from kcportal.courses.guard import Guard
 from kcportal.courses.models import Kind
+from kcportal.courses.pictures import embedded, with_sources
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import LETTERS, legend_of, skill_rail
 from kcportal.recommendations.versions import NoModel
@@ -38,7 +39,7 @@ def handout(bundle: Bundle, *, solutions: bool) -> str:
         "legend": list(zip(LETTERS, kcs.values(), strict=False)),
         "style": printable_style(),
     }
-    return render_to_string("exchange/handout.html", context)
+    return with_sources(render_to_string("exchange/handout.html", context), embedded)
 
 
 def printable_style() -> str:

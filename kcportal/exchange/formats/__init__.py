@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from itertools import count
 from pathlib import PurePosixPath
 
 from kcportal.common.errors import PastLimit, Refused
-from kcportal.common.text import counted, listed, one_line
+from kcportal.common.text import counted, listed
 from kcportal.exchange.formats import (
     books,
     clutter,
@@ -15,18 +15,21 @@ from kcportal.exchange.formats import (
     exercism,
     json_rows,
     layout,
-    notebook,
     pairs,
     prairielearn,
     source,
     table,
 )
+from kcportal.exchange.formats.books.addresses import link_to
+from kcportal.exchange.formats.books.shelf import SUFFIXES
 from kcportal.exchange.formats.columns import Columns
+from kcportal.exchange.formats.documents.includes import Includes
 from kcportal.exchange.formats.headers import with_headers_joined
+from kcportal.exchange.formats.items import Item, KeyFrom, Skip
+from kcportal.exchange.formats.pictures import with_pictures
 from kcportal.exchange.formats.projects import BUILD_FILES, with_projects_joined
-from kcportal.exchange.records import Item, KeyFrom, Reading, Skip, check_items
 from kcportal.uploads.files import File
-from recommender.model import Progress, no_progress, within
+from recommender.model import Progress, within
 from recommender.syntax import BY_SUFFIX, LANGUAGES
 
 Reader = Callable[[File, Columns], Iterator[Item | Skip]]
@@ -35,7 +38,6 @@ Reader = Callable[[File, Columns], Iterator[Item | Skip]]
 REPOSITORIES = (exercism, prairielearn)
 READERS: dict[str, Reader] = {
     **dict.fromkeys(BY_SUFFIX, source.read),
-    ".ipynb": notebook.read,
     ".csv": table.read_text,
     ".tsv": table.read_text,
     ".xlsx": table.read_workbook,
@@ -48,24 +50,17 @@ _PROGRAMS = {".ipynb", *BY_SUFFIX}
 _TITLES = ", ".join(language.title for language in LANGUAGES.values())
 _UNKNOWN = f"It is not {_TITLES}, a notebook, a book or a table of activities."
 _LOOKS_LIKE_CODE = re.compile(r"[=;{\n]|\w\(|^print ")
-_FEWEST_CHAPTERS = 3
 
 
-def read_course(
+def items_in(
     files: Sequence[File],
-    columns: Columns | None = None,
-    brought_back: Collection[str] = (),
-    progress: Progress = no_progress,
-) -> Reading:
-    reading = check_items(_Heap(files, columns or Columns(), brought_back, progress).items())
-    reading.skipped = [
-        skip._replace(source=one_line(skip.source), reason=one_line(skip.reason))
-        for skip in reading.skipped
-    ]
-    reading.records = [
-        replace(record, source=one_line(record.source)) for record in reading.records
-    ]
-    return reading
+    columns: Columns,
+    brought_back: Collection[str],
+    site: str,
+    progress: Progress,
+) -> Iterator[Item | Skip]:
+    """All that the files hold. With the address of their `site`, each activity gets a link."""
+    return _Heap(files, columns, brought_back, site, progress).items()
 
 
 class _Heap:
@@ -75,22 +70,31 @@ class _Heap:
     """
 
     def __init__(
-        self, files: Sequence[File], columns: Columns, back: Collection[str], progress: Progress
+        self,
+        files: Sequence[File],
+        columns: Columns,
+        back: Collection[str],
+        site: str,
+        progress: Progress,
     ) -> None:
         self.files = {file.path: file for file in files}
         self.columns = columns
         self.brought_back = set(back)
+        self.site = site
         self.progress = progress
-        self.is_one_file = len(files) == 1
+        self.includes = Includes(dict(self.files))
+        self.places = count(1)
+        self.is_one_file = columns.may_guess = len(files) == 1
         self.wrapper = ""
 
     def items(self) -> Iterator[Item | Skip]:
         for repository in REPOSITORIES:
             if found := list(repository.read(self.files)):
-                yield from found
+                yield from (self._from_a_repository(each) for each in found)
                 own = [path for path in self.files if repository.owns(path)]
                 yield from self._set_aside(own, "It serves the exercises above.", singly=False)
         self._unwrap()
+        self.includes = Includes(dict(self.files))
         projects = {path.parent for path in self.files if path.name in BUILD_FILES}
         yield from self._without_clutter()
         yield from self._book()
@@ -98,10 +102,18 @@ class _Heap:
         self.files = {file.path: file for file in joined}
         yield from self._single_files()
 
-    def _unwrap(self) -> None:
-        teaching = (
-            p for p, file in self.files.items() if file.suffix in _PROGRAMS | books.SUFFIXES
+    def _from_a_repository(self, each: Item | Skip) -> Item | Skip:
+        if isinstance(each, Skip):
+            return each
+        fields = dict(each.fields)
+        statement = with_pictures(
+            fields["statement"], fields.pop("page", PurePosixPath()), self.includes
         )
+        fields["statement"], fields["pictures"] = statement
+        return each._replace(fields=fields)
+
+    def _unwrap(self) -> None:
+        teaching = (p for p, file in self.files.items() if file.suffix in _PROGRAMS | SUFFIXES)
         self.wrapper = layout.wrapper_of([path for path in teaching if not clutter.left_out(path)])
         if self.wrapper:
             paths = {
@@ -122,19 +134,20 @@ class _Heap:
         for reason, paths in by_reason.items():
             if reason:
                 yield from self._set_aside(paths, reason)
-        yield from self._set_aside(clutter.tests_among(self.files), "It looks like a test.")
 
     def _book(self) -> Iterator[Item | Skip]:
-        shelf = books.Shelf(self.files, within(self.progress, 0, 0.4))
-        found = [self._placed(page.path, each) for page, each in shelf.items()]
+        book = books.Book(self.files, self.brought_back, within(self.progress, 0, 0.6))
+        found = [self._placed(path, each) for path, each in book.items()]
         yield from found
-        yield from shelf.skipped
-        self.files = {path: file for path, file in self.files.items() if path not in shelf.paths}
-        notebooks = sum(file.suffix == ".ipynb" for file in self.files.values())
+        self.files = {path: file for path, file in self.files.items() if path not in book.paths}
+        if self.is_one_file:
+            return
+        activities = sum(isinstance(each, Item) for each in found)
+        tests = clutter.tests_among(self.files, activities)
+        yield from self._set_aside(tests, "It looks like a test.")
         programs = sum(file.suffix in BY_SUFFIX for file in self.files.values())
-        listings = sum(isinstance(each, Item) for each in found)
-        if not self.is_one_file and max(listings, notebooks) > programs:
-            tools = clutter.build_code_among(self.files, shelf.language)
+        if activities > programs:
+            tools = clutter.build_code_among(self.files, book.language)
             yield from self._set_aside(tools, "It builds the book or its site.")
 
     def _single_files(self) -> Iterator[Item | Skip]:
@@ -144,20 +157,15 @@ class _Heap:
         programs = [path for path, file in self.files.items() if file.suffix in _PROGRAMS]
         hints = layout.Hints(programs)
         starters = pairs.starters_of(programs)
-        has_chapters = sum(path.suffix == ".ipynb" for path in programs) >= _FEWEST_CHAPTERS
         paths = layout.in_teaching_order(self.files.keys() - set(starters.values()))
         for done, path in enumerate(paths):
-            self.progress("Reading the files", 0.4 + 0.6 * done / len(paths))
+            self.progress("Reading the files", 0.6 + 0.4 * done / len(paths))
             found: Iterable[Item | Skip] = self._read(path)
             if path in starters:
                 found = pairs.paired(found, self._read(starters[path]))
             for each in found:
                 if isinstance(each, Item) and self.files[path].suffix in _PROGRAMS:
-                    fields = {**hints.of(path), **each.fields}
-                    # Where no folder tells notebooks apart, each is a chapter.
-                    if has_chapters and "chapter" in fields and not hints.is_in_a_topic(path):
-                        fields["topic"] = fields["chapter"] or layout.readable(path.stem)
-                    each = each._replace(fields=fields)
+                    each = each._replace(fields={**hints.of(path), **each.fields})
                 yield self._placed(path, each)
 
     def _read(self, path: PurePosixPath) -> Iterator[Item | Skip]:
@@ -174,12 +182,25 @@ class _Heap:
             yield Skip("", str(reason))
 
     def _placed(self, path: PurePosixPath, each: Item | Skip) -> Item | Skip:
-        where = ", ".join(filter(None, (str(path), each.source)))
+        """An item with its file, and with all that only the upload as a whole can tell."""
+        where = ", ".join(filter(None, (str(path) if path.name else "", each.source)))
         if isinstance(each, Skip):
             return each._replace(source=where)
-        if path.suffix.lower() in _PROGRAMS | books.SUFFIXES:
-            return Item(where, each.fields, self.wrapper, KeyFrom.PATH)
-        return Item(where, each.fields, path.name)
+        fields = dict(each.fields)
+        is_in_a_file_of_its_own = "address" in fields or path.suffix.lower() in _PROGRAMS
+        address, anchor = fields.pop("address", ""), fields.pop("anchor", "")
+        if (
+            isinstance(statement := fields.get("statement"), str)
+            and "![" in statement
+            and "hold" not in fields
+        ):
+            fields["statement"], fields["pictures"] = with_pictures(statement, path, self.includes)
+        if not is_in_a_file_of_its_own:
+            return Item(where, fields, path.name)
+        fields["place"] = next(self.places)
+        if self.site:
+            fields["url"] = link_to(self.site, path, address, anchor)
+        return Item(where, fields, self.wrapper, KeyFrom.PATH)
 
     def _set_aside(
         self, paths: Iterable[PurePosixPath], reason: str, singly: bool = True

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
+from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from kcportal.common.errors import Refused
 from kcportal.exchange.formats.columns import Columns
-from kcportal.exchange.formats.markup import from_html, from_json, xml_elements
-from kcportal.exchange.records import Item, Skip
+from kcportal.exchange.formats.documents.markdown import statement_of
+from kcportal.exchange.formats.items import Item, Skip
+from kcportal.exchange.formats.markup import from_json, xml_elements
 from kcportal.uploads.files import File
 from recommender.syntax import language_named
 
@@ -57,8 +59,11 @@ def _questions(text: str) -> Iterator[Element]:
 
 def _fields(question: Element) -> dict[str, Any]:
     statement = question.findtext("questiontext/text", "")
+    for file in question.iterfind("questiontext/file[@encoding='base64']"):
+        embedded = f"data:image/png;base64,{''.join((file.text or '').split())}"
+        statement = statement.replace(f"@@PLUGINFILE@@/{quote(file.get('name', ''))}", embedded, 1)
     if question.find("questiontext[@format='markdown']") is None:
-        statement = from_html(statement)
+        statement = statement_of(statement, is_html=True)
     texts = {
         "statement": statement,
         "code": _program(question.findtext("answer", "")),

@@ -6,7 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from kcportal.common.errors import Refused
-from kcportal.common.sheets import find_columns
+from kcportal.common.sheets import Layout, find_columns
+from kcportal.exchange.formats.guessing import guessed
+from kcportal.exchange.formats.wording import names_a_solution
 
 NAMES = {
     "id": "id, key, slug, uuid, identifier",
@@ -21,11 +23,20 @@ NAMES = {
     "starter": "starter, starter code, template, stub",
     "blanks": "blanks",
     "notes": "notes",
+    "section": "=section",
 }
 # What only the portal's own exports hold, so that they import again without loss.
 EXPORTED = {
     name: f"={name.replace('_', ' ')}"
-    for name in ("blanks_in_doubt", "bundle_rank", "all_topics", "hold")
+    for name in (
+        "blanks_in_doubt",
+        "bundle_rank",
+        "all_topics",
+        "hold",
+        "place",
+        "series",
+        "pictures",
+    )
 }
 # `item_id` is the id, and `course_id` is not.
 _OTHER_OWNERS = "course topic set student author user file class section exit status error test"
@@ -42,10 +53,16 @@ def signature(header: Sequence[str]) -> str:
 
 @dataclass
 class Columns:
-    chosen: Mapping[str, str] = field(default_factory=dict)  # by a person; "" stands for none
-    remembered: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by signature
+    chosen: Mapping[str, Any] = field(default_factory=dict)  # by a person; "" stands for none
+    remembered: dict[str, dict[str, str]] = field(default_factory=dict)  # by signature
     seen: dict[str, None] = field(default_factory=dict)
     used: dict[str, str] = field(default_factory=dict)
+    may_guess: bool = False  # a table among other files may be data, or students' work
+    is_guessed: bool = False
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.chosen.get("header_row"), self.chosen.get("separator", ""))
 
     def score(self, header: Sequence[str]) -> int:
         usual = _usual(tuple(header))
@@ -54,7 +71,21 @@ class Columns:
         )
 
     def _chosen_for(self, header: Sequence[str]) -> Mapping[str, str]:
-        return self.chosen or self.remembered.get(signature(header), {})
+        """This upload's mapping, or else the latest earlier one whose columns are all here."""
+        if chosen := {name: column for name, column in self.chosen.items() if name in NAMES}:
+            return chosen
+        earlier = (each for each in reversed(self.remembered.values()) if any(each.values()))
+        fitting = (each for each in earlier if {*each.values()} <= {"", *header})
+        return self.remembered.get(signature(header)) or next(fitting, {})
+
+    def guess(self, cells: Mapping[str, Sequence[str]], known: Mapping[str, str]) -> dict[str, str]:
+        """Columns for the fields that no name gave one, unless a person has chosen."""
+        if not self.may_guess or self._chosen_for(list(cells)):
+            return {}
+        found = guessed(cells, known)
+        self.used |= found
+        self.is_guessed |= bool(found)
+        return found
 
     def match(self, header: Sequence[str]) -> dict[str, str]:
         """The column of each field."""
@@ -77,6 +108,8 @@ def fields_of(row: Mapping[str, Any], columns: Mapping[str, str]) -> dict[str, A
     # In most tables that have one, this column holds remarks and not explanations by line.
     if isinstance(notes := fields.get("notes"), str) and not notes.lstrip().startswith("{"):
         del fields["notes"]
+    if "kind" not in fields and names_a_solution(columns.get("code", "")):
+        fields["kind"] = "challenge"
     if str(fields.get("kind")).casefold().startswith("pcex"):
         fields["kind"] = "challenge" if "challenge" in fields["kind"].casefold() else "example"
         if isinstance(fields.get("statement"), str):

@@ -7,13 +7,13 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from kcportal.common.errors import Refused
-from kcportal.exchange.formats.books.markdown import as_statement
 from kcportal.exchange.formats.clutter import is_named_as_a_test, left_out
+from kcportal.exchange.formats.documents.markdown import statement_of
 from kcportal.exchange.formats.headers import HEADER_SUFFIXES
+from kcportal.exchange.formats.items import Item, Skip
 from kcportal.exchange.formats.layout import readable
 from kcportal.exchange.formats.markup import from_json, laid_out_as
 from kcportal.exchange.formats.source import language_of_file
-from kcportal.exchange.records import Item, Skip
 from kcportal.uploads.files import File
 from recommender.syntax import BY_SUFFIX
 
@@ -64,7 +64,7 @@ def _exercise(entry: dict[str, Any], own: dict[str, File]) -> Item:
         raise Refused("It has no solution under .meta in a language that the portal reads.")
     stubs = [own[name] for name in programs if _is_stub(name, own)]
     documents = (own.get(f".docs/instructions{part}.md") for part in ("", ".append"))
-    statement = as_statement("\n".join(_HEADING.sub("", each.text()) for each in documents if each))
+    statement = statement_of("\n".join(_HEADING.sub("", each.text()) for each in documents if each))
     code = "\n".join(file.text() for file in solutions)
     # A solution may be all header, and a stub then says which language it is in.
     suffixes = [file.suffix for file in solutions + stubs if file.suffix not in HEADER_SUFFIXES]

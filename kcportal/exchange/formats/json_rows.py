@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from kcportal.common.errors import Refused
-from kcportal.exchange.fields import kind_named
 from kcportal.exchange.formats import pcex
 from kcportal.exchange.formats.columns import Columns, fields_of
+from kcportal.exchange.formats.items import Item, Skip
 from kcportal.exchange.formats.markup import NotJson, from_json
-from kcportal.exchange.records import Item, Skip
+from kcportal.exchange.formats.wording import kind_named
 from kcportal.uploads.files import File
 from recommender.syntax.source import split_lines
 

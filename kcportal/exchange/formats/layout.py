@@ -2,29 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from pathlib import PurePosixPath
 
 from kcportal.common.sheets import words_of
-from kcportal.exchange.fields import kind_named
+from kcportal.courses.holds import Hold
+from kcportal.exchange.formats.wording import kind_named, names_a_solution
 from kcportal.uploads.files import natural_order
 from recommender.syntax import LANGUAGES
 
 _SAYS_NOTHING = {"src", "main", "include", "code", "source", *LANGUAGES}
-_APPENDIX = re.compile(r"appendi(x|ces).*|app[\W_]?[a-f]", re.IGNORECASE)
+_APPENDIX = re.compile(r"appendi(x|ces).*|app[\W_]?[a-f1-9]", re.IGNORECASE)
 # These make a challenge at the end of a name too, where "problem" or "assignment" may be a subject.
 _CLEAR_KINDS = re.compile(r"(exercise|challenge|solution|homework|example|demo)s?")
 _NEARLY_ALL = 0.75
+_SHARE_OF_A_PART = 0.15
+_PAGES_OF_A_PART = 20
 
 
-def in_teaching_order(paths: Iterable[PurePosixPath]) -> list[PurePosixPath]:
+def in_teaching_order(
+    paths: Iterable[PurePosixPath], key: Callable[[PurePosixPath], PurePosixPath] = PurePosixPath
+) -> list[PurePosixPath]:
     """Sort paths with week 2 before week 10, and appendices last."""
 
     def place(path: PurePosixPath) -> tuple[bool, str]:
         return any(map(_APPENDIX.fullmatch, (*path.parent.parts, path.stem))), natural_order(path)
 
-    return sorted(paths, key=place)
+    return sorted(paths, key=lambda path: place(key(path)))
 
 
 def wrapper_of(programs: Sequence[PurePosixPath]) -> str:
@@ -43,7 +48,7 @@ class Hints:
     The topic is the first folder that tells a file from the others.
     """
 
-    def __init__(self, paths: Sequence[PurePosixPath]) -> None:
+    def __init__(self, paths: Sequence[PurePosixPath], *, has_parts: bool = False) -> None:
         self._trunk: list[str] = []  # the folders that hold nearly everything
         below = [_topical(path.parent.parts) for path in paths]
         while names := Counter(folders[0] for folders in below if folders):
@@ -55,20 +60,36 @@ class Hints:
                 break
             self._trunk.append(name)
             below = inner
+        self._parts = _parts_among(below) if has_parts else set()
 
     def is_in_a_topic(self, path: PurePosixPath) -> bool:
         folders = _topical(path.parent.parts)
         return folders != self._trunk[: len(folders)]
 
+    def folder_of(self, path: PurePosixPath) -> PurePosixPath:
+        """The folder that is a file's topic, or else the innermost that says anything."""
+        folders = [each for each in reversed(path.parents[:-1]) if _topical([each.name])]
+        apart = [each for at, each in enumerate(folders) if [each.name] != self._trunk[at : at + 1]]
+        if len(apart) > 1 and apart[0].name in self._parts:
+            return apart[1]
+        return next(iter(apart or folders[-1:]), PurePosixPath())
+
     def topic_of(self, path: PurePosixPath) -> str:
-        folders = _topical(path.parent.parts)
-        apart = (name for at, name in enumerate(folders) if [name] != self._trunk[at : at + 1])
-        return readable(next(apart, "".join(folders[-1:])))
+        return readable(self.folder_of(path).name)
 
     def of(self, path: PurePosixPath) -> dict[str, str]:
         names = reversed((*path.parent.parts, path.stem))
         hints = {"topic": self.topic_of(path), "kind": next(filter(None, map(_kind_of, names)), "")}
+        if not hints["kind"] and names_a_solution(str(path)):
+            hints["doubt"] = Hold.AMONG_ANSWERS
         return {name: hint for name, hint in hints.items() if hint}
+
+
+def _parts_among(folders: Sequence[list[str]]) -> set[str]:
+    """The large folders that hold chapters, each with lessons in folders of their own."""
+    sizes = Counter(each[0] for each in folders if len(each) > 2)
+    large = max(_PAGES_OF_A_PART, _SHARE_OF_A_PART * len(folders))
+    return {name for name, size in sizes.items() if size >= large}
 
 
 def readable(name: str) -> str:

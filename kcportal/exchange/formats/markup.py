@@ -2,23 +2,17 @@
 
 import io
 import json
-import re
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
-from bs4 import BeautifulSoup, Tag
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
 from kcportal.common.errors import Refused
-from recommender.syntax.source import MAX_CHARACTERS
 
 _MAX_XML_DEPTH = 50
-_BLOCKS = "p br div li pre tr ul ol table h1 h2 h3 h4 h5 h6".split()
-_BEFORE = dict.fromkeys(_BLOCKS, "\n") | {"td": " ", "th": " ", "sup": "^", "sub": "_"}
 
 
 class NotJson(Refused):
@@ -61,22 +55,3 @@ def laid_out_as(name: str) -> Iterator[None]:
         yield
     except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
         raise Refused(f"It is not laid out as {name} is.") from error
-
-
-def from_html(html: str, within: str | None = None, without: Sequence[str] = ()) -> str:
-    """The text, with a line for each block. Pictures embedded in it are dropped."""
-    with warnings.catch_warnings(action="ignore"):
-        soup = BeautifulSoup(
-            re.sub(r"data:[\w/+.-]{1,50};base64,[\w+/=]*", "", html)[:MAX_CHARACTERS], "html.parser"
-        )
-    for hidden in soup.find_all(without) if without else []:
-        hidden.extract()
-    lines = []
-    for part in soup.find_all(within, limit=5) if within else [soup]:
-        for node in part.descendants:
-            if isinstance(node, Tag):
-                lines.append(_BEFORE.get(node.name, ""))
-            elif node.parent and node.parent.name not in ("script", "style"):
-                after_block = getattr(node.previous_sibling, "name", None) in _BLOCKS
-                lines.append("\n" * after_block + node.get_text())
-    return re.sub(r"\n\s*\n", "\n", "".join(lines)).strip()

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
 from kcportal.common.sheets import words_of
-from kcportal.exchange.records import Item, Skip
+from kcportal.courses.holds import Hold
+from kcportal.exchange.formats.items import Item, Skip
 
 _SOLVED = re.compile(r"solutions?|soln|solved|answers?")
 _UNSOLVED = re.compile(r"(challenge|exercise|problem|starter|stub|skeleton|template)s?|unsolved")
@@ -38,13 +39,22 @@ def paired(solved: Iterable[Item | Skip], asked: Iterable[Item | Skip]) -> Itera
     is_single = len(handed_out) == 1 == sum(isinstance(each, Item) for each in solved)
     for each in solved:
         given = next(iter(handed_out.values())) if is_single else handed_out.get(each.source)
-        if isinstance(each, Skip) or not given or given["code"] == each.fields["code"]:
+        if isinstance(each, Skip) or (given and given["code"] == each.fields["code"]):
             yield each
+            continue
+        if not given:  # students' file lacks it
+            is_example = each.fields.get("kind") != "challenge"
+            yield (
+                each._replace(fields={**each.fields, "doubt": Hold.AMONG_ANSWERS})
+                if is_example
+                else each
+            )
             continue
         fields = {
             "title": given["title"],
             "kind": "challenge",
             "statement": given["statement"],
             "starter": given.get("starter") or given["code"],
+            "doubt": given.get("doubt"),
         }
         yield each._replace(fields={**each.fields, **fields})

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from kcportal.exchange.formats.items import Item
 from kcportal.exchange.formats.markup import laid_out_as
-from kcportal.exchange.records import Item
 
 
 def recognises(thing: dict[str, Any]) -> bool:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from kcportal.common.errors import Refused
-from kcportal.courses.activities import language_of
+from kcportal.courses.programs import language_of
 from kcportal.exchange.formats.columns import Columns
+from kcportal.exchange.formats.items import Item
 from kcportal.exchange.formats.layout import readable
-from kcportal.exchange.records import Item
+from kcportal.exchange.formats.markers import marked_answer
 from kcportal.uploads.files import File
 from recommender.syntax import BY_SUFFIX, LANGUAGES
 from recommender.syntax.source import tidy
@@ -39,7 +40,9 @@ def read(file: File, columns: Columns) -> Iterator[Item]:
     code = file.text(_MAX_BYTES)
     if _ONLY_A_PATH.fullmatch(code):  # as some tools save a link in a zip
         raise Refused("It is a link, and links are not followed.")
-    heading = _leading_comment(tidy(code[:5000]))
+    marked = marked_answer(code)
+    # A comment inside the answer is no statement.
+    heading = _leading_comment(tidy((marked.starter if marked else code)[:5000]))
     title, _, statement = _WRAPPED.sub(" ", heading, count=1).partition("\n")
     if not 0 < len(title) <= _LONGEST_TITLE:
         title = readable(file.path.stem)
@@ -51,7 +54,11 @@ def read(file: File, columns: Columns) -> Iterator[Item]:
         "language": language_of_file(file.suffix, code),
         "code": code,
     }
-    yield Item("", fields | ({"kind": "challenge"} if _AN_EXERCISE.search(title) else {}))
+    if marked:
+        fields |= {"code": marked.solution, "starter": marked.starter}
+    if marked or _AN_EXERCISE.search(title):
+        fields["kind"] = "challenge"
+    yield Item("", fields)
 
 
 def language_of_file(suffix: str, code: str) -> str:

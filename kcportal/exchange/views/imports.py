@@ -9,7 +9,8 @@ from kcportal.common.http import back, page_of
 from kcportal.common.once import once
 from kcportal.courses.access import may_create_courses, requires
 from kcportal.courses.actions import require_right_to_create
-from kcportal.courses.models import Course, Hold
+from kcportal.courses.holds import HOLDS, Hold
+from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.exchange import previews
 from kcportal.exchange.choices import Choices
@@ -46,20 +47,23 @@ def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     counts = previews.counts_of(shown)
     status = request.GET.get("status", "")
     holds = previews.holds_of(shown)
-    status = (
-        status
-        if counts.get(status) or status in dict(holds)
-        else next((s for s in counts if counts[s]), "")
-    )
+    concerns = previews.concerns_of(shown)
+    if not (counts.get(status) or status in dict(holds) or status in concerns):
+        status = next((each for each in counts if counts[each]), "")
+    page = page_of(request, previews.rows_under(shown, status), size=200)
     context = {
         "upload": shown,
         "tabs": [(each, Status(each).label, count) for each, count in counts.items() if count],
         "status": status,
         "holds": holds,
-        "hold": Hold(status) if status in Hold.values else None,
+        "hold": Hold(status) if status in HOLDS else None,
         "importable": sum(counts.values()) - counts[Status.SKIPPED],
         "conflicts": counts[Status.CONFLICT],
-        "page": page_of(request, previews.rows_under(shown, status), size=200),
+        "concerns": concerns.values(),
+        "concern": concerns.get(status),
+        "site": Choices.of(course, shown.options).site,
+        "page": page,
+        "are_skipped": any(row.status == Status.SKIPPED for row in page),
         "any_can_return": shown.rows.filter(status=Status.SKIPPED).exclude(handle="").exists(),
         "mapping": MappingForm(None, shown),
     }
@@ -82,7 +86,7 @@ def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     choices = form.choices(button)
     if choices or button == "map" or mapping.is_edited():
         choices = choices or Choices.of(course, shown.options)
-        columns = valid(mapping) if mapping.is_edited() else None
+        columns = mapping.chosen() if mapping.is_edited() else None
         previews.read_again(shown, user_of(request), columns, choices)
         if button == "confirm":
             messages.info(request, "It is read again with your changes. Check, then import.")

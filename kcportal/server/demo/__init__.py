@@ -8,8 +8,9 @@ from django.db import transaction
 
 from kcportal.courses.actions import create_course
 from kcportal.courses.models import Course
+from kcportal.exchange.formats.items import Item
 from kcportal.exchange.importing import import_records
-from kcportal.exchange.records import Item, check_items
+from kcportal.exchange.records import check_items
 
 TITLE = "Demo: Programming in Python"
 

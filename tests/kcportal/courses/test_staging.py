@@ -12,9 +12,10 @@ from kcportal.courses.actions import create_course, delete_course
 from kcportal.courses.activities import save_activity
 from kcportal.courses.models import Activity, Course
 from kcportal.courses.staging import hide, purge_what_is_due, staged_write, staging_area
+from kcportal.exchange.formats.items import Item
 from kcportal.exchange.importing import carry_out, import_records
 from kcportal.exchange.merging import plan
-from kcportal.exchange.records import Item, check_items
+from kcportal.exchange.records import check_items
 from kcportal.jobs.sweeper import tidying
 from kcportal.learning.actions import save_submissions
 from kcportal.learning.models import Attempt

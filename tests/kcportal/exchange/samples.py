@@ -6,7 +6,7 @@ import textwrap
 import zipfile
 from pathlib import Path
 
-from kcportal.exchange.formats import read_course
+from kcportal.exchange.records import read_course
 from kcportal.uploads.files import from_bytes
 from tests.programs import DISTANCE, ECHO, TOTAL, jsonl
 

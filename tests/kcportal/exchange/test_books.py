@@ -1,11 +1,11 @@
+from textwrap import indent
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kcportal.exchange.formats import read_course
-from kcportal.exchange.formats.books import restructured
-from kcportal.exchange.formats.books.blocks import Prose
-from kcportal.exchange.titles import plain_title
+from kcportal.exchange.formats.titles import plain_title
+from kcportal.exchange.records import read_course
 from kcportal.uploads.files import from_bytes
 from tests.kcportal.exchange import samples
 from tests.kcportal.exchange.samples import LOOP, notebook, read, values, zipped
@@ -160,8 +160,8 @@ def test_any_markup_gives_activities_or_a_reason(lines):
 
 
 def test_a_link_target_does_not_stop_a_page_of_restructured_text():
-    blocks = restructured.blocks_of(".. _manual: https://example.org/manual\n\nRead it.\n")
-    assert blocks == [Prose("Read it.")]
+    page = f".. _manual: https://example.org/manual\n\nRead it::\n\n{indent(LOOP, '    ')}\n"
+    assert [each[3] for each in described({"loops.rst": page})] == ["Read it:"]
 
 
 def test_a_pretext_statement_keeps_its_lists_and_an_empty_exercise_is_none():

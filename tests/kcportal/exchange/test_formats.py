@@ -1,6 +1,6 @@
 import pytest
 
-from kcportal.exchange.formats.markup import from_html
+from kcportal.exchange.formats.documents.markdown import statement_of
 from kcportal.uploads.files import from_disk
 from recommender.syntax import parse
 from tests.kcportal.exchange import samples
@@ -31,7 +31,7 @@ def test_folders_comments_and_names_describe_loose_files():
 
 def test_a_file_that_was_left_out_can_be_brought_back():
     path = "2_loops/test_scores.py"
-    assert (path, "It looks like a test.", path) in read(samples.FOLDER).skipped
+    assert (path, "It looks like a test.", path, "") in read(samples.FOLDER).skipped
     assert path in values(read(samples.FOLDER, brought_back=[path]))
 
 
@@ -83,7 +83,7 @@ def test_coderunner_mixes_languages_and_names_what_it_skips():
     python, java = values(reading).values()
     assert (python["topic"], python["statement"]) == (
         "Input/output",
-        "Return twice n.\nAssume n < 9.",
+        "Return **twice** n.\n\nAssume n < 9.",
     )
     assert (python["starter"], java["language"], java["topic"]) == (
         "def double(n):",
@@ -142,7 +142,9 @@ def test_blanks_are_noted_and_a_syntax_error_is_flagged():
 
 def test_html_keeps_its_words_apart():
     html = "<h3>Sum</h3>this data:<table><tr><td>1</td><td>2<sup>3</sup></td></tr></table>"
-    assert from_html(html).split() == ["Sum", "this", "data:", "1", "2^3"]
+    statement = statement_of(html, is_html=True)
+    assert statement.startswith("**Sum**\n\nthis data:\n\n|")
+    assert statement.endswith("| 1 | 2^3 |")
 
 
 def test_a_header_and_its_source_file_are_one_activity():

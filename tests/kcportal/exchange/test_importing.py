@@ -95,7 +95,7 @@ def test_blanks_and_notes_follow_their_lines_through_an_edit(load):
 
 
 def test_a_column_is_mapped_by_hand(instructor, course):
-    address = upload(instructor, "Aufgabe,Lösung\nEins,x = 1\n", "kurs.csv")
+    address = upload(instructor, "Aufgabe,Vorlage,Lösung\nEins,x = 0,x = 1\n", "kurs.csv")
     assert "No activity was found" in instructor.get(address).text
     instructor.post(
         f"{address}change/", {"do": "map", "column-code": "Lösung", "column-title": "Aufgabe"}

@@ -1,145 +1,168 @@
-"""Books in Markdown, reStructuredText and PreTeXt."""
+"""Books, notebooks and folders of exercises: from their pages to activities."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
 from kcportal.common.errors import Refused
-from kcportal.exchange.formats.books import markdown, pretext, restructured
-from kcportal.exchange.formats.books.activities import activities_of, language_of_book
-from kcportal.exchange.formats.books.blocks import MAX_PAGE_BYTES, Block, Page
-from kcportal.exchange.formats.clutter import is_about_the_repository, left_out
-from kcportal.exchange.formats.layout import Hints, in_teaching_order
-from kcportal.exchange.records import Item, Skip
-from kcportal.exchange.titles import plain_title
-from kcportal.uploads.files import File
+from kcportal.common.text import counted, listed
+from kcportal.courses.holds import Hold
+from kcportal.exchange.formats import pairs
+from kcportal.exchange.formats.books import answers
+from kcportal.exchange.formats.books.activities import Writer
+from kcportal.exchange.formats.books.addresses import address_of
+from kcportal.exchange.formats.books.finding import Context, Finder
+from kcportal.exchange.formats.books.finds import Example, Exercise, Find
+from kcportal.exchange.formats.books.folders import folder_of
+from kcportal.exchange.formats.books.listings import language_of_book
+from kcportal.exchange.formats.books.shelf import Shelf
+from kcportal.exchange.formats.documents.includes import Files, text_of
+from kcportal.exchange.formats.documents.tree import Box, Listing, Mode, Page
+from kcportal.exchange.formats.items import Item, Skip
+from kcportal.exchange.formats.layout import Hints, readable
+from kcportal.exchange.formats.source import language_of_file
+from kcportal.exchange.formats.titles import plain_title
+from kcportal.exchange.formats.wording import names_a_solution
 from recommender.model import Progress
-from recommender.syntax.source import unify_line_ends
+from recommender.syntax import BY_SUFFIX
 
-Files = Mapping[PurePosixPath, File]
-
-_PARSERS: dict[str, Callable[[str], list[Block]]] = {
-    ".md": markdown.blocks_of,
-    ".markdown": markdown.blocks_of,
-    ".qmd": markdown.blocks_of,
-    ".rst": restructured.blocks_of,
-}
-SUFFIXES = {*_PARSERS, ".ptx"}
-_TABLES_OF_CONTENTS = ("SUMMARY.md", "_toc.yml", "mkdocs.yml", "_quarto.yml", "_sidebar.md")
+_FEWEST_CHAPTERS = 3  # notebooks in one folder, from which each is a chapter
 
 
-class Shelf:
-    """The pages of an upload, in their book's own order."""
+class Book:
+    """All the prose of an upload. `paths` are the files that it has dealt with."""
 
-    def __init__(self, files: Files, progress: Progress) -> None:
+    def __init__(self, files: Files, brought_back: Collection[str], progress: Progress) -> None:
         self._files = files
-        self._progress = progress
-        self.pages: list[Page] = []
-        self.skipped: list[Skip] = []
-        self._unread = {
-            p for p, file in files.items() if file.suffix in SUFFIXES and not left_out(p)
-        }
-        self._total = len(self._unread)
-        self.paths = set(self._unread)
+        self._brought_back = brought_back
+        self._shelf = Shelf(files, brought_back, progress)
+        self.paths = self._shelf.paths
+        self.language = language_of_book(self._shelf.pages)
+        self._starters = pairs.starters_of(page.path for page in self._shelf.pages)
+        self._finders = {page.path: self._finder(page) for page in self._shelf.pages}
+        self._finds: dict[PurePosixPath, list[Find]] = defaultdict(list)
+        self._pair_answers()
+        self._name_chapters()
 
-        self._read_sphinx()
-        self._read_pretext()
-        self._read_loose_pages()
-        self.language = language_of_book(self.pages)
+    def _finder(self, page: Page) -> Finder:
+        section = plain_title(page.title) or readable(page.path.stem)
+        context = Context(page.chapter, section)
+        if self._is_among_answers(page.path):
+            context = Context(
+                page.chapter, section, hold=Hold.AMONG_ANSWERS, answer_to=page.path.stem
+            )
+        finder = Finder(page, self.language)
+        finder.visit(page.nodes, context)
+        has_exercises = any(isinstance(find, Exercise) for find in finder.finds)
+        if pairs.is_one_of_a_pair_by_name(page.path) and page.is_notebook and not has_exercises:
+            finder = Finder(page, self.language)  # `sum_solution` is about one problem
+            finder.visit([Box("exercise", children=page.nodes)], context)
+        return finder
 
-    def items(self) -> Iterator[tuple[Page, Item | Skip]]:
-        for page in self.pages:
-            found = list(activities_of(page, self.language))
-            yield from ((page, each) for each in found or [Skip("", "It has no program.")])
+    def _is_among_answers(self, path: PurePosixPath) -> bool:
+        """Whether a page's path says so. A folder that holds the whole book says nothing."""
+        if path in self._starters or path in self._shelf.folders:
+            return False
+        if names_a_solution(path.stem):
+            return not pairs.is_one_of_a_pair_by_name(path) or path.suffix != ".ipynb"
+        pages = self._shelf.pages
+        return any(
+            sum(page.path.is_relative_to(folder) for page in pages) < 0.75 * len(pages)
+            for folder in path.parents
+            if names_a_solution(folder.name)
+        )
 
-    def _read_sphinx(self) -> None:
-        """Read a Sphinx book. Each entry in the topmost table of contents is a chapter."""
-        roots = [path for path in self._unread if path.name == "index.rst"]
-        for root in sorted(roots, key=lambda path: (len(path.parts), path)):
-            if root in self._unread and (chapters := self._listed_in(root)):
-                self._unread.remove(root)
-                for chapter in chapters:
-                    self._read_chapter(chapter)
-                unlisted = {
-                    p for p in self._unread if p.is_relative_to(root.parent) and p.suffix == ".rst"
-                }
-                self._pass_over(unlisted, "It is not in the book's table of contents.")
+    def _pair_answers(self) -> None:
+        finds = [find for finder in self._finders.values() for find in finder.finds]
+        in_files = list(self._answers_in_files()) if finds else []
+        rest = answers.paired([*finds, *in_files])
+        self.paths |= {find.page.path for find in {*in_files} - {*rest}}
+        for find in rest:
+            self._finds[find.page.path].append(find)
 
-    def _listed_in(self, path: PurePosixPath) -> list[PurePosixPath]:
-        with suppress(Refused):  # reading the page itself reports the fault
-            return restructured.listed_in(self._files[path], self._files)
-        return []
-
-    def _read_chapter(self, first: PurePosixPath) -> None:
-        pending = [first]
-        title = ""
-        while pending:
-            if (path := pending.pop()) in self._unread and (page := self._page(path)):
-                title = title or plain_title(page.title)
-                self.pages.append(page._replace(chapter=title))
-                pending += reversed(self._listed_in(path))
-
-    def _read_pretext(self) -> None:
-        paths = {path for path in self._unread if path.suffix == ".ptx"}
-        read = {page.path.stem for page in self.pages}
-        if 2 * sum(path.stem in read for path in paths) > len(paths):
-            self._pass_over(paths, "The same book is also there as reStructuredText.")
-            return
-        book = pretext.Book({path: self._files[path] for path in paths})
-        ordered = in_teaching_order(paths)
-        for path in sorted(ordered, key=lambda path: not self._is_pretext_root(path)):
-            book.read(path)
-        self.pages += book.pages.values()
-        self.skipped += book.faults
-        self._unread -= paths
-
-    def _is_pretext_root(self, path: PurePosixPath) -> bool:
-        with suppress(Refused):
-            return b"<pretext" in self._files[path].read(MAX_PAGE_BYTES)[:2000]
-        return False
-
-    def _read_loose_pages(self) -> None:
-        """Read pages that have no table of contents.
-
-        Folders are chapters. Where there are none, each page is one.
-        """
-        if len(self._files) > 1:
-            about = is_about_the_repository(self._files, self._unread)
-            self._pass_over(about, "It is about the repository, or about the programs beside it.")
-        hints = Hints(list(self._unread))
-        place = self._place_in_contents()
-        paths = in_teaching_order(self._unread)
-        paths.sort(key=lambda path: (place(path), not hints.is_in_a_topic(path)))
-        for page in filter(None, map(self._page, paths)):
-            chapter = hints.topic_of(page.path) if hints.is_in_a_topic(page.path) else page.title
-            self.pages.append(page._replace(chapter=plain_title(chapter)))
-
-    def _place_in_contents(self) -> Callable[[PurePosixPath], int]:
-        places: dict[str, int] = {}
+    def _answers_in_files(self) -> Iterator[Example]:
         for path, file in self._files.items():
-            if path.name in _TABLES_OF_CONTENTS:
+            if file.suffix in BY_SUFFIX and path not in self.paths and names_a_solution(str(path)):
                 with suppress(Refused):
-                    for name in re.findall(r"[\w./-]+", file.text(MAX_PAGE_BYTES)):
-                        places.setdefault(re.sub(r"^\./|\.\w+$", "", name), len(places))
+                    code = text_of(file).strip("\n")
+                    listing = Listing(code, language_of_file(file.suffix, code), mode=Mode.EDITOR)
+                    yield Example(
+                        page=Page(path, []),
+                        chapter="",
+                        section="",
+                        programs=[listing],
+                        hold=Hold.AMONG_ANSWERS,
+                        answer_to=path.stem,
+                    )
 
-        def place(path: PurePosixPath) -> int:
-            parts = path.with_suffix("").parts
-            endings = ("/".join(parts[at:]) for at in range(len(parts)))
-            return next((places[each] for each in endings if each in places), len(places))
+    def _name_chapters(self) -> None:
+        """Give the loose pages their chapters: their folders, or else themselves."""
+        pages = [page for page in self._shelf.loose if self._finds[page.path]]
+        places = {page.path: self._place_of(page.path) for page in pages}
+        hints = Hints(list(places.values()), has_parts=True)
+        titles = {
+            page.path.parent: plain_title(page.title)
+            for page in self._shelf.loose
+            if page.path.stem.casefold() in ("index", "_index")
+        }
+        notebooks = sum(page.is_notebook for page in pages)
+        main_folder = _folder_of_the_book(list(places.values()))
+        for page in pages:
+            place = places[page.path]
+            is_by_itself = not page.is_notebook or notebooks >= _FEWEST_CHAPTERS
+            is_loose = place.parent == main_folder or not hints.is_in_a_topic(place)
+            if is_by_itself and is_loose and page.path not in self._shelf.folders:
+                chapter = plain_title(page.title) or readable(page.path.stem)
+            else:
+                chapter = titles.get(hints.folder_of(place)) or hints.topic_of(place)
+            for find in self._finds[page.path]:
+                find.chapter = chapter
 
-        return place
+    def _place_of(self, path: PurePosixPath) -> PurePosixPath:
+        """Where a page stands among the folders. One with a folder to itself stands for that."""
+        is_its_folder = path in self._shelf.folders or path.parent.name == "description"
+        return folder_of(path) if is_its_folder and folder_of(path).name else path
 
-    def _page(self, path: PurePosixPath) -> Page | None:
-        self._unread.remove(path)
-        self._progress("Reading the book", 1 - len(self._unread) / self._total)
-        file = self._files[path]
-        try:
-            return Page(path, _PARSERS[file.suffix](unify_line_ends(file.text(MAX_PAGE_BYTES))))
-        except Refused as reason:
-            self.skipped.append(Skip(str(path), str(reason)))
-            return None
+    def items(self) -> Iterator[tuple[PurePosixPath, Item | Skip]]:
+        pages = {page.path: page for page in self._shelf.pages}
+        handouts = set(self._starters.values())
+        for path, page in pages.items():
+            if path in handouts:
+                continue
+            found = list(self._items_of(page))
+            if path in self._starters:
+                found = list(pairs.paired(found, self._items_of(pages[self._starters[path]])))
+            if not found and not self._finders[path].finds:
+                found = [Skip("", "It has no program.")]
+            yield from ((path, each) for each in found)
+        yield from ((PurePosixPath(), skip) for skip in self._shelf.skipped)
 
-    def _pass_over(self, paths: set[PurePosixPath], reason: str) -> None:
-        self.skipped += [Skip(str(path), reason) for path in in_teaching_order(paths)]
-        self._unread -= paths
+    def _items_of(self, page: Page) -> Iterator[Item | Skip]:
+        writer = Writer(page, self.language, self._brought_back)
+        address = address_of(page, self._files)
+        for each in list(writer.items(self._finds[page.path])):
+            yield (
+                each._replace(fields={**each.fields, "address": address})
+                if isinstance(each, Item)
+                else each
+            )
+        finder = self._finders[page.path]
+        if passed_over := finder.passed_over + writer.passed_over:
+            reason = "Output, tests, fragments, repeats and what the page removes are left out."
+            yield Skip(counted(passed_over, "listing"), reason)
+        if finder.quizzes:
+            yield Skip(counted(finder.quizzes, "quiz question"), "They ask for no program.")
+        if folder := self._shelf.folders.get(page.path):
+            used = {folder.statement, *folder.solutions, *folder.starters}
+            if others := [p for p in folder.files if p not in used and p.suffix in BY_SUFFIX]:
+                yield Skip(listed(others), "They test or prepare the exercise.")
+
+
+def _folder_of_the_book(pages: Sequence[PurePosixPath]) -> PurePosixPath | None:
+    """The folder that has nearly all the pages, where the others have only extras."""
+    for folder, size in Counter(page.parent for page in pages).most_common(1):
+        is_numbered = any(map(str.isdigit, folder.name))  # as one week among others is
+        if size >= max(2 * _FEWEST_CHAPTERS, 0.75 * len(pages)) and not is_numbered:
+            return folder
+    return None

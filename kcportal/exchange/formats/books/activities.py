@@ -1,119 +1,139 @@
-"""From a page's blocks to activities: listings are examples, and exercises challenges."""
+"""From what was found on a book's pages to the fields of activities."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from django.utils.text import slugify
+from kcportal.exchange.formats.books.exercises import solution_of
+from kcportal.exchange.formats.books.finds import Example, Exercise, Find
+from kcportal.exchange.formats.books.listings import language_of_listing, teaches_something
+from kcportal.exchange.formats.documents.statements import markdown_of
+from kcportal.exchange.formats.documents.tree import Page, listings_in
+from kcportal.exchange.formats.items import QUESTIONS, Item, Skip
+from kcportal.exchange.formats.markers import without_highlights
+from kcportal.exchange.formats.stubs import TO_DO, has_code, is_a_program, is_stub
+from kcportal.exchange.formats.titles import exercise_title, plain_title
+from kcportal.exchange.formats.wording import is_a_question
+from recommender.spoilers import defined_names
 
-from kcportal.common.text import counted
-from kcportal.courses.activities import language_of
-from kcportal.courses.markings import squeezed
-from kcportal.exchange.formats.books.blocks import Heading, Listing, Page, Prose
-from kcportal.exchange.formats.books.exercises import Exercise, with_exercises
-from kcportal.exchange.formats.layout import readable
-from kcportal.exchange.records import Item, Skip
-from kcportal.exchange.stubs import is_broken
-from kcportal.exchange.titles import exercise_title, plain_title
-from recommender.syntax import language_named, parse
-from recommender.syntax.tree import Assign, Call, Compound
-
-_FEWEST_NODES = 10
-_PARAGRAPHS_OF_A_STATEMENT = 2
-_CONSOLE = re.compile(r"\s*(>>>|\$ |In \[|jshell>)")
-_QUIZ = re.compile(r"\A(what|which|why)\b|^(- )?\[[ x]\] ", re.IGNORECASE | re.MULTILINE)
-_LABEL = re.compile(r"(listing|activecode|example|program) [\d.]+:?", re.IGNORECASE)
+_SET_UP = re.compile(r"\s*(#|import |from |$)")
+_SHARE_OF_A_DRAFT = 0.6
+_DRAFTS_LOOKED_BACK = 5
 
 
-def language_of_book(pages: Iterable[Page]) -> str:
-    """The language that most listings declare, or else that the longest seem to be in."""
-    listings = [block for page in pages for block in page.blocks if isinstance(block, Listing)]
-    votes = Counter(known.name for each in listings if (known := language_named(each.language)))
-    if not votes:
-        unnamed = sorted((each.code[:5000] for each in listings if not each.language), key=len)
-        votes.update(map(language_of, unnamed[-9:]))
-    return max(votes, key=votes.__getitem__, default="")
+class Writer:
+    """Writes the finds of one page as items, each with an id of its own."""
 
-
-def activities_of(page: Page, language: str) -> Iterator[Item | Skip]:
-    heading = readable(page.path.stem)
-    prose = list[str]()
-    shown = set()
-    passed_over = 0
-    names = Names(page)
-    for part in with_exercises(page.blocks):
-        match part:
-            case Heading(text=text):
-                heading = plain_title(text)
-                prose = []
-            case Prose(text=text) if not _LABEL.fullmatch(text):
-                prose.append(text)
-            case Exercise():
-                if not any(isinstance(each, Prose) and each.text for each in part.asked):
-                    part.asked[:0] = map(Prose, prose[-_PARAGRAPHS_OF_A_STATEMENT:])
-                yield challenge_of(part, heading, language, names)
-                prose = []
-            case Listing(code=code):
-                own_language = _language_of_listing(part, language)
-                if own_language and squeezed(code) not in shown:
-                    shown.add(squeezed(code))
-                    fields = {
-                        "title": plain_title(part.caption) or heading,
-                        "kind": "example",
-                        "statement": "\n\n".join(prose[-_PARAGRAPHS_OF_A_STATEMENT:]),
-                        "code": code,
-                        "language": own_language,
-                    }
-                    yield names.item(part.name or heading, fields)
-                else:
-                    passed_over += 1
-                prose = []
-    if passed_over:
-        yield Skip(counted(passed_over, "listing"), "Output, fragments and repeats are left out.")
-
-
-def challenge_of(exercise: Exercise, heading: str, language: str, names: "Names") -> Item | Skip:
-    listings = [*(exercise.solution or []), *exercise.asked]
-    declared = (language_named(each.language) for each in listings if isinstance(each, Listing))
-    language = next((each.name for each in declared if each), language)
-    parts = exercise.parts(language or "python")
-    title = exercise_title(exercise.title, parts["statement"]) or heading
-    if not (parts["code"] or parts["starter"]) and _QUIZ.search(parts["statement"]):
-        return Skip(title, "It is a question, and asks for no program.")
-    return names.item(
-        exercise.name or exercise.title or f"{heading} exercise",
-        {**parts, "title": title, "kind": "challenge", "language": language},
-    )
-
-
-class Names:
-    """Gives each activity of a page an id of its own."""
-
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, language: str, brought_back: Collection[str]) -> None:
+        self.passed_over = 0
         self._page = page
-        self._used = Counter[str]()
+        self._language = page.language or language
+        self._brought_back = brought_back
+        self._names = Counter[str]()
+        self._shown = set[str]()
+        self._examples: list[dict[str, Any]] = []
 
-    def item(self, name: str, fields: dict[str, Any]) -> Item:
-        slug = slugify(name, allow_unicode=True)[:80]
-        self._used[slug] += 1
-        slug += f"~{self._used[slug]}" if self._used[slug] > 1 else ""
-        chapter = {"topic": self._page.chapter} if self._page.chapter else {}
-        return Item(slug, {**fields, **chapter, "id": f"{self._page.path}#{slug}"})
+    def items(self, finds: Sequence[Find]) -> Iterator[Item | Skip]:
+        for find in finds:
+            if isinstance(find, Exercise):
+                yield self._challenge(find)
+            elif isinstance(find, Example) and (item := self._example(find)):
+                yield item
+
+    def _example(self, example: Example) -> Item | None:
+        language = example.programs[0].language
+        code = without_highlights("\n\n".join(each.code for each in example.programs))
+        is_set_up = all(map(_SET_UP.match, code.split("\n")))
+        is_worth_it = not is_set_up if self._page.is_notebook else teaches_something(code, language)
+        if not is_worth_it or "".join(code.split()) in self._shown:
+            self.passed_over += len(example.programs)
+            return None
+        self._shown.add("".join(code.split()))
+        fields = {
+            "title": plain_title(example.title) or example.section,
+            "kind": "example",
+            "statement": markdown_of(example.prose),
+            "code": code,
+            "language": language,
+        }
+        item = self._item(example, example.label or example.section, fields)
+        self._join_series(item.fields)  # type: ignore[arg-type]
+        return item
+
+    def _join_series(self, fields: dict[str, Any]) -> None:
+        """A listing that repeats most of a recent one, or defines the same again, continues it."""
+        lines, names = _lines_of(fields["code"]), defined_names(fields["code"])
+        for earlier in reversed(self._examples[-_DRAFTS_LOOKED_BACK:]):
+            theirs = _lines_of(earlier["code"])
+            shared = len(lines & theirs)
+            is_a_draft = shared > 1 and shared >= _SHARE_OF_A_DRAFT * min(len(lines), len(theirs))
+            is_redefined = (
+                names & defined_names(earlier["code"]) and earlier["section"] == fields["section"]
+            )
+            if earlier["language"] == fields["language"] and (is_a_draft or is_redefined):
+                fields["series"] = earlier["series"] = earlier["series"] or earlier["id"]
+                break
+        self._examples.append(fields)
+
+    def _challenge(self, exercise: Exercise) -> Item | Skip:
+        listings = [*exercise.programs, *exercise.starter, *listings_in(exercise.prose)]
+        languages = (language_of_listing(each, self._language) for each in listings)
+        language = next(filter(None, languages), self._language)
+        statement = without_highlights(markdown_of(exercise.prose))
+        code = without_highlights(solution_of(exercise))
+        given = [
+            each.code for each in exercise.starter if has_code(each.code, language or "python")
+        ]
+        starter = without_highlights("\n\n".join(given))
+        title = exercise_title(exercise.title, statement, exercise.section, starter)
+        fields = {"title": title, "statement": statement, "language": language}
+        name = exercise.label or exercise.title or f"{exercise.section} exercise"
+        item = self._item(
+            exercise, name, fields | {"kind": "challenge", "code": code, "starter": starter}
+        )
+        if item.fields["id"] in self._brought_back or (code and not exercise.is_a_quiz):
+            return item
+        is_a_stub = starter and (TO_DO.search(starter) or is_stub(starter, language))
+        if is_a_stub or not (exercise.is_a_quiz or is_a_question(statement)):
+            if statement or starter.count("\n") > 1 or defined_names(starter):
+                return item
+            return Skip(item.source, "It is an exercise with nothing in it.", symptom=QUESTIONS)
+        if not exercise.is_a_quiz and starter and is_a_program(starter, language):
+            about = {"title": plain_title(exercise.title) or exercise.section, "kind": "example"}
+            return item._replace(fields={**item.fields, **about, "code": starter, "starter": ""})
+        reason = "It is a question, and asks for no program."
+        return Skip(f"{item.source}, {title}", reason, item.fields["id"], QUESTIONS)
+
+    def _item(self, find: Find, name: str, fields: dict[str, Any]) -> Item:
+        slug = slug_of(name)[:80]
+        self._names[slug] += 1
+        slug += f"~{self._names[slug]}" if self._names[slug] > 1 else ""
+        fields |= {"id": f"{self._page.path}#{slug}", "section": find.section, "series": ""}
+        fields["anchor"] = find.anchor or slug_of(find.section)
+        if find.chapter:
+            fields["topic"] = find.chapter
+        if find.hold:
+            fields["doubt"] = find.hold
+        return Item(slug, fields)
 
 
-def _language_of_listing(listing: Listing, usual: str) -> str | None:
-    """A listing's language.
+def slug_of(name: str) -> str:
+    words = re.sub(r"[^\w\s-]", "", unicodedata.normalize("NFKC", name).lower())
+    return re.sub(r"[-\s]+", "-", words).strip("-_")
 
-    None for console output, broken code, and fragments too small to teach.
-    """
-    language = language_named(listing.language or usual)
-    lines = [line for line in listing.code.split("\n") if line.strip()]
-    if not language or len(lines) < 2 or _CONSOLE.match(listing.code):
-        return None
-    if is_broken(listing.code, language.name):
-        return None
-    nodes = list(parse(listing.code, language.name).body.walk())
-    acts = any(isinstance(node, Assign | Call | Compound) for node in nodes)
-    acts &= any(map(str.isalpha, listing.code))
-    return language.name if acts and len(nodes) >= _FEWEST_NODES else None
+
+def _lines_of(code: str) -> set[str]:
+    """The lines that tell one program from another."""
+    lines = ("".join(line.split()) for line in code.split("\n"))
+    common = (
+        "import",
+        "from",
+        "#include",
+        "using",
+        "publicstaticvoidmain",
+        "intmain",
+        "publicclass",
+    )
+    return {line for line in lines if len(line) > 5 and not line.startswith(common)}

@@ -1,160 +1,214 @@
-"""Finding a page's exercises, and telling their statement, starter code and solution apart."""
+"""Telling an exercise's statement, starter code, solution and tests apart."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from kcportal.exchange.formats.books.blocks import (
-    Block,
-    ExerciseEnd,
-    ExerciseStart,
-    Heading,
+from kcportal.courses.holds import Hold
+from kcportal.exchange.formats.books.finds import Exercise
+from kcportal.exchange.formats.books.listings import language_of_listing
+from kcportal.exchange.formats.documents.roles import Role, is_known, role_of
+from kcportal.exchange.formats.documents.statements import markdown_of
+from kcportal.exchange.formats.documents.tree import (
+    Box,
     Listing,
-    Prose,
-    SolutionStart,
+    Mode,
+    Node,
+    Output,
+    Paragraph,
+    Section,
+    listings_in,
+    walk,
 )
-from kcportal.exchange.stubs import is_stub, is_test_code
-from kcportal.exchange.titles import defined_name
+from kcportal.exchange.formats.markers import marked_answer
+from kcportal.exchange.formats.stubs import TO_DO, has_code, is_stub, is_test_code, only_tries
+from kcportal.exchange.formats.wording import SOLUTION_TITLE, asks_for_code, orders_a_program
+from recommender.spoilers import defined_names, names_asked_for
 
-# "Exercise", "Task 3" and "Problem: sums" open one. "Problem solving" and "Exercises" do not.
-EXERCISE_TITLE = re.compile(
-    r"[\d. ]*(?:(?:programming|coding|practice) )?(?:exercise|problem|task|question|challenge)"
-    r"(?: ?#?[a-z]?[\d.]+[a-z]?\b| [a-z]$|(?= ?[:–—-])|$)[\s:.–—-]*",
+_ANNOUNCES_STARTER = re.compile(
+    r"\b(outline|skeleton|template)\b|starter code|get (you )?started|start(ing)? (with|from)", re.I
+)
+# Words by which a statement points at code that is a part of it.
+_POINTS_AT_CODE = re.compile(
+    r"\b(follow\w*|below|this|these|examples?|given?|like|such as|as in|test\w*|us(e|ed|ing|age)"
+    r"|call\w*|should|consider|suppose|assume|output|e\.g|instance|fix|modify|rewrite|we|can)\b",
     re.IGNORECASE,
 )
-SOLUTION_TITLE = re.compile(
-    r"\W*((show|see|a|the|my|sample|model|possible|suggested) )*(solution|answer)s?"
-    r"(\W*$| ?[:\d]| (to|for) )",
-    re.IGNORECASE,
-)
-_EXERCISES = re.compile(r"\b(exercises|problems|homework)\W*$", re.IGNORECASE)
-_ASKS_FOR_CODE = re.compile(
-    r"\b(write|rewrite|implement|modify|extend|create|program|function|method)\b", re.IGNORECASE
-)
-_STARTER = re.compile(
-    r"\b(following|this|here's an) (outline|skeleton|template)|starter code|get (you )?started",
-    re.IGNORECASE,
-)
-_SOLUTION_COMMENT = re.compile(
-    r"(# %%.*\n)?\s*(#|//)+ *(solution|answer)\b[^\w\n]*(\n|$)", re.IGNORECASE
-)
+_HINT = re.compile(r"\W*(hint|tip)\b", re.IGNORECASE)
+_CONTROL_FLOW = re.compile(r"^\s*(for|while|if|def|function|return)\b", re.MULTILINE)
 
 
-@dataclass
-class Exercise:
-    title: str = ""
-    name: str = ""
-    level: int | None = None  # of the heading that opened it, if one did
-    asked: list[Prose | Listing] = field(default_factory=list)
-    solution: list[Listing] | None = None  # none until the solution starts
+class Parts:
+    """Sorts the nodes of an exercise into its parts. What is not sure to be public stays out."""
 
-    _has_marked_cells: bool = False  # the unmarked ones after them only try the solution out
+    def __init__(self, exercise: Exercise, language: str) -> None:
+        self._exercise = exercise
+        self._language = language
+        self._is_answering = False  # all that follows belongs to the solution
+        self._has_marked_cells = False
+        self._asked = set[str]()
+        self._said = ""  # the paragraphs so far
 
-    def add(self, block: Block) -> None:
-        match block:
-            case SolutionStart():
-                self.solution = self.solution or []
-            case Listing(is_cell=True) if is_test_code(block.code) and self.solution != []:
+    def take(self, nodes: Sequence[Node]) -> None:
+        self._has_marked_cells |= any(map(_is_marked_as_an_answer, walk(nodes)))
+        self._exercise.prose += self._sorted(nodes)
+
+    def take_answer(self, nodes: Iterable[Node]) -> None:
+        self._exercise.has_its_answer = True
+        for node in nodes:
+            if isinstance(node, Listing):
+                self._answer(node)
+            elif isinstance(node, Section | Box) and role_of(node) not in (Role.TEST, Role.OUTPUT):
+                self.take_answer(node.children)
+
+    def _sorted(self, nodes: Sequence[Node]) -> list[Node]:
+        """Those of the nodes that belong to the statement."""
+        kept: list[Node] = []
+        for at, node in enumerate(nodes):
+            if isinstance(node, Paragraph) and SOLUTION_TITLE.match(node.text[:100]):
+                self._is_answering = True
+            if self._is_answering:
+                self.take_answer([node])
+            elif isinstance(node, Listing):
+                is_shown = self._only_illustrates(node, nodes[at + 1 : at + 20])
+                kept += [node] if is_shown else self._listing(node)
+            elif isinstance(node, Section | Box):
+                kept += self._container(node)
+            elif self._is_public(node, nodes[at + 1 : at + 2]):
+                kept.append(node)
+                self._note(node)
+        return kept
+
+    def _only_illustrates(self, listing: Listing, later: Sequence[Node]) -> bool:
+        """Whether it is a cell of plain calls, which stands before the task has been set."""
+        is_plain = not (_CONTROL_FLOW.search(listing.code) or marked_answer(listing.code))
+        if listing.mode is not Mode.CELL or not is_plain or asks_for_code(self._said):
+            return False
+        asks = (orders_a_program(node.text) for node in later if isinstance(node, Paragraph))
+        return not self._exercise.programs and any(asks)
+
+    def _is_public(self, node: Paragraph | Output, following: Sequence[Node]) -> bool:
+        """Text after a solution may explain it, unless it is a hint or asks for the next part."""
+        if not self._exercise.programs:
+            return True
+        if not (isinstance(node, Paragraph) and self._exercise.page.is_notebook):
+            return False
+        is_answered = any(map(_is_marked_as_an_answer, walk(following)))
+        return bool(_HINT.match(node.text)) or (is_answered and asks_for_code(node.text))
+
+    def _note(self, node: Paragraph | Output) -> None:
+        if isinstance(node, Paragraph):
+            self._said = f"{self._said[-2000:]}\n\n{node.text}"
+            self._asked |= names_asked_for(node.text[:2000])
+
+    def _container(self, node: Section | Box) -> list[Node]:
+        exercise = self._exercise
+        role = role_of(node)
+        listings = listings_in(node.children)
+        match role:
+            case Role.QUIZ:
+                exercise.is_a_quiz = True
+            case Role.HINT | Role.TEST:
                 pass
-            case Listing(code=code) if marker := _SOLUTION_COMMENT.match(code):
-                answer = block._replace(code=code[marker.end() :].lstrip("\n"))
-                self.solution = [*(self.solution or []), answer]
-                self._has_marked_cells = True
-            case Listing(is_hidden=True, code=code) if not defined_name(code):
-                pass
-            case Listing() if self.solution is not None:
-                # After a book's solution comes its output, or another way to solve it.
-                if not self._has_marked_cells and (block.is_cell or not self.solution):
-                    self.solution.append(block)
-            case Heading(text=text) if self.solution is None:
-                self.asked.append(Prose(text))
-            case Listing() if self.solution is None and self._announces_starter():
-                self.asked.append(block._replace(is_starter=True))
-            case Prose() | Listing() if self.solution is None:
-                self.asked.append(block)
+            case Role.STARTER:
+                exercise.starter += listings
+            case Role.OUTPUT:
+                shown = (Output(n.code) if isinstance(n, Listing) else n for n in node.children)
+                return [replace(node, children=self._sorted(list(shown)))]
+            case Role.REMOVED:
+                self.take_answer(
+                    each for each in listings if defined_names(each.code) & self._asked
+                )
+            case Role.SOLUTION | Role.FOLDED | Role.EXPLANATION:
+                self.take_answer(node.children)
+            case Role.UNKNOWN if not all(self._is_a_stub(each) for each in listings):
+                self.take_answer(node.children)
+            case _:
+                if not is_known(node):
+                    exercise.hold = exercise.hold or Hold.CONCEALED
+                return self._opened(node, role)
+        return []
 
-    def _announces_starter(self) -> bool:
-        return any(isinstance(b, Prose) and _STARTER.search(b.text) for b in self.asked[-1:])
+    def _opened(self, node: Section | Box, role: Role) -> list[Node]:
+        """A container that is a part of the statement. Its title may be the exercise's own."""
+        exercise = self._exercise
+        is_first = not (self._said or exercise.title)
+        if role is Role.EXERCISE or (is_first and isinstance(node, Section)):
+            exercise.title = exercise.title or node.title
+            exercise.label = (isinstance(node, Box) and node.label) or exercise.label
+            return self._sorted(node.children)
+        children = self._sorted(node.children)
+        return children if role is Role.UNKNOWN else [replace(node, children=children)]
 
-    def _is_its_only_answer(self, block: Listing) -> bool:
-        """Whether a listing is an exercise's solution.
+    def _listing(self, listing: Listing) -> list[Node]:
+        exercise = self._exercise
+        is_cell = listing.mode is Mode.CELL and exercise.page.is_notebook
+        said_last = self._said.rpartition("\n\n")[2]
+        if marked_answer(listing.code):
+            self.take_answer([listing])
+        elif listing.mode is Mode.EDITOR:
+            exercise.starter.append(listing)
+            exercise.label = exercise.label or listing.label
+        elif not language_of_listing(listing, self._language):
+            return [] if exercise.programs else [listing]
+        elif self._is_a_stub(listing) or (TO_DO.search(listing.code) and not is_cell):
+            exercise.starter.append(listing)
+        elif is_cell and is_test_code(listing.code):
+            pass
+        elif is_cell and not self._has_marked_cells and not only_tries(listing.code, self._asked):
+            self.take_answer([listing])
+        elif exercise.programs:
+            pass
+        elif _ANNOUNCES_STARTER.search(said_last) and not only_tries(listing.code, self._asked):
+            exercise.starter.append(listing)
+        else:
+            self._doubt(listing)
+            return [listing]
+        return []
 
-        Whatever the text before it says, a notebook's last cell may be the solution.
-        """
-        later = self.asked[self.asked.index(block) + 1 :] if block.is_cell else []
-        has_more = self.solution or any(isinstance(each, Listing) for each in later)
-        return block.is_cell and not has_more
+    def _doubt(self, listing: Listing) -> None:
+        """Hold an exercise whose statement may end in its answer, under unknown words."""
+        defines_it = defined_names(listing.code) & self._asked
+        is_unexplained = _CONTROL_FLOW.search(listing.code) and not _POINTS_AT_CODE.search(
+            self._said
+        )
+        if defines_it or (is_unexplained and asks_for_code(self._said)):
+            self._exercise.hold = self._exercise.hold or Hold.AFTER_EXERCISE
 
-    def parts(self, language: str) -> dict[str, str]:
-        statement = []
-        starter = []
-        solution = [each.code for each in self.solution or []]
-        for block in self.asked:
-            if isinstance(block, Prose):
-                # Text after a cell that may be the solution may explain it.
-                if self.solution is not None or not solution:
-                    statement.append(block.text)
-            elif (block.is_starter and not self._is_its_only_answer(block)) or is_stub(
-                block.code, language
-            ):
-                starter.append(block.code)
-            elif not block.is_cell:
-                statement.append(f"```\n{block.code}\n```")
-            else:
-                (solution if self.solution is None else starter).append(block.code)
-        # A cell that defines the same function again is a later draft of it.
-        solution = list({defined_name(code) or code: code for code in solution}.values())
-        pieces = {"statement": statement, "starter": starter, "code": solution}
-        return {name: "\n\n".join(filter(str.strip, each)) for name, each in pieces.items()}
+    def _is_a_stub(self, listing: Listing) -> bool:
+        language = language_of_listing(listing, self._language)
+        return is_stub(listing.code, language or self._language or "python")
 
-
-def with_exercises(blocks: Iterable[Block]) -> Iterator[Heading | Prose | Listing | Exercise]:
-    """The blocks of each exercise are gathered into it. It is whole once the next thing comes."""
-    exercise: Exercise | None = None
-    heading = ""
-    latest = Prose("")
-    for block in blocks:
-        if isinstance(block, Heading | Prose) and _starts_solution(block):
-            block = SolutionStart()
-        if exercise and exercise.level is not None and getattr(block, "is_graded", False):
-            exercise = None
-        if exercise and _ends(exercise, block):
-            yield exercise
-            exercise = None
-        match block:
-            case ExerciseStart(title=title, name=name):
-                exercise = Exercise(title, name)
-            case _ if exercise:
-                # Some books open the box first, and name the exercise inside it.
-                if isinstance(block, Heading) and not (exercise.title or exercise.asked):
-                    exercise.title = block.text
-                else:
-                    exercise.add(block)
-            case Heading(level=level, text=text) if EXERCISE_TITLE.match(text):
-                exercise = Exercise(text, level=level)
-            case Listing(code=code) if _SOLUTION_COMMENT.match(code):
-                unannounced = Exercise(asked=[latest])
-                unannounced.add(block)
-                yield unannounced
-            case Prose(is_numbered=True) if _is_listed_exercise(block, heading):
-                yield Exercise(asked=[block])
-            case Heading() | Prose() | Listing():
-                heading = block.text if isinstance(block, Heading) else heading
-                latest = block if isinstance(block, Prose) else latest
-                yield block
-    if exercise:
-        yield exercise
+    def _answer(self, listing: Listing) -> None:
+        exercise = self._exercise
+        if marked := marked_answer(listing.code):
+            listing = replace(listing, code=marked.solution)
+            if marked.starter:
+                exercise.starter.append(replace(listing, code=marked.starter))
+        language = language_of_listing(listing, self._language)
+        if not language or not has_code(listing.code, language):
+            return
+        if self._is_a_stub(listing):
+            if exercise.page.is_notebook and not exercise.starter:  # the students' copy of a cell
+                exercise.starter.append(listing)
+        elif not is_test_code(listing.code) or (marked and not exercise.programs):
+            exercise.programs.append(listing)
 
 
-def _starts_solution(block: Heading | Prose) -> bool:
-    return bool(SOLUTION_TITLE.match(block.text[:100]))
+def _is_marked_as_an_answer(node: Node) -> bool:
+    if isinstance(node, Listing):
+        return bool(marked_answer(node.code))
+    return isinstance(node, Section | Box) and role_of(node) is Role.SOLUTION
 
 
-def _ends(exercise: Exercise, block: Block) -> bool:
-    if isinstance(block, Heading) and exercise.level is not None:
-        return block.level <= exercise.level or bool(EXERCISE_TITLE.match(block.text))
-    return isinstance(block, ExerciseStart | ExerciseEnd)
-
-
-def _is_listed_exercise(item: Prose, heading: str) -> bool:
-    return bool(_EXERCISES.search(heading[-50:]) and _ASKS_FOR_CODE.search(item.text))
+def solution_of(exercise: Exercise) -> str:
+    """Its cells together, or the one of its printed listings that is most likely the whole."""
+    asked = names_asked_for(markdown_of(exercise.prose)[:5000])
+    programs = [each for each in exercise.programs if not only_tries(each.code, asked)]
+    cells = [each.code for each in programs if each.mode is Mode.CELL]
+    if cells:
+        # A cell that defines the same names again is a later draft.
+        drafts = {frozenset(defined_names(code)) or code: code for code in cells}
+        return "\n\n".join(drafts.values())
+    codes = [each.code for each in programs]
+    return max(codes, key=lambda code: (bool(defined_names(code) & asked), len(code)), default="")

@@ -1,16 +1,22 @@
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from kcportal.common.errors import Refused
+from kcportal.common.forms import valid
 from kcportal.common.text import counted
 from kcportal.courses.commands import CourseCommand
-from kcportal.courses.models import Course, Hold
+from kcportal.courses.holds import Hold
+from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
+from kcportal.exchange.checkup import check_up
 from kcportal.exchange.choices import Choices, read_as_chosen
+from kcportal.exchange.formats.columns import Columns
+from kcportal.exchange.forms import SiteForm
 from kcportal.exchange.importing import carry_out
 from kcportal.exchange.merging import Step, plan
 from kcportal.exchange.records import Record
@@ -27,25 +33,39 @@ class Command(CourseCommand):
         super().add_arguments(parser)
         parser.add_argument("path", type=Path, metavar="PATH")
         parser.add_argument(
+            "--site", metavar="URL", help="where the book is published, for a link to each page"
+        )
+        parser.add_argument(
             "--overwrite",
             action="store_true",
             help="where both have changed, take the file's value",
         )
 
-    def handle(self, *, name: str, path: Path, overwrite: bool, **_: Any) -> None:
+    def handle(self, *, name: str, path: Path, site: str | None, overwrite: bool, **_: Any) -> None:
         known = self.find_course(name)
-        reading = read_as_chosen(from_disk(path), known, Choices.of(known))
+        choices = Choices.of(known)
+        choices.site = valid(SiteForm({"site": site}))["site"] or choices.site
+        files = from_disk(path)
+        columns = Columns()
+        reading = read_as_chosen(files, known, choices, columns)
         if not reading.records:
             causes = [f" {skip.source}: {skip.reason}" for skip in reading.skipped[:1]]
             raise Refused(
                 f"{path.name} holds no activities.{''.join(causes) or ' It has no rows.'}"
             )
+        for concern in check_up(reading):
+            remedy = f" The preview offers “{concern.remedy}”." if concern.remedy else ""
+            self.note(f"Check-up: {concern.text}{remedy}")
+        if columns.is_guessed:
+            guesses = ", ".join(f"{name} in “{column}”" for name, column in columns.used.items())
+            self.note(f"Check-up: the columns were told by their content: {guesses}.")
         for skip in reading.skipped:
             self.note(f"Skipped {skip.source}: {skip.reason}")
         with self.found_or_created(name) as course:
-            summary = carry_out(
-                course, lambda: self._plan(course, reading.records, overwrite), None
-            )
+            make_plan = partial(self._plan, course, reading.records, overwrite)
+            summary = carry_out(course, make_plan, None, files=files)
+            if site:
+                choices.remember(course)
         self.stdout.write(f"{course}: {summary}, {len(reading.skipped):,} skipped.")
 
     def _plan(self, course: Course, records: Sequence[Record], overwrite: bool) -> list[Step]:
