@@ -169,7 +169,7 @@ def test_a_pretext_statement_keeps_its_lists_and_an_empty_exercise_is_none():
     <exercise><statement><p>Print these:<ul><li>a</li><li>b</li></ul>in order.</p>
     <dl><li><title>Then</title> stop.</li></dl></statement></exercise></section>"""
     (record,) = read_course(from_bytes([("page.ptx", text.encode())])).records
-    assert record.values["statement"] == "Print these:\n\n- a\n- b\n\nin order.\n\n- Then stop."
+    assert record.values["statement"] == "Print these:\n\n- a\n- b\n\nin order.\n\n- **Then** stop."
 
 
 def test_a_title_loses_its_emphasis_and_keeps_its_arithmetic():

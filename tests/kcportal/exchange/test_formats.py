@@ -60,7 +60,7 @@ def test_a_notebook_gives_sections_and_nbgrader_challenges():
         "files = None  # !ls",
     ]
     assert challenge.values["code"] == "def odd(n):\n    return n % 2 == 1"
-    assert challenge.values["starter"] == "def odd(n):\n    ### YOUR CODE HERE"
+    assert challenge.values["starter"] == "def odd(n):\n    # YOUR CODE HERE"
     assert (challenge.values["kind"], challenge.values["statement"]) == (
         "challenge",
         "Write `odd`.",
