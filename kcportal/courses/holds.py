@@ -9,6 +9,7 @@ class Hold(StrEnum):
     AFTER_EXERCISE = "after-exercise"
     AMONG_ANSWERS = "among-answers"
     TEST = "test"
+    LEFT_OVER = "left-over"
 
     @property
     def label(self) -> str:
@@ -16,9 +17,10 @@ class Hold(StrEnum):
 
 
 HOLDS: dict[str, str] = {
-    "kind": "It came as an example, but reads like an exercise with its solution",
-    "concealed": "Its code was folded, tagged, marked or in a box of an unknown kind",
+    "kind": "It may be an exercise with its solution, and no example",
+    "concealed": "Some of it was folded, tagged, marked or in a box of an unknown kind",
     "after-exercise": "It follows an exercise, and may be its answer",
     "among-answers": "It lies in a file, page or section of answers",
     "test": "It looks like a test",
+    "left-over": "Its file is no longer read as having this example",
 }

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from kcportal.common.text import counted
 from kcportal.courses.models import Kind
 from kcportal.exchange.formats.items import QUESTIONS
+from kcportal.exchange.formats.pictures import MISSING
 from kcportal.exchange.formats.stubs import is_test_code
 from kcportal.exchange.records import Reading, Record
 
 _TESTS = "tests"
 _NO_STATEMENT = "no-statement"
 _BROKEN = "broken"
+_NO_PICTURE = "no-picture"
 ONE_TOPIC = "one-topic"
 _FEWEST_FOR_TOPICS = 30
 
@@ -38,6 +40,8 @@ def symptom_of(record: Record) -> str:
         return _TESTS
     if is_challenge and not values.get("statement"):
         return _NO_STATEMENT
+    if MISSING in values.get("statement", ""):
+        return _NO_PICTURE
     return _BROKEN if record.error_line else ""
 
 
@@ -50,7 +54,7 @@ def check_up(reading: Reading) -> Iterator[Concern]:
             yield Concern(symptom, *_described(symptom, size))
 
 
-def _described(symptom: str, size: int) -> tuple[str, Remedy]:
+def _described(symptom: str, size: int) -> tuple[str, Remedy | None]:
     has = "has" if size == 1 else "have"
     if symptom == _TESTS:
         return f"{counted(size, 'challenge')} {has} tests for a solution.", Remedy.DROP_CODE
@@ -58,6 +62,9 @@ def _described(symptom: str, size: int) -> tuple[str, Remedy]:
         return f"{counted(size, 'challenge')} {has} no statement.", Remedy.LEAVE_OUT
     if symptom == _BROKEN:
         return f"{counted(size, 'program')} {has} a syntax error.", Remedy.LEAVE_OUT
+    if symptom == _NO_PICTURE:
+        text = f"{counted(size, 'statement')} {has} a picture that is not in the upload"
+        return f"{text}, is larger than 2 MB, or is of a kind that browsers do not show.", None
     if symptom == QUESTIONS:
         text = f"{counted(size, 'exercise')} asked for no program, and gave no challenge."
         return text, Remedy.BRING_BACK

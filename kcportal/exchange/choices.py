@@ -10,6 +10,7 @@ from typing import Any
 from kcportal.courses.models import Activity, Course
 from kcportal.exchange.formats.columns import Columns
 from kcportal.exchange.formats.items import Skip
+from kcportal.exchange.leftovers import leftovers
 from kcportal.exchange.matching import digest, match
 from kcportal.exchange.models import Habits, Origin
 from kcportal.exchange.records import Reading, Record, read_course
@@ -82,6 +83,8 @@ def read_as_chosen(
             reading.skipped.append(Skip(record.source, reason, record.handle))
         else:
             reading.records.append(record)
+    if course:
+        reading.records += leftovers(course, records, files)
     return reading
 
 

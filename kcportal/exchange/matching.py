@@ -1,18 +1,22 @@
 """Which of a course's activities each record of a file is, if any."""
 
 import json
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import sha256
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
-from kcportal.courses.models import Activity
+from kcportal.courses.models import Activity, Kind
 from kcportal.exchange.formats.items import KeyFrom
 from kcportal.exchange.formats.titles import says_nothing
 from kcportal.exchange.records import Record
 
 _SHARED_LINES = 0.5
+_MOST_CANDIDATES = 200
 
 
 class Match(NamedTuple):
@@ -40,9 +44,27 @@ def is_related(record: Record, activity: Activity) -> bool:
         earlier = digest(name, getattr(activity, name)), last_said(activity).get(name)
         if record.values.get(name) and digest(name, record.values[name]) in earlier:
             return True
+    return _likeness(record, activity) >= _SHARED_LINES
+
+
+def _likeness(record: Record, activity: Activity) -> float:
+    """The share of lines that both have or, for two challenges, that of their statements' words."""
+    values = record.values
     ours = _lines(activity.code or activity.starter or activity.statement)
-    theirs = _lines(_body(record))
-    return len(ours & theirs) >= _SHARED_LINES * min(len(ours), len(theirs))
+    shares = [_share(ours, _lines(_body(record)))]
+    if activity.kind == values.get("kind") == Kind.CHALLENGE and record.key_from == KeyFrom.PATH:
+        shares.append(_share(_phrases(activity.statement), _phrases(values.get("statement", ""))))
+    return max(shares)
+
+
+def _share(ours: Set[object], theirs: Set[object]) -> float:
+    return len(ours & theirs) / max(1, min(len(ours), len(theirs)))
+
+
+@lru_cache(maxsize=2 * _MOST_CANDIDATES)
+def _phrases(text: str) -> frozenset[tuple[str, str]]:
+    """Its pairs of words, which stay when only the markup changes."""
+    return frozenset(pairwise(re.findall(r"[^\W_]+", text[:3000].casefold())))
 
 
 def match(records: Sequence[Record], activities: Sequence[Activity]) -> list[Match]:
@@ -53,10 +75,15 @@ class _Matcher:
     def __init__(self, activities: Sequence[Activity]) -> None:
         self._by_key = {activity.key: activity for activity in activities}
         self._by_digest: dict[tuple[str, str], list[Activity]] = defaultdict(list)
+        self._by_code: dict[str, list[Activity]] = defaultdict(list)
+        self._by_page: dict[str, list[Activity]] = defaultdict(list)
         for activity in activities:
+            self._by_page[activity.key.partition("#")[0]].append(activity)
             for name in ("code", "title", "statement"):
                 if (said := last_said(activity).get(name)) and said != digest(name, ""):
                     self._by_digest[name, said].append(activity)
+            if activity.code:
+                self._by_code["".join(activity.code.split())].append(activity)
         self._taken: set[int] = set()
         self._keys = set(self._by_key)
 
@@ -65,7 +92,9 @@ class _Matcher:
         self._keys |= {record.key for record in records}
         self._predecessors = self._former_names(records)
         found: dict[int, Activity] = {}
-        for find in (self._unchanged, self._moved, self._by_id, self._reworded):
+        self._offered = {record.key for record in records}
+        finders = (self._unchanged, self._moved, self._most_alike, self._by_id, self._joined)
+        for find in (*finders, self._reworded):
             for at, record in enumerate(records):
                 if at not in found and (activity := find(record)):
                     found[at] = activity
@@ -115,7 +144,31 @@ class _Matcher:
             return None
         page = record.key.partition("#")[0] + "#"
         same = self._free_with_its("code" if record.values["code"] else "statement", record)
-        return next((activity for activity in same if activity.key.startswith(page)), None)
+        alike = (activity for activity in same if activity.kind == record.values.get("kind"))
+        return next((activity for activity in alike if activity.key.startswith(page)), None)
+
+    def _most_alike(self, record: Record) -> Activity | None:
+        """The activity of the same page and kind that is most like it. Its own id breaks a tie."""
+        if record.key_from != KeyFrom.PATH or "#" not in record.key:
+            return None
+        on_its_page = self._by_page[record.key.partition("#")[0]]
+        free = (each for each in on_its_page if each.pk not in self._taken)
+        same_kind = (each for each in free if each.kind == record.values.get("kind"))
+        scored = (
+            (_likeness(record, each), each.key == record.key, -each.pk, each)
+            for each in islice(same_kind, _MOST_CANDIDATES)
+        )
+        likeness, *_, activity = max(scored, default=(0, None))
+        return activity if likeness >= _SHARED_LINES else None
+
+    def _joined(self, record: Record) -> Activity | None:
+        """The file or listing that has since become this exercise's solution."""
+        if record.key_from != KeyFrom.PATH or record.values.get("kind") != Kind.CHALLENGE:
+            return None
+        same = self._by_code.get("".join(record.values["code"].split()), [])
+        free = (each for each in same[:50] if each.pk not in self._taken)
+        gone = (each for each in free if each.key not in self._offered)
+        return next((each for each in gone if self._is_from_its_file(record, each)), None)
 
     def _by_id(self, record: Record) -> Activity | None:
         return next((a for a in self._free_under_its_id(record) if is_related(record, a)), None)
@@ -202,6 +255,7 @@ def _body(record: Record) -> str:
     return str(values["code"] or values.get("starter") or values.get("statement", ""))
 
 
+@lru_cache(maxsize=2 * _MOST_CANDIDATES)
 def _lines(text: str) -> set[str]:
     """A program's lines, without those that any two have, such as a brace or `main`."""
     lines = {line.strip() for line in text.split("\n")}

@@ -47,7 +47,9 @@ _TOOL_FOLDERS = {
     "assets",
     "static",
 }
-_ABOUT = re.compile(r"contributing|licen[sc]e|change ?log|code_of_conduct|security|summary|authors")
+_ABOUT = re.compile(
+    r"contributing|licen[sc]e|change ?log|code_of_conduct|security|summary|authors|to.?do|roadmap"
+)
 _STUDENTS_FOLDERS = {"submitted", "autograded", "feedback"}
 _SAMPLED_BYTES = 1024**2
 
@@ -98,7 +100,8 @@ def build_code_among(files: Files, language: str) -> set[PurePosixPath]:
     }
 
     def builds(path: PurePosixPath) -> bool:
-        is_site_code = BY_SUFFIX[files[path].suffix].name == "javascript" != language
+        own = BY_SUFFIX[files[path].suffix].name
+        is_site_code = own in ("javascript", "python") and language not in (own, "")
         is_tool = not _TOOL_FOLDERS.isdisjoint(path.parent.parts)
         return (
             is_site_code

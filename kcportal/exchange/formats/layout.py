@@ -79,7 +79,7 @@ class Hints:
 
     def of(self, path: PurePosixPath) -> dict[str, str]:
         names = reversed((*path.parent.parts, path.stem))
-        hints = {"topic": self.topic_of(path), "kind": next(filter(None, map(_kind_of, names)), "")}
+        hints = {"topic": self.topic_of(path), "kind": next(filter(None, map(kind_of, names)), "")}
         if not hints["kind"] and names_a_solution(str(path)):
             hints["doubt"] = Hold.AMONG_ANSWERS
         return {name: hint for name, hint in hints.items() if hint}
@@ -98,7 +98,7 @@ def readable(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def _kind_of(name: str) -> str | None:
+def kind_of(name: str) -> str | None:
     """The kind that a name says.
 
     `problem_3` and `loop_exercises` say a kind. `josephus_problem` does not.

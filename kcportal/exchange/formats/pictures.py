@@ -16,6 +16,7 @@ from kcportal.exchange.formats.documents.includes import Includes
 
 MAX_PICTURE_BYTES = 2 * 1024**2
 SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
+MISSING = "(A picture is missing here"
 _MAX_PIXELS = 40_000_000
 _PICTURE = re.compile(r"!\[([^][]{0,500})\]\((?!https?://|picture:)([^()\s]*)\)")
 
@@ -61,7 +62,7 @@ def with_pictures(
         is_embedded = source.startswith("data:")
         data = bytes_in(source) if is_embedded else _file(source, page, includes)
         if not media_type_of(data):
-            return f"(Picture: {description})" if description else "(A picture is missing here.)"
+            return f"{MISSING}: {description})" if description else f"{MISSING}.)"
         if is_embedded:
             embedded[digest_of(data)] = source
         return f"![{description}](picture:{digest_of(data)})"

@@ -29,7 +29,10 @@ YOUR_CODE_HERE = re.compile(
 TO_DO = re.compile(rf"\bTO ?DO\b|\bFIXME\b|{YOUR_CODE_HERE.pattern}", re.IGNORECASE)
 _MAY_BE_EMPTY = re.compile(r"\bpass\b|\.\.\.|NotImplemented|Unsupported|\{\s*\}|\"\"\"|implement")
 _GAP = re.compile(
-    r"(?<![\w'\"])_{4,}(?![\w'\"])|raise NotImplementedError\(.\w* ?exercise|= \.\.\.$", re.M
+    r"(?<![\w'\"])_{4,}(?![\w'\"])|raise NotImplementedError\(.\w* ?exercise"
+    r"|= (?:\.\.\.|.TODO.)$|^\w+ = *$(?!\n[ \t]+\S)"  # a name that gets no value
+    r"|\A(?:class|def) .*:(?:\n[ \t]*#.*)+\s*\Z",  # a body of comments alone
+    re.MULTILINE,
 )
 _TEST = re.compile(
     r"^[ \t]*(import|from) (unittest|pytest|nose|check50|org\.junit|static org\.junit)"

@@ -34,7 +34,8 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _DEFINITION = re.compile(
-    r"^[ \t]*(?:def|class|function|(?:(?:public|static) )+[\w<>\[\]]+) (?!main\b|Main\b|__)(\w+)",
+    r"^[ \t]*(?:def|class|function|(?:(?:public|static) )+[\w<>\[\]]+) "
+    r"(?![mM]ain\b|void\b|__)(\w+)",
     re.MULTILINE,
 )
 _NUMBERED = re.compile(

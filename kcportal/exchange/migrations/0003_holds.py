@@ -20,14 +20,15 @@ class Migration(migrations.Migration):
             field=models.CharField(
                 blank=True,
                 choices=[
-                    ("kind", "It came as an example, but reads like an exercise with its solution"),
+                    ("kind", "It may be an exercise with its solution, and no example"),
                     (
                         "concealed",
-                        "Its code was folded, tagged, marked or in a box of an unknown kind",
+                        "Some of it was folded, tagged, marked or in a box of an unknown kind",
                     ),
                     ("after-exercise", "It follows an exercise, and may be its answer"),
                     ("among-answers", "It lies in a file, page or section of answers"),
                     ("test", "It looks like a test"),
+                    ("left-over", "Its file is no longer read as having this example"),
                 ],
                 max_length=20,
             ),

@@ -13,6 +13,7 @@ from kcportal.courses.models import Course
 from kcportal.courses.templatetags.prose import prose
 from kcportal.exchange.copying import copy_course
 from kcportal.exchange.exports import cartridge, handout
+from kcportal.exchange.models import Origin
 from tests.helpers import command, run_jobs
 from tests.kcportal.exchange.samples import read, values, zipped
 
@@ -65,7 +66,7 @@ def test_a_picture_is_stored_once_and_served_to_anyone_without_scripts(bring, cl
 @pytest.mark.parametrize("data", [b"<html>", png() + bytes(3 * 1024**2)], ids=["page", "huge"])
 def test_what_is_no_picture_or_too_large_leaves_its_description(data):
     (activity,) = values(read({"loops.md": SUMS, "img/tree.png": data})).values()
-    assert activity["statement"].endswith("(Picture: A tree)")
+    assert activity["statement"].endswith("(A picture is missing here: A tree)")
 
 
 @pytest.mark.parametrize("layout", ["jsonl", "csv"])
@@ -141,3 +142,34 @@ def test_the_drafts_of_a_listing_are_one_series():
 )
 def test_maths_is_drawn_and_other_text_is_left_alone(statement, shown):
     assert shown in prose(statement)
+
+
+def test_what_an_earlier_release_imported_is_updated_in_place_or_held(bring, load):
+    task = "Write a program that adds up all the `prices` of a basket."
+    other_way = "total = sum(price for price in prices)\nprint(total)"
+    earlier = [
+        {"id": "loops.md#task~2", "kind": "challenge", "statement": task.replace("`", "")},
+        {"id": "loops.md#solution", "kind": "example", "code": other_way},
+    ]
+    load(earlier, "book")
+    for origin in Origin.objects.all():  # it knew nothing of holds
+        del origin.digests["hold"]
+        origin.save()
+    challenge, example = book().activities.all()
+
+    summary = bring(f"## Exercise\n\n{task}\n\n", section("Solution", "So:", TOTAL))
+
+    assert "0 new, 2 changed" in summary
+    assert book().activities.get(pk=challenge.pk).code == TOTAL
+    assert book().activities.get(pk=example.pk).hold == "left-over"
+
+
+def test_a_formula_in_brackets_is_one_too():
+    page = section("Sums", r"Add \(1 + \frac12\) to the list \[sic\].", TOTAL)
+    (activity,) = values(read({"a.md": page})).values()
+    assert activity["statement"] == r"Add $1 + \frac12$ to the list [sic]."
+
+
+def test_a_repository_is_linked_by_its_files():
+    (activity,) = values(read({"a.md": WORDS}, site="https://github.com/owner/book")).values()
+    assert activity["url"] == "https://github.com/owner/book/blob/HEAD/a.md"

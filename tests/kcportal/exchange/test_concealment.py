@@ -96,3 +96,28 @@ def test_a_wrapped_solution_never_reaches_a_student(wrapping, word, heading, lea
 
     assert SECRET in str(rows)  # the instructor still has it
     assert SECRET not in str([vars(without_solution(each)) for each in released])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        f"<details><summary>Show</summary>{SOLUTION}</details>",
+        f"Answer: {SECRET}",
+        f"\n\n**Solution**\n\n{FENCED}",
+    ],
+)
+def test_an_answer_in_the_statement_of_a_row_holds_it(answer):
+    row = {"kind": "challenge", "statement": f"Add up the prices. {answer}", "code": "sum(prices)"}
+    (record,) = read({"a.jsonl": json.dumps(row)}).records
+    assert record.values["hold"] == "concealed"
+
+
+def test_a_listing_that_is_offered_as_a_way_to_do_it_is_the_solution():
+    page = f"## Exercise\n\nPrint the total, as we did.\n\nHere is one way to do it:\n\n{FENCED}"
+    (record,) = read({"a.md": page}).records
+    assert (record.values["code"], SECRET in record.values["statement"]) == (SOLUTION, False)
+
+
+def test_a_file_that_says_it_is_of_some_exercises_is_held():
+    (record,) = read({"sums.py": f"# Chapter 8, exercises 3 and 4\n{SOLUTION}"}).records
+    assert record.values["hold"] == "kind"

@@ -1,8 +1,10 @@
 """Books, notebooks and folders of exercises: from their pages to activities."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from kcportal.common.errors import Refused
@@ -12,22 +14,21 @@ from kcportal.exchange.formats import pairs
 from kcportal.exchange.formats.books import answers
 from kcportal.exchange.formats.books.activities import Writer
 from kcportal.exchange.formats.books.addresses import address_of
+from kcportal.exchange.formats.books.exercises import solution_of
 from kcportal.exchange.formats.books.finding import Context, Finder
 from kcportal.exchange.formats.books.finds import Example, Exercise, Find
-from kcportal.exchange.formats.books.folders import folder_of
 from kcportal.exchange.formats.books.listings import language_of_book
 from kcportal.exchange.formats.books.shelf import Shelf
+from kcportal.exchange.formats.books.topics import chapters_of
 from kcportal.exchange.formats.documents.includes import Files, text_of
-from kcportal.exchange.formats.documents.tree import Box, Listing, Mode, Page
+from kcportal.exchange.formats.documents.tree import Box, Listing, Mode, Node, Page, Section
 from kcportal.exchange.formats.items import Item, Skip
-from kcportal.exchange.formats.layout import Hints, readable
+from kcportal.exchange.formats.layout import kind_of, readable
 from kcportal.exchange.formats.source import language_of_file
 from kcportal.exchange.formats.titles import plain_title
 from kcportal.exchange.formats.wording import names_a_solution
 from recommender.model import Progress
 from recommender.syntax import BY_SUFFIX
-
-_FEWEST_CHAPTERS = 3  # notebooks in one folder, from which each is a chapter
 
 
 class Book:
@@ -43,7 +44,10 @@ class Book:
         self._finders = {page.path: self._finder(page) for page in self._shelf.pages}
         self._finds: dict[PurePosixPath, list[Find]] = defaultdict(list)
         self._pair_answers()
-        self._name_chapters()
+        loose = [page for page in self._shelf.loose if self._finds[page.path]]
+        for path, chapter in chapters_of(loose, self._shelf).items():
+            for find in self._finds[path]:
+                find.chapter = chapter
 
     def _finder(self, page: Page) -> Finder:
         section = plain_title(page.title) or readable(page.path.stem)
@@ -58,6 +62,9 @@ class Book:
         if pairs.is_one_of_a_pair_by_name(page.path) and page.is_notebook and not has_exercises:
             finder = Finder(page, self.language)  # `sum_solution` is about one problem
             finder.visit([Box("exercise", children=page.nodes)], context)
+        elif not (has_exercises or context.hold) and _is_a_worksheet(page):
+            finder = Finder(page, self.language)
+            finder.visit(_tasks_of(page), replace(context, lists_exercises=True))
         return finder
 
     def _is_among_answers(self, path: PurePosixPath) -> bool:
@@ -75,54 +82,31 @@ class Book:
 
     def _pair_answers(self) -> None:
         finds = [find for finder in self._finders.values() for find in finder.finds]
-        in_files = list(self._answers_in_files()) if finds else []
+        exercises = [find for find in finds if isinstance(find, Exercise)]
+        asked = {key for exercise in exercises for key in answers.asked_by(exercise)}
+        in_files = list(self._answers_in_files(asked)) if exercises else []
         rest = answers.paired([*finds, *in_files])
         self.paths |= {find.page.path for find in {*in_files} - {*rest}}
         for find in rest:
             self._finds[find.page.path].append(find)
 
-    def _answers_in_files(self) -> Iterator[Example]:
+    def _answers_in_files(self, asked: Collection[tuple[str, ...]]) -> Iterator[Example]:
+        """The programs whose paths speak of a solution, or name what an exercise asks for."""
         for path, file in self._files.items():
-            if file.suffix in BY_SUFFIX and path not in self.paths and names_a_solution(str(path)):
+            is_an_answer = answers.key_of(path, path.stem) in asked or names_a_solution(str(path))
+            if file.suffix in BY_SUFFIX and path not in self.paths and is_an_answer:
                 with suppress(Refused):
                     code = text_of(file).strip("\n")
-                    listing = Listing(code, language_of_file(file.suffix, code), mode=Mode.EDITOR)
+                    language = language_of_file(file.suffix, code)
+                    listing = Listing(code, language, caption=str(path), mode=Mode.EDITOR)
                     yield Example(
                         page=Page(path, []),
                         chapter="",
                         section="",
                         programs=[listing],
                         hold=Hold.AMONG_ANSWERS,
-                        answer_to=path.stem,
+                        answer_to=_exercise_named_by(path),
                     )
-
-    def _name_chapters(self) -> None:
-        """Give the loose pages their chapters: their folders, or else themselves."""
-        pages = [page for page in self._shelf.loose if self._finds[page.path]]
-        places = {page.path: self._place_of(page.path) for page in pages}
-        hints = Hints(list(places.values()), has_parts=True)
-        titles = {
-            page.path.parent: plain_title(page.title)
-            for page in self._shelf.loose
-            if page.path.stem.casefold() in ("index", "_index")
-        }
-        notebooks = sum(page.is_notebook for page in pages)
-        main_folder = _folder_of_the_book(list(places.values()))
-        for page in pages:
-            place = places[page.path]
-            is_by_itself = not page.is_notebook or notebooks >= _FEWEST_CHAPTERS
-            is_loose = place.parent == main_folder or not hints.is_in_a_topic(place)
-            if is_by_itself and is_loose and page.path not in self._shelf.folders:
-                chapter = plain_title(page.title) or readable(page.path.stem)
-            else:
-                chapter = titles.get(hints.folder_of(place)) or hints.topic_of(place)
-            for find in self._finds[page.path]:
-                find.chapter = chapter
-
-    def _place_of(self, path: PurePosixPath) -> PurePosixPath:
-        """Where a page stands among the folders. One with a folder to itself stands for that."""
-        is_its_folder = path in self._shelf.folders or path.parent.name == "description"
-        return folder_of(path) if is_its_folder and folder_of(path).name else path
 
     def items(self) -> Iterator[tuple[PurePosixPath, Item | Skip]]:
         pages = {page.path: page for page in self._shelf.pages}
@@ -151,6 +135,8 @@ class Book:
         if passed_over := finder.passed_over + writer.passed_over:
             reason = "Output, tests, fragments, repeats and what the page removes are left out."
             yield Skip(counted(passed_over, "listing"), reason)
+        if unused := list(self._unused_answers(page)):
+            yield Skip(listed(unused), "Another file is taken as that exercise's solution.")
         if finder.quizzes:
             yield Skip(counted(finder.quizzes, "quiz question"), "They ask for no program.")
         if folder := self._shelf.folders.get(page.path):
@@ -158,11 +144,29 @@ class Book:
             if others := [p for p in folder.files if p not in used and p.suffix in BY_SUFFIX]:
                 yield Skip(listed(others), "They test or prepare the exercise.")
 
+    def _unused_answers(self, page: Page) -> Iterator[str]:
+        for find in self._finds[page.path]:
+            if isinstance(find, Exercise) and len(find.programs) > 1:
+                taken = solution_of(find)
+                unused = (each for each in find.programs if each.code != taken)
+                yield from (
+                    each.caption for each in unused if each.mode is Mode.EDITOR and each.caption
+                )
 
-def _folder_of_the_book(pages: Sequence[PurePosixPath]) -> PurePosixPath | None:
-    """The folder that has nearly all the pages, where the others have only extras."""
-    for folder, size in Counter(page.parent for page in pages).most_common(1):
-        is_numbered = any(map(str.isdigit, folder.name))  # as one week among others is
-        if size >= max(2 * _FEWEST_CHAPTERS, 0.75 * len(pages)) and not is_numbered:
-            return folder
-    return None
+
+def _exercise_named_by(answer: PurePosixPath) -> str:
+    """An answer's own name, unless it is one of the files in a folder such as `solutions/7_11`."""
+    numbered = (name for name in answer.parent.parts if re.fullmatch(r"\D{0,9}\d+[._-]\d+", name))
+    return next(numbered, answer.stem)
+
+
+def _is_a_worksheet(page: Page) -> bool:
+    return "challenge" in (kind_of(page.path.stem), kind_of(page.path.parent.name))
+
+
+def _tasks_of(worksheet: Page) -> list[Node]:
+    """Its nodes, without the heading of the whole where its tasks have headings below that."""
+    match worksheet.nodes:
+        case [Section(children=nodes)] if sum(isinstance(node, Section) for node in nodes) > 1:
+            return nodes
+    return worksheet.nodes

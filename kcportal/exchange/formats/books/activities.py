@@ -89,7 +89,7 @@ class Writer:
         starter = without_highlights("\n\n".join(given))
         title = exercise_title(exercise.title, statement, exercise.section, starter)
         fields = {"title": title, "statement": statement, "language": language}
-        name = exercise.label or exercise.title or f"{exercise.section} exercise"
+        name = exercise.label or plain_title(exercise.title) or f"{exercise.section} exercise"
         item = self._item(
             exercise, name, fields | {"kind": "challenge", "code": code, "starter": starter}
         )
@@ -99,7 +99,8 @@ class Writer:
         if is_a_stub or not (exercise.is_a_quiz or is_a_question(statement)):
             if statement or starter.count("\n") > 1 or defined_names(starter):
                 return item
-            return Skip(item.source, "It is an exercise with nothing in it.", symptom=QUESTIONS)
+            reason = "It has neither a task nor a solution, as in a student's copy."
+            return Skip(item.source, reason, symptom=QUESTIONS)
         if not exercise.is_a_quiz and starter and is_a_program(starter, language):
             about = {"title": plain_title(exercise.title) or exercise.section, "kind": "example"}
             return item._replace(fields={**item.fields, **about, "code": starter, "starter": ""})

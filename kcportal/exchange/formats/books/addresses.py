@@ -8,6 +8,7 @@ from kcportal.exchange.formats.documents.includes import Files
 from kcportal.exchange.formats.documents.tree import Page
 
 _ROOTS = ("index.rst", "_toc.yml", "SUMMARY.md", "_quarto.yml")  # beside a site's sources
+_A_REPOSITORY = re.compile(r"https?://(?:www\.)?git(?:hub|lab)\.com/[^/]+/[^/]+")
 _SHOWS_SOURCES = re.compile(r"/(blob|tree|src/branch)/|nbviewer\.|colab\.")
 
 
@@ -28,6 +29,8 @@ def address_of(page: Page, files: Files) -> str:
 def link_to(site: str, path: PurePosixPath, address: str, anchor: str) -> str:
     """The link to an activity. A site that shows a repository has the files under their paths."""
     root = re.sub(r"(index\.html?)?([?#].*)?$", "", site).rstrip("/")
+    if _A_REPOSITORY.fullmatch(root):
+        root = f"{root.removesuffix('.git')}/blob/HEAD"
     if _SHOWS_SOURCES.search(f"{root}/") or not address:
         return f"{root}/{quote(str(path))}"
     return f"{root}/{quote(address)}" + (f"#{quote(anchor)}" if anchor else "")

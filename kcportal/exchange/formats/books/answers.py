@@ -1,14 +1,17 @@
-"""Pairing exercises with the answers that stand elsewhere: by label, by number or by title."""
+"""Pairing exercises with the answers that stand elsewhere: by label, number, title or name."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 from kcportal.common.sheets import words_of
 from kcportal.courses.holds import Hold
 from kcportal.exchange.formats.books.finds import Example, Exercise, Find
+from kcportal.exchange.formats.documents.statements import markdown_of
 from kcportal.exchange.formats.documents.tree import listings_in
 from kcportal.exchange.formats.wording import EXERCISE_WORDS, SOLUTION_WORDS
+from recommender.spoilers import names_asked_for
 
 _NUMBER = re.compile(r"\d+(?:[._-]\d+)*")
 _LABELS = {*EXERCISE_WORDS, *SOLUTION_WORDS, "to", "for", "the", "a", "ex", "sol", "s"}
@@ -27,6 +30,8 @@ def paired(finds: Sequence[Find]) -> list[Find]:
         if isinstance(find, Exercise) and find.hold is not Hold.AMONG_ANSWERS:
             for key in set(_keys(find, find.label, find.title, find.number)):
                 exercises[key].append(find)
+            for key in asked_by(find):
+                exercises[key].append(find)
     rest = []
     for find in finds:
         exercise = _exercise_of(find, exercises) if find.hold is Hold.AMONG_ANSWERS else None
@@ -42,9 +47,21 @@ def paired(finds: Sequence[Find]) -> list[Find]:
     return rest
 
 
+def asked_by(exercise: Exercise) -> set[tuple[str, ...]]:
+    """A key for each function and class that it asks for, unless it has its solution."""
+    names = () if exercise.programs else names_asked_for(markdown_of(exercise.prose)[:5000])
+    return {key_of(exercise.page.path, name) for name in names}
+
+
+def key_of(path: PurePosixPath, name: str) -> tuple[str, ...]:
+    """A name in its chapter. A later chapter may use the same for something else."""
+    return "asked", number_in(str(path)).partition(".")[0], name
+
+
 def _exercise_of(answer: Find, exercises: dict[tuple[str, ...], list[Exercise]]) -> Exercise | None:
     name = answer.answer_to if isinstance(answer, Example) else answer.label or answer.title
-    candidates = (exercises.get(key, []) for key in _keys(answer, name, name))
+    keys = [*_keys(answer, name, name), key_of(answer.page.path, name)]
+    candidates = (exercises.get(key, []) for key in keys)
     return next((each[0] for each in candidates if len(each) == 1), None)
 
 

@@ -1,7 +1,7 @@
 """Pages that are in an upload twice: translated, or as a copy without its code."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePosixPath
 
@@ -11,7 +11,7 @@ from kcportal.exchange.formats.pairs import starters_of
 
 _LANGUAGES = "en de fr es it nl pt ru zh ja ko pl fi sv da nb tr uk ar he hi vi fa ro hu el".split()
 _LANGUAGE = re.compile(rf"(?:(?<=[/._])|^)({'|'.join(_LANGUAGES)})(?:[-_][A-Za-z]{{2,4}})?[/.]")
-_SHARE_OF_A_REPEAT = 0.7
+_SHARE_OF_A_REPEAT = 0.6
 _FEWEST_PARAGRAPHS = 3
 
 
@@ -29,29 +29,39 @@ def translations_among(paths: Collection[PurePosixPath]) -> Iterator[tuple[PureP
             yield path, Skip(str(path), f"It is a translation of {original}.", str(path), symptom)
 
 
-def repeats_among(pages: Sequence[Page]) -> Iterator[tuple[PurePosixPath, Skip]]:
-    """The pages that repeat the prose of a namesake with more code. A handout is no repeat."""
+def repeats_among(
+    pages: Sequence[Page], loose: Collection[PurePosixPath]
+) -> Iterator[tuple[PurePosixPath, Skip]]:
+    """The pages that repeat the prose of a namesake. A handout is no repeat.
+
+    The edition with a table of contents stays, or else the one with the most code.
+    """
     pairs = starters_of(page.path for page in pages)
     in_pairs = {*pairs, *pairs.values()}
     namesakes = defaultdict(list)
+    fullness = Counter[str]()
     for page in pages:
         if page.path not in in_pairs:
             namesakes[page.path.stem].append(page)
+            fullness[_edition_of(page.path)] += sum(len(e.code) for e in listings_in(page.nodes))
     for group in (group for group in namesakes.values() if len(group) > 1):
-        first_with: dict[str, Page] = {}  # by paragraph
-        for page in sorted(group, key=_size_of_code, reverse=True):
-            texts = {node.text for node in walk(page.nodes) if isinstance(node, Paragraph)}
-            earlier = [first_with[text] for text in texts if text in first_with]
-            if len(earlier) >= max(_FEWEST_PARAGRAPHS, _SHARE_OF_A_REPEAT * len(texts)):
-                original = earlier[0].path
-                symptom = f"{page.path.parent}/ repeats {original.parent}/"
-                yield (
-                    page.path,
-                    Skip(str(page.path), f"It repeats {original}.", str(page.path), symptom),
-                )
+        first_with: dict[str, PurePosixPath] = {}  # by paragraph
+        group.sort(key=lambda each: (each.path in loose, -fullness[_edition_of(each.path)]))
+        for page in group:
+            path, openings = page.path, _openings_in(page)
+            earlier = [first_with[text] for text in openings if text in first_with]
+            if len(earlier) >= max(_FEWEST_PARAGRAPHS, _SHARE_OF_A_REPEAT * len(openings)):
+                symptom = f"{_edition_of(path)} repeats {_edition_of(earlier[0])}"
+                yield path, Skip(str(path), f"It repeats {earlier[0]}.", str(path), symptom)
             else:
-                first_with |= dict.fromkeys(texts, page)
+                first_with |= dict.fromkeys(openings, path)
 
 
-def _size_of_code(page: Page) -> int:
-    return sum(len(each.code) for each in listings_in(page.nodes))
+def _edition_of(path: PurePosixPath) -> str:
+    return str(path.with_name(f"*{path.suffix}"))
+
+
+def _openings_in(page: Page) -> set[str]:
+    """The first letters of each paragraph, which are the same in any format."""
+    texts = (node.text[:300] for node in walk(page.nodes) if isinstance(node, Paragraph))
+    return {re.sub(r"[\W_]+", "", text)[:60] for text in texts}

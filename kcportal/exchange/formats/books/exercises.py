@@ -28,6 +28,11 @@ from recommender.spoilers import defined_names, names_asked_for
 _ANNOUNCES_STARTER = re.compile(
     r"\b(outline|skeleton|template)\b|starter code|get (you )?started|start(ing)? (with|from)", re.I
 )
+_ANNOUNCES_ANSWER = re.compile(
+    r"\b(?:(?:one|a|another|possible|my) (?:way|approach|version|implementation)"
+    r"|(?:could|might|would) (?:be written|do|solve|write)|how (?:I|to) (?:did|do|solve))\b[^.]*:$",
+    re.IGNORECASE,
+)
 # Words by which a statement points at code that is a part of it.
 _POINTS_AT_CODE = re.compile(
     r"\b(follow\w*|below|this|these|examples?|given?|like|such as|as in|test\w*|us(e|ed|ing|age)"
@@ -46,11 +51,14 @@ class Parts:
         self._language = language
         self._is_answering = False  # all that follows belongs to the solution
         self._has_marked_cells = False
+        self._stubs: list[str] = []  # the cells that are left to the reader
         self._asked = set[str]()
         self._said = ""  # the paragraphs so far
 
     def take(self, nodes: Sequence[Node]) -> None:
         self._has_marked_cells |= any(map(_is_marked_as_an_answer, walk(nodes)))
+        cells = (each for each in listings_in(nodes) if each.mode is Mode.CELL)
+        self._stubs += [each.code for each in cells if self._is_a_stub(each)]
         self._exercise.prose += self._sorted(nodes)
 
     def take_answer(self, nodes: Iterable[Node]) -> None:
@@ -70,8 +78,7 @@ class Parts:
             if self._is_answering:
                 self.take_answer([node])
             elif isinstance(node, Listing):
-                is_shown = self._only_illustrates(node, nodes[at + 1 : at + 20])
-                kept += [node] if is_shown else self._listing(node)
+                kept += self._listing(node, later=nodes[at + 1 : at + 20])
             elif isinstance(node, Section | Box):
                 kept += self._container(node)
             elif self._is_public(node, nodes[at + 1 : at + 2]):
@@ -79,13 +86,20 @@ class Parts:
                 self._note(node)
         return kept
 
-    def _only_illustrates(self, listing: Listing, later: Sequence[Node]) -> bool:
-        """Whether it is a cell of plain calls, which stands before the task has been set."""
-        is_plain = not (_CONTROL_FLOW.search(listing.code) or marked_answer(listing.code))
-        if listing.mode is not Mode.CELL or not is_plain or asks_for_code(self._said):
-            return False
-        asks = (orders_a_program(node.text) for node in later if isinstance(node, Paragraph))
-        return not self._exercise.programs and any(asks)
+    def _is_plain(self, cell: Listing) -> bool:
+        """Whether it may only set something up or show it: no logic, and no answer before it."""
+        return not (
+            _CONTROL_FLOW.search(cell.code) or self._exercise.programs or self._exercise.starter
+        )
+
+    def _may_fill_the_stubs(self, cell: Listing) -> bool:
+        """Beside a cell that is left to the reader, only one that names the same is its answer."""
+        wanted = self._asked | {name for code in self._stubs for name in _named_in(code)}
+        return not (self._stubs and wanted) or bool(wanted & _named_in(cell.code))
+
+    def _sets_the_task(self, later: Sequence[Node]) -> bool:
+        orders = (orders_a_program(node.text) for node in later if isinstance(node, Paragraph))
+        return not asks_for_code(self._said) and any(orders)
 
     def _is_public(self, node: Paragraph | Output, following: Sequence[Node]) -> bool:
         """Text after a solution may explain it, unless it is a hint or asks for the next part."""
@@ -140,7 +154,7 @@ class Parts:
         children = self._sorted(node.children)
         return children if role is Role.UNKNOWN else [replace(node, children=children)]
 
-    def _listing(self, listing: Listing) -> list[Node]:
+    def _listing(self, listing: Listing, later: Sequence[Node]) -> list[Node]:
         exercise = self._exercise
         is_cell = listing.mode is Mode.CELL and exercise.page.is_notebook
         said_last = self._said.rpartition("\n\n")[2]
@@ -155,10 +169,16 @@ class Parts:
             exercise.starter.append(listing)
         elif is_cell and is_test_code(listing.code):
             pass
+        elif is_cell and self._is_plain(listing) and self._sets_the_task(later):
+            return [listing]
+        elif is_cell and self._is_plain(listing) and any(map(self._is_a_stub, listings_in(later))):
+            exercise.starter.append(listing)
         elif is_cell and not self._has_marked_cells and not only_tries(listing.code, self._asked):
-            self.take_answer([listing])
+            self.take_answer([listing] if self._may_fill_the_stubs(listing) else [])
         elif exercise.programs:
             pass
+        elif _ANNOUNCES_ANSWER.search(said_last[-80:]) and asks_for_code(self._said):
+            self.take_answer([listing])
         elif _ANNOUNCES_STARTER.search(said_last) and not only_tries(listing.code, self._asked):
             exercise.starter.append(listing)
         else:
@@ -169,8 +189,10 @@ class Parts:
     def _doubt(self, listing: Listing) -> None:
         """Hold an exercise whose statement may end in its answer, under unknown words."""
         defines_it = defined_names(listing.code) & self._asked
+        # Only what is said of it counts: the task itself may have such words by chance.
+        said_of_it = self._said.rpartition("\n\n")[2]
         is_unexplained = _CONTROL_FLOW.search(listing.code) and not _POINTS_AT_CODE.search(
-            self._said
+            said_of_it
         )
         if defines_it or (is_unexplained and asks_for_code(self._said)):
             self._exercise.hold = self._exercise.hold or Hold.AFTER_EXERCISE
@@ -195,6 +217,10 @@ class Parts:
             exercise.programs.append(listing)
 
 
+def _named_in(code: str) -> set[str]:
+    return defined_names(code) | set(re.findall(r"^(\w+) ?=", code, re.MULTILINE))
+
+
 def _is_marked_as_an_answer(node: Node) -> bool:
     if isinstance(node, Listing):
         return bool(marked_answer(node.code))
@@ -203,12 +229,18 @@ def _is_marked_as_an_answer(node: Node) -> bool:
 
 def solution_of(exercise: Exercise) -> str:
     """Its cells together, or the one of its printed listings that is most likely the whole."""
-    asked = names_asked_for(markdown_of(exercise.prose)[:5000])
+    statement = markdown_of(exercise.prose)[:5000]
+    asked = names_asked_for(statement)
     programs = [each for each in exercise.programs if not only_tries(each.code, asked)]
     cells = [each.code for each in programs if each.mode is Mode.CELL]
     if cells:
         # A cell that defines the same names again is a later draft.
         drafts = {frozenset(defined_names(code)) or code: code for code in cells}
         return "\n\n".join(drafts.values())
-    codes = [each.code for each in programs]
-    return max(codes, key=lambda code: (bool(defined_names(code) & asked), len(code)), default="")
+
+    def likelihood(listing: Listing) -> tuple[bool, int, int]:
+        file = listing.caption.rpartition("/")[2]
+        mentions = statement.count(file) if "." in file else 0
+        return bool(defined_names(listing.code) & asked), mentions, len(listing.code)
+
+    return max(programs, key=likelihood).code if programs else ""

@@ -1,6 +1,7 @@
 """Finding a page's examples and exercises, and deciding which students may not see yet."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -27,7 +28,7 @@ from kcportal.exchange.formats.documents.tree import (
 )
 from kcportal.exchange.formats.markers import marked_answer
 from kcportal.exchange.formats.stubs import is_stub
-from kcportal.exchange.formats.titles import plain_title
+from kcportal.exchange.formats.titles import plain_title, says_nothing
 from kcportal.exchange.formats.wording import (
     EXERCISE_TITLE,
     SOLUTION_TITLE,
@@ -63,6 +64,7 @@ class Finder:
         self.quizzes = 0
         self._page = page
         self._language = page.language or language
+        self._headings = Counter(n.title for n in walk(page.nodes) if isinstance(n, Section))
         self._prose: list[Node] = []  # since the latest heading, listing or exercise
         self._latest: Exercise | None = None
         self._parts: Parts | None = None  # of the latest exercise, while more of it may follow
@@ -111,6 +113,8 @@ class Finder:
 
     def _section(self, section: Section, context: Context, lists_exercises: bool = False) -> None:
         title = plain_title(section.title) or context.section
+        if self._headings[section.title] > 1 or says_nothing(title):  # such as "Example"
+            title = f"{context.section}: {title}" if title != context.section else title
         # Where some subsections are titled as exercises, the others are something else.
         are_titled = any(
             isinstance(each, Section) and role_of(each) is Role.EXERCISE
@@ -121,7 +125,7 @@ class Finder:
             chapter=title if section.level == CHAPTER else context.chapter,
             section=title,
             anchor=section.label or context.anchor,
-            answer_to=title if context.hold is Hold.AMONG_ANSWERS else "",
+            answer_to=section.title if context.hold is Hold.AMONG_ANSWERS else "",
             lists_exercises=lists_exercises and not are_titled,
         )
         is_only_code = len(section.children) <= 2 and len(listings_in(section.children)) == 1

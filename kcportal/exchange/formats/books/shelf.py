@@ -29,6 +29,8 @@ _ROOTS = {".ptx": "<pretext", ".tex": "\\begin{document}"}
 SUFFIXES = {*_READERS, *_ROOTS}
 _TABLES_OF_CONTENTS = ("SUMMARY.md", "_toc.yml", "mkdocs.yml", "_quarto.yml", "_sidebar.md")
 
+_UNLISTED = "It is not in the book's table of contents."
+
 
 class Shelf:
     def __init__(self, files: Files, brought_back: Collection[str], progress: Progress) -> None:
@@ -50,7 +52,7 @@ class Shelf:
         self._read_books(".ptx", Chapters(self.includes, pretext.Reader))
         self._read_books(".tex", Chapters(self.includes, latex.Reader))
         self._read_loose_pages()
-        self._set_aside(editions.repeats_among(self.pages))
+        self._set_aside(editions.repeats_among(self.pages, {page.path for page in self.loose}))
         self.paths |= self.includes.used
 
     def _is_a_page(self, path: PurePosixPath) -> bool:
@@ -90,7 +92,7 @@ class Shelf:
                 unlisted = [
                     p for p in self._unread if p.is_relative_to(root.parent) and p.suffix == ".rst"
                 ]
-                self._pass_over(unlisted, "It is not in the book's table of contents.")
+                self._pass_over(unlisted, _UNLISTED)
 
     def _listed_in(self, path: PurePosixPath) -> list[PurePosixPath]:
         return restructured.listed_in(path, self._text(path), self._files)
@@ -111,9 +113,12 @@ class Shelf:
         if 2 * sum(path.stem in read for path in paths) > len(paths):
             self._pass_over(paths, "The same book is also there as reStructuredText.")
             paths &= self._unread
-        for path in sorted(
-            in_teaching_order(paths), key=lambda p: _ROOTS[suffix] not in self._text(p)
-        ):
+        roots = {path for path in paths if _ROOTS[suffix] in self._text(path)}
+        for path in in_teaching_order(roots):
+            chapters.read(path)
+        if len(chapters.pages) > max(len(roots), len(paths) / 2):
+            self._pass_over(paths - chapters.pages.keys(), _UNLISTED)
+        for path in in_teaching_order(paths & self._unread):
             chapters.read(path)
         self.pages += chapters.pages.values()
         self.skipped += chapters.faults

@@ -19,6 +19,7 @@ from recommender.syntax import language_named
 _VERBATIM = {"verbatim", "Verbatim", "lstlisting", "minted", "alltt", "code", "python", "java"}
 _NEW_VERBATIM = re.compile(r"\\(?:lstnewenvironment|DefineVerbatimEnvironment)\{(\w+)\}")
 _INLINE_CODE = re.compile(r"\\(?:verb\*?|lstinline)([^\w\s{\[])(.*?)\1")
+_REFERENCE = re.compile(r"(?:\b([A-Za-z]+)[~ ])?\\(?:page|eq|auto|[cC])?ref\{[^{}]*\}")
 _LEVELS = {"chapter": CHAPTER, "section": 1, "subsection": 2, "subsubsection": 3, "paragraph": 4}
 _CODE = {"texttt", "lstinline", "code", "java", "py", "pythoninline", "mintinline", "tt"}
 _MARKS = {"emph": "*", "textit": "*", "em": "*", "it": "*", "textbf": "**", "bf": "**"}
@@ -56,6 +57,7 @@ class Reader:
             rf"\\begin\{{({names})\*?\}}(.*)((?s:.*?))(?:\\end\{{\1\*?\}}|\Z)", self._keep, text
         )
         text = _INLINE_CODE.sub(self._keep, text)
+        text = _REFERENCE.sub(_in_words, text)
         preamble, begin, body = text.partition("\\begin{document}")
         for name in re.findall(r"\\input\{(.*?)\}", preamble) if begin else ():
             self._chapters.verbatim |= set(_NEW_VERBATIM.findall(self._included(name)))
@@ -212,6 +214,10 @@ class Reader:
         name = getattr(node, "macroname", "") or getattr(inner and inner[0], "macroname", "")
         if name == "kept" and inner and isinstance(node, latexwalker.LatexMacroNode):
             return str(self._kept[int(_source(inner[0].nodelist))])
+        if name in _CODE - {"tt", "texttt"} and _arguments(
+            node
+        ):  # these take their argument as it stands
+            return statements.code_span(re.sub(r"\\(\W)", r"\1", _source(inner[0].nodelist)))
         if name in _CODE and inner:
             return statements.code_span(_TO_TEXT.nodelist_to_text(inner).replace("–", "--"))
         if name in _MARKS and inner:
@@ -221,6 +227,12 @@ class Reader:
         if name in _SILENT or name in ("hline", "\\"):
             return "\v" if name == "\\" else ""
         return str(_TO_TEXT.nodelist_to_text([node])).replace("\t", " ")
+
+
+def _in_words(reference: re.Match[str]) -> str:
+    """A reference without its number, which only typesetting would give."""
+    noun = reference[1] or ""
+    return f"another {noun.lower()}" if noun.istitle() else f"{noun} elsewhere"
 
 
 def _arguments(node: Any) -> list[Any]:

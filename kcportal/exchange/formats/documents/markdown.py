@@ -108,6 +108,8 @@ class Reader:
                     int(node.tag[1]), text_of_inline(tokens), label.get("id", self._label)
                 )
                 self._label = ""
+            case "paragraph" if _is_navigation(node):
+                pass
             case "paragraph":
                 self._paragraph(_inline(node))
             case "fence":
@@ -293,7 +295,7 @@ class Reader:
             self._directive(directive[1], directive[2].strip(), *split_options(content))
             return
         first = re.match(r"[{ .]*([\w+#/-]*+)(?! ?[=:])", info)
-        word = first[1].lower() if first else ""
+        word = first[1].lower() if first and first[1] != "code" else ""
         attributes = attributes_in(info[first.end() :] if first else info)
         if word and not _is_language(word):
             box = _box_of(word, attributes)
@@ -349,6 +351,16 @@ class Reader:
 def _inline(node: SyntaxTreeNode) -> list[Token]:
     token = node.children[0].token if node.children else None
     return (token and token.children) or []
+
+
+def _is_navigation(paragraph: SyntaxTreeNode) -> bool:
+    """Whether it is only links to other pages of its site, as "Previous | Next" is."""
+    parts = [part for inline in paragraph.children for part in inline.children]
+    links = [part for part in parts if part.type == "link" and "//" not in str(part.attrs["href"])]
+    others = (part for part in parts if part not in links)
+    return 1 < len(links) < 6 and all(
+        part.type in ("text", "softbreak") and not re.search(r"\w", part.content) for part in others
+    )
 
 
 def _as_title(summary: re.Match[str]) -> str:

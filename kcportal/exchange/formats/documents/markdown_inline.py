@@ -15,7 +15,7 @@ _MARKS = {"em": "*", "strong": "**", "b": "**", "i": "*", "code": "`", "tt": "`"
 _OPENING_MARKS = {"br": "\n", "sup": "^", "sub": "_"}
 # An index term, a template's tag, or attributes for what stands before them.
 _LEFT_OVER = re.compile(
-    r"\(\(([^\W\d][\w -]*)\)\)|\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{(?:[#.:]|\w+=[\"'])[^{}]*\}"
+    r"\(\(([^\W\d][\w -]*)\)\)|\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{(?:[#.:]|[\w-]+=[\"'])[^{}]*\}"
 )
 _REFERENCE = re.compile(r"(?<![\w\]])\[([^][]+)\]\[[a-z][\w-]{2,}\]")  # defined on another page
 

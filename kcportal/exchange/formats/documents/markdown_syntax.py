@@ -4,6 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, fence
+from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -17,6 +18,7 @@ FORMATTING = frozenset(
     "table tbody td tfoot th thead tr tt u ul var iframe video audio source input svg".split()
 )
 _QUOTING_FENCE = re.compile(r'`{3,}+(\w+ \w+="[^"`]*+`[^"]*+")')
+_BRACKETED = re.compile(r"\\\((.{1,500}?)\\\)|\\\[(.{1,500}?)\\\]", re.DOTALL)
 _MARK_LINE = re.compile(
     r":{3,}.*|/{3,}(?: .*)?"  # a fenced div, or a block of PyMdown
     r"|\{[{%].*|\w+\}\}"  # a tag of a template language
@@ -59,6 +61,17 @@ def _quoting_fence(state: StateBlock, line: int, end: int, silent: bool) -> bool
         state.src = source
 
 
+def _bracketed_formula(state: StateInline, silent: bool) -> bool:
+    """Take a formula in MathJax's brackets. Without a sign of LaTeX, they are only escaped."""
+    found = _BRACKETED.match(state.src, state.pos)
+    if not (found and re.search(r"[\\^_=]|^\w$", latex := found[1] or found[2])):
+        return False
+    if not silent:
+        state.push("math_inline", "math", 0).content = latex.strip()
+    state.pos = found.end()
+    return True
+
+
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable("table")
     parser.use(admon_plugin).use(amsmath_plugin).use(myst_role_plugin)
@@ -66,6 +79,7 @@ def _parser() -> MarkdownIt:
     interrupts = ["paragraph", "reference", "blockquote", "list"]
     parser.block.ruler.before("html_block", "mark_line", _mark_line, {"alt": interrupts})
     parser.block.ruler.before("fence", "quoting_fence", _quoting_fence, {"alt": interrupts})
+    parser.inline.ruler.before("escape", "bracketed_formula", _bracketed_formula)
     return parser
 
 
