@@ -21,16 +21,26 @@ class FilesSerializer(Serializer):
     files = serializers.ListField(child=serializers.FileField(), min_length=1)
 
 
+class CourseFilesSerializer(FilesSerializer):
+    site = serializers.URLField(
+        max_length=1000, required=False, help_text="Where the book is published, for links."
+    )
+
+
 class ImportSerializer(ModelSerializer):
     job = JobSerializer(allow_null=True)
     counts = serializers.SerializerMethodField()
+    check_up = serializers.SerializerMethodField(help_text="What looks wrong with it.")
 
     class Meta:
         model = Upload
-        fields = ["id", "name", "created_at", "job", "counts"]
+        fields = ["id", "name", "created_at", "job", "counts", "check_up"]
 
     def get_counts(self, upload: Upload) -> dict[str, int]:
         return previews.counts_of(upload)
+
+    def get_check_up(self, upload: Upload) -> list[str]:
+        return [concern.text for concern in previews.concerns_of(upload).values()]
 
 
 class PreviewRowSerializer(ModelSerializer):
@@ -54,10 +64,10 @@ class Imports(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
     serializer_class = ImportSerializer
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=FilesSerializer, responses={202: ImportSerializer})
+    @extend_schema(request=CourseFilesSerializer, responses={202: ImportSerializer})
     def create(self, request: Request, **_: Any) -> Response:
-        files = self.given(FilesSerializer)["files"]
-        upload = store_upload(self.course, self.user, Purpose.ACTIVITIES, preview_upload, files)
+        given = self.given(CourseFilesSerializer)
+        upload = store_upload(self.course, self.user, Purpose.ACTIVITIES, preview_upload, **given)
         return self.shown(upload, 202)
 
     @extend_schema(responses=PreviewRowSerializer(many=True))

@@ -34,6 +34,7 @@ def preview_upload(run: Run) -> None:
     upload = upload_of(run)
     columns = Columns(upload.options.get("columns", {}))
     choices = Choices.of(upload.course, upload.options)
+    choices.site = upload.options.pop("site", choices.site)
     reading = read_as_chosen(files_of(upload), upload.course, choices, columns, run.progress)
     steps = plan(upload.course, reading.records)
     rows = [_row(record, step) for record, step in zip(reading.records, steps, strict=True)]

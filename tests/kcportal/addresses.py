@@ -114,6 +114,7 @@ RULES = {
     "api:datasets-problems": ("instructor", None, "data_set"),
     "api:datasets-mistakes": ("instructor", None, "data_set"),
     "api:datasets-report": ("instructor", None, "data_set"),
+    "courses:picture": ("anonymous", None, "picture"),
     "publishing:page": ("anonymous", None, "student_link"),
     "publishing:publications": ("instructor", "instructor"),
     "publishing:held": ("instructor", "instructor"),

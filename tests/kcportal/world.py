@@ -97,6 +97,7 @@ def build_world(load, slug, mark, judge):
     publication, platform = publish(course, bundle=bundle), add_platform(mark)
     deployment = platform.registration.deployments.create(deployment_id="1")
     return {
+        "picture": course.pictures.create(digest="0" * 32, media_type="image/png", data=b"").digest,
         "publication": publication.pk,
         "student_link": publication.secret,
         "platform": platform.pk,

@@ -86,6 +86,7 @@ class _Heap:
         self.places = count(1)
         self.is_one_file = columns.may_guess = len(files) == 1
         self.wrapper = ""
+        self.chapters: dict[str, str] = {}
 
     def items(self) -> Iterator[Item | Skip]:
         for repository in REPOSITORIES:
@@ -139,6 +140,7 @@ class _Heap:
         book = books.Book(self.files, self.brought_back, within(self.progress, 0, 0.6))
         found = [self._placed(path, each) for path, each in book.items()]
         yield from found
+        self.chapters = book.chapters_by_page()
         self.files = {path: file for path, file in self.files.items() if path not in book.paths}
         if self.is_one_file:
             return
@@ -165,7 +167,10 @@ class _Heap:
                 found = pairs.paired(found, self._read(starters[path]))
             for each in found:
                 if isinstance(each, Item) and self.files[path].suffix in _PROGRAMS:
-                    each = each._replace(fields={**hints.of(path), **each.fields})
+                    said = hints.of(path)
+                    if chapter := self.chapters.get(said.get("topic", "")):
+                        said["topic"] = chapter
+                    each = each._replace(fields={**said, **each.fields})
                 yield self._placed(path, each)
 
     def _read(self, path: PurePosixPath) -> Iterator[Item | Skip]:

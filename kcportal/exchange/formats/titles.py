@@ -18,6 +18,7 @@ _ONLY_A_LABEL = re.compile(
 _MARKUP = re.compile(r"`|(?<![\s\d*])\*+|(?<!\*)\*+(?![\s\d*])|<[^<>]{0,200}>|\{[#.][^{}]*\}|\$")
 _LINK = re.compile(r"!\[[^][]*\]\([^()]*\)|\[([^][]*)\]\(https?:[^()]*\)")
 _SENTENCE_END = re.compile(r"(?<=[.?!:])\s|\n\s*\n")
+_STEPS = re.compile(r"\n1\. ")
 _REQUEST = re.compile(
     r"(please |now )?(write|define|implement|create|use|add|make|modify|fix|print|count|find)\b",
     re.IGNORECASE,
@@ -66,12 +67,16 @@ def exercise_title(heading: str, statement: str, section: str, code: str) -> str
     title = plain_title(heading)
     if not says_nothing(title):
         return _NUMBERED.sub("", title) or title
-    sentences = map(plain_title, _SENTENCE_END.split(prose_of(statement[:3000]).strip()))
+    prose = prose_of(statement[:3000]).strip()
+    before_its_steps = _STEPS.split(prose, maxsplit=1)[0]
+    sentences = map(
+        plain_title, _SENTENCE_END.split(before_its_steps if len(before_its_steps) > 60 else prose)
+    )
     requests = [s for s in sentences if asks_for_code(s) and not _ABOUT_THE_PAGE.search(s)]
     request = next(filter(_REQUEST.match, requests), "".join(requests[:1]))
     request = _PREAMBLE.sub("", request)
     request = _NAMED.sub(r"\1:", request[:1].upper() + request[1:])
-    first = plain_title(_SENTENCE_END.split(prose_of(statement[:3000]).strip())[0])
+    first = plain_title(_SENTENCE_END.split(prose)[0])
     name = defined_name(code)
     described = request or (f"{section}: {name}" if name else first)
     return shorten(described.rstrip(".:"), _LONGEST, placeholder="…") or title or section

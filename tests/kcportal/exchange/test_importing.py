@@ -115,13 +115,15 @@ def test_uploads_are_capped_and_abandoned_ones_purged(instructor, course):
 
 def test_an_import_through_the_api(instructor, course):
     file = SimpleUploadedFile("a.py", b"x = 1")
-    made = instructor.post("/api/v1/courses/cs1/imports/", {"files": file}).json()
+    made = instructor.post(
+        "/api/v1/courses/cs1/imports/", {"files": file, "site": "https://example.org"}
+    ).json()
     address = f"/api/v1/courses/cs1/imports/{made['id']}/"
     run_jobs()
     assert instructor.get(address).json()["counts"]["new"] == 1
     instructor.post(f"{address}confirm/", {}, "application/json")
     run_jobs()
-    assert course.activities.filter(key="a.py").exists()
+    assert course.activities.get(key="a.py").url == "https://example.org/a.py"
 
 
 @pytest.mark.parametrize("path", ["{}.csv", "{}/lab/ex1.py"])

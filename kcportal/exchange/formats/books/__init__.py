@@ -59,10 +59,13 @@ class Book:
         finder = Finder(page, self.language)
         finder.visit(page.nodes, context)
         has_exercises = any(isinstance(find, Exercise) for find in finder.finds)
+        names_exercises = any(
+            isinstance(f, Exercise) and (f.title or f.label) for f in finder.finds
+        )
         if pairs.is_one_of_a_pair_by_name(page.path) and page.is_notebook and not has_exercises:
             finder = Finder(page, self.language)  # `sum_solution` is about one problem
             finder.visit([Box("exercise", children=page.nodes)], context)
-        elif not (has_exercises or context.hold) and _is_a_worksheet(page):
+        elif not (names_exercises or context.hold) and _is_a_worksheet(page):
             finder = Finder(page, self.language)
             finder.visit(_tasks_of(page), replace(context, lists_exercises=True))
         return finder
@@ -107,6 +110,11 @@ class Book:
                         hold=Hold.AMONG_ANSWERS,
                         answer_to=_exercise_named_by(path),
                     )
+
+    def chapters_by_page(self) -> dict[str, str]:
+        """Each page's chapter, under the topic that a folder of its name would give."""
+        pages = ((path, finds) for path, finds in self._finds.items() if finds)
+        return {readable(path.stem): finds[0].chapter for path, finds in pages if finds[0].chapter}
 
     def items(self) -> Iterator[tuple[PurePosixPath, Item | Skip]]:
         pages = {page.path: page for page in self._shelf.pages}

@@ -69,6 +69,7 @@ class Finder:
         self._latest: Exercise | None = None
         self._parts: Parts | None = None  # of the latest exercise, while more of it may follow
         self._is_first_after = False  # no program has come since the latest exercise
+        self._follows_a_listing = False  # in the same section
         self._cells: Example | None = None  # that a notebook's next cell joins
 
     def visit(self, nodes: Sequence[Node], context: Context) -> None:
@@ -113,8 +114,9 @@ class Finder:
 
     def _section(self, section: Section, context: Context, lists_exercises: bool = False) -> None:
         title = plain_title(section.title) or context.section
-        if self._headings[section.title] > 1 or says_nothing(title):  # such as "Example"
-            title = f"{context.section}: {title}" if title != context.section else title
+        # "Example" and "Do it like this:" mean something only under their own heading.
+        if self._headings[section.title] > 1 or says_nothing(title) or title[-1:] in ("!", ":"):
+            title = f"{context.section}: {title.rstrip(':')}" if title != context.section else title
         # Where some subsections are titled as exercises, the others are something else.
         are_titled = any(
             isinstance(each, Section) and role_of(each) is Role.EXERCISE
@@ -136,6 +138,7 @@ class Finder:
     def _break(self, *, keeps_doubt: bool = False) -> None:
         self._prose = []
         self._parts = self._cells = None
+        self._follows_a_listing = False
         self._is_first_after &= keeps_doubt
 
     def _plain(self, box: Box, context: Context) -> None:
@@ -247,18 +250,16 @@ class Finder:
     def _example(self, listing: Listing, context: Context) -> None:
         hold = context.hold or self._doubt_about(listing)
         if self._cells and self._cells.hold == hold and not self._is_ordered():
-            self._cells.prose += self._prose
+            # Without its cell beside it, a sentence that leads up to one means nothing.
+            self._cells.prose += [n for n in self._prose if not markdown_of([n]).endswith(":")]
             self._cells.programs.append(listing)
         else:
-            prose = (
-                self._prose if self._page.is_notebook else self._prose[-_PARAGRAPHS_OF_A_STATEMENT:]
-            )
             anchor = listing.label or context.anchor
             example = Example(
                 **self._whereabouts(replace(context, hold=hold, anchor=anchor)),
                 title=listing.caption,
                 label=listing.label,
-                prose=list(prose),
+                prose=self._introduction(),
                 programs=[listing],
                 answer_to=context.answer_to,
             )
@@ -267,6 +268,16 @@ class Finder:
         self._prose = []
         self._parts = None
         self._is_first_after = False
+        self._follows_a_listing = True
+
+    def _introduction(self) -> list[Node]:
+        """The prose that is about the next listing. What comes right after one is about that."""
+        if self._page.is_notebook:
+            return list(self._prose)
+        is_about_another = self._follows_a_listing and len(self._prose) > 1
+        own = self._prose[is_about_another:][-_PARAGRAPHS_OF_A_STATEMENT:]
+        is_after_a_figure = len(own) > 1 and markdown_of(own[:1]).startswith("![")
+        return own[is_after_a_figure:]
 
     def _doubt_about(self, listing: Listing) -> Hold | None:
         if self._is_ordered():

@@ -45,6 +45,7 @@ _CODE_DIRECTIVES = {"code-block": Mode.PRINTED, "code": Mode.PRINTED, "sourcecod
 _CODE_DIRECTIVES |= {"code-cell": Mode.CELL, "literalinclude": Mode.PRINTED}
 _KERNELS = {"pyodide": "python", "ipython": "python", "ipython3": "python"}
 _OUTPUT_LANGUAGES = {"output", "error", "null", "none", "plain", "plaintext", "txt", "mermaid"}
+_OUTPUT_LANGUAGES |= {"csv", "tsv"}
 _MAX_NESTING = 8
 
 
