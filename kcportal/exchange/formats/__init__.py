@@ -86,7 +86,6 @@ class _Heap:
         self.places = count(1)
         self.is_one_file = columns.may_guess = len(files) == 1
         self.wrapper = ""
-        self.chapters: dict[str, str] = {}
 
     def items(self) -> Iterator[Item | Skip]:
         for repository in REPOSITORIES:
@@ -98,10 +97,11 @@ class _Heap:
         self.includes = Includes(dict(self.files))
         projects = {path.parent for path in self.files if path.name in BUILD_FILES}
         yield from self._without_clutter()
-        yield from self._book()
+        book = books.Book(self.files, self.brought_back, within(self.progress, 0, 0.6))
+        yield from self._book(book)
         joined = with_headers_joined(with_projects_joined(list(self.files.values()), projects))
         self.files = {file.path: file for file in joined}
-        yield from self._single_files()
+        yield from self._single_files(book)
 
     def _from_a_repository(self, each: Item | Skip) -> Item | Skip:
         if isinstance(each, Skip):
@@ -136,11 +136,9 @@ class _Heap:
             if reason:
                 yield from self._set_aside(paths, reason)
 
-    def _book(self) -> Iterator[Item | Skip]:
-        book = books.Book(self.files, self.brought_back, within(self.progress, 0, 0.6))
+    def _book(self, book: books.Book) -> Iterator[Item | Skip]:
         found = [self._placed(path, each) for path, each in book.items()]
         yield from found
-        self.chapters = book.chapters_by_page()
         self.files = {path: file for path, file in self.files.items() if path not in book.paths}
         if self.is_one_file:
             return
@@ -152,7 +150,7 @@ class _Heap:
             tools = clutter.build_code_among(self.files, book.language)
             yield from self._set_aside(tools, "It builds the book or its site.")
 
-    def _single_files(self) -> Iterator[Item | Skip]:
+    def _single_files(self, book: books.Book) -> Iterator[Item | Skip]:
         if not self.is_one_file:
             unknown = [path for path, file in self.files.items() if file.suffix not in READERS]
             yield from self._set_aside(unknown, _UNKNOWN, singly=len(unknown) < 20)
@@ -168,7 +166,7 @@ class _Heap:
             for each in found:
                 if isinstance(each, Item) and self.files[path].suffix in _PROGRAMS:
                     said = hints.of(path)
-                    if chapter := self.chapters.get(said.get("topic", "")):
+                    if chapter := path.parent.name and book.chapter_of(path):
                         said["topic"] = chapter
                     each = each._replace(fields={**said, **each.fields})
                 yield self._placed(path, each)

@@ -102,7 +102,7 @@ def build_code_among(files: Files, language: str) -> set[PurePosixPath]:
     def builds(path: PurePosixPath) -> bool:
         own = BY_SUFFIX[files[path].suffix].name
         is_site_code = own in ("javascript", "python") and language not in (own, "")
-        is_tool = not _TOOL_FOLDERS.isdisjoint(path.parent.parts)
+        is_tool = not path.parent.name or not _TOOL_FOLDERS.isdisjoint(path.parent.parts)
         return (
             is_site_code
             or is_tool

@@ -26,8 +26,10 @@ EXERCISE_TITLE = re.compile(
     re.IGNORECASE,
 )
 EXERCISES_TITLE = re.compile(
-    r"(?:\b(?:exercises|problems|homework|tasks|challenges|übungen|aufgaben|exercices|ejercicios"
-    r"|exercícios|oefeningen)|^[\W\d]*(?:practice|exercises (?:for|on|in) .*))\W*$",
+    r"(?:\b(?:exercises|homework|übungen|aufgaben|exercices|ejercicios|exercícios|oefeningen)"
+    # "Printing Tasks" and "Graph Problems" are lessons.
+    r"|(?:^[\W\d]*|(?:programming|coding|practice|review|homework|lab|extra|more) )"
+    r"(?:problems|tasks|challenges)|^[\W\d]*(?:practice|exercises (?:for|on|in) .*))\W*$",
     re.IGNORECASE,
 )
 SOLUTION_TITLE = re.compile(
@@ -61,7 +63,7 @@ _QUESTION = re.compile(
 )
 _ABOUT_CODE = re.compile(r"\b(?:program|function|method|class|code|script|implement|turtle)", re.I)
 _CODE_BLOCK = re.compile(r"^ *(`{3,}).*?^ *\1", re.DOTALL | re.MULTILINE)
-_SUGGESTION = re.compile(r"\b(?:try|can|could|if you)\b[^.?!\n]*", re.IGNORECASE)
+_SUGGESTION = re.compile(r"\b(?:try|you can|you could|if you)\b[^.?!\n]*", re.IGNORECASE)
 
 
 def kind_named(text: str) -> str | None:
@@ -98,5 +100,7 @@ def is_a_question(statement: str) -> bool:
     if not (_QUESTION.search(prose) or prose.rstrip().endswith("?")):
         return False
     if "```" not in statement and not _ABOUT_CODE.search(prose):
-        return not re.search(r"\b(?:write|print|return|assign)\b", prose, re.IGNORECASE)
+        return not re.search(
+            r"\b(?:write|print|return|assign|create|can you)\b", prose, re.IGNORECASE
+        )
     return not _REQUEST.search(_SUGGESTION.sub("", prose))

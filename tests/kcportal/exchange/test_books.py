@@ -176,3 +176,8 @@ def test_a_title_loses_its_emphasis_and_keeps_its_arithmetic():
     assert (
         plain_title("**Find** *the* value of 6 * 1 and 2**3") == "Find the value of 6 * 1 and 2**3"
     )
+
+
+def test_a_path_in_the_text_closes_no_template_tag():
+    page = f"# Loops\n\n{{{{index sum}}}}\n\nSee `/index.html`.\n\n```python\n{LOOP}\n```\n"
+    assert [each["hold"] for each in values(read({"a.md": page})).values()] == [""]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from kcportal.common.errors import Refused
@@ -111,10 +112,20 @@ class Book:
                         answer_to=_exercise_named_by(path),
                     )
 
-    def chapters_by_page(self) -> dict[str, str]:
-        """Each page's chapter, under the topic that a folder of its name would give."""
-        pages = ((path, finds) for path, finds in self._finds.items() if finds)
-        return {readable(path.stem): finds[0].chapter for path, finds in pages if finds[0].chapter}
+    def chapter_of(self, program: PurePosixPath) -> str:
+        """The chapter whose page a program's folder is named after, or whose number it has."""
+        number = answers.number_in(program.stem).partition(".")[0]
+        is_numbered = program.stem[:1].isdigit()
+        return self._chapters.get(program.parent.name) or (
+            self._chapters.get(number, "") if is_numbered else ""
+        )
+
+    @cached_property
+    def _chapters(self) -> dict[str, str]:
+        firsts = (finds[0] for finds in self._finds.values() if finds)
+        by_name = {find.page.path.stem: find.chapter for find in firsts if find.chapter}
+        by_number = {answers.number_in(name): each for name, each in by_name.items()}
+        return (by_number if len(by_number) > len(by_name) / 2 else {}) | by_name
 
     def items(self) -> Iterator[tuple[PurePosixPath, Item | Skip]]:
         pages = {page.path: page for page in self._shelf.pages}

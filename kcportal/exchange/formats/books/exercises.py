@@ -46,11 +46,11 @@ _CONTROL_FLOW = re.compile(r"^\s*(for|while|if|def|function|return)\b", re.MULTI
 class Parts:
     """Sorts the nodes of an exercise into its parts. What is not sure to be public stays out."""
 
-    def __init__(self, exercise: Exercise, language: str) -> None:
+    def __init__(self, exercise: Exercise, language: str, has_marked_cells: bool = False) -> None:
         self._exercise = exercise
         self._language = language
         self._is_answering = False  # all that follows belongs to the solution
-        self._has_marked_cells = False
+        self._has_marked_cells = has_marked_cells
         self._stubs: list[str] = []  # the cells that are left to the reader
         self._asked = set[str]()
         self._said = ""  # the paragraphs so far
@@ -79,6 +79,8 @@ class Parts:
                 self.take_answer([node])
             elif isinstance(node, Listing):
                 kept += self._listing(node, later=nodes[at + 1 : at + 20])
+            elif isinstance(node, Box) and node.label and role_of(node) is Role.EXERCISE:
+                kept[:0] = self._container(node)  # the task itself, before what led up to it
             elif isinstance(node, Section | Box):
                 kept += self._container(node)
             elif self._is_public(node, nodes[at + 1 : at + 2]):

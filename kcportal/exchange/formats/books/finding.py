@@ -65,6 +65,8 @@ class Finder:
         self._page = page
         self._language = page.language or language
         self._headings = Counter(n.title for n in walk(page.nodes) if isinstance(n, Section))
+        # Whether its solutions have boxes of their own, and so no cell in an exercise's box is one.
+        self._has_keys = any(getattr(node, "name", "") == "solution" for node in walk(page.nodes))
         self._prose: list[Node] = []  # since the latest heading, listing or exercise
         self._latest: Exercise | None = None
         self._parts: Parts | None = None  # of the latest exercise, while more of it may follow
@@ -188,7 +190,7 @@ class Finder:
         self, nodes: Sequence[Node], context: Context, title: str = "", label: str = ""
     ) -> Parts:
         exercise = Exercise(**self._whereabouts(context), title=title, label=label)
-        parts = Parts(exercise, self._language)
+        parts = Parts(exercise, self._language, has_marked_cells=bool(label) and self._has_keys)
         if not any(isinstance(node, Paragraph) for node in walk(nodes)) or not nodes:
             parts.take(self._prose[-_PARAGRAPHS_OF_A_STATEMENT:])
         parts.take(nodes)

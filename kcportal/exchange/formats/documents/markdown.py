@@ -281,7 +281,7 @@ class Reader:
         elif name == "figure" and (source := attributes.get("url") or attributes.get("src")):
             self._builder.say(statements.picture(source, attributes.get("alt", "")))
         elif name and re.search(
-            rf"(?:end_?|/){re.escape(name)}\b|^{re.escape(name)}\}}\}}", self._text, re.M
+            rf"[{{%<-] *(?:end_?|/){re.escape(name)}\b|^{re.escape(name)}\}}\}}", self._text, re.M
         ):
             box = Box(name, attributes.get("title", ""))
             box.tags = set(attributes) if name in ("if", "unless") else set()
