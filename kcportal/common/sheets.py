@@ -96,6 +96,10 @@ def _header_among(rows: Sequence[list[str]], score: HeaderScore) -> int:
     is_data = (any(_A_PROGRAM.search(cell[:2000]) for cell in rows[at]) for at in wide[1:])
     end = next(compress(wide[1:], is_data), len(rows))
     fits = [score(row) for row in rows[:end]]
+    # Below another wide row, one telling word is not enough.
+    fits = [
+        0 if at in wide[1:] and fit == 1 and at - 1 in wide else fit for at, fit in enumerate(fits)
+    ]
     fitting = (at for at in wide if at < end and fits[at])
     return next(fitting, fits.index(max(fits)) if any(fits) else wide[0])
 

@@ -149,6 +149,7 @@ class _Heap:
         if activities > programs:
             tools = clutter.build_code_among(self.files, book.language)
             yield from self._set_aside(tools, "It builds the book or its site.")
+            yield from self._set_aside(clutter.data_among(self.files), "It holds data.")
 
     def _single_files(self, book: books.Book) -> Iterator[Item | Skip]:
         if not self.is_one_file:

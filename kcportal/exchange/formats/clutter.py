@@ -51,6 +51,7 @@ _ABOUT = re.compile(
     r"contributing|licen[sc]e|change ?log|code_of_conduct|security|summary|authors|to.?do|roadmap"
 )
 _STUDENTS_FOLDERS = {"submitted", "autograded", "feedback"}
+_DATA = re.compile(r'"[^"\n]*"|`[^`]*`|\w+:|true|false|[\d\s,:.{}[\]-]+')
 _SAMPLED_BYTES = 1024**2
 
 
@@ -111,6 +112,16 @@ def build_code_among(files: Files, language: str) -> set[PurePosixPath]:
         )
 
     return set(filter(builds, programs))
+
+
+def data_among(files: Files) -> set[PurePosixPath]:
+    """The long programs that are nearly all strings and numbers, which a book's listings load."""
+
+    def is_data(file: File) -> bool:
+        code = _text(file)
+        return len(code) > 2000 and sum(map(len, _DATA.findall(code))) > 0.85 * len(code)
+
+    return {path for path, file in files.items() if file.suffix in BY_SUFFIX and is_data(file)}
 
 
 def students_copies(files: Files) -> set[PurePosixPath]:

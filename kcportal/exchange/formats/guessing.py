@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from statistics import mean
+from unicodedata import normalize
 
 from kcportal.common.errors import Refused
 from kcportal.exchange.formats.wording import kind_named
@@ -16,7 +17,7 @@ Cells = Sequence[str]
 
 def guessed(cells: Mapping[str, Cells], known: Mapping[str, str]) -> dict[str, str]:
     """Columns for the fields that `known` lacks. Without one for the code, there are none."""
-    free = {name: [c.strip() for c in column if c.strip()] for name, column in cells.items()}
+    free = {name: _filled(column) for name, column in cells.items()}
     free = {name: column for name, column in free.items() if column and name not in known.values()}
     programs = [name for name, column in free.items() if _mostly(_is_code, column)]
     if len(programs) > 1:
@@ -27,8 +28,13 @@ def guessed(cells: Mapping[str, Cells], known: Mapping[str, str]) -> dict[str, s
     for field, fits in _SIGNS.items():
         left = [name for name in free if name not in found.values() and fits(free[name])]
         if left and field not in known:
-            found[field] = max(left, key=lambda name: field == "statement" and _length(free[name]))
+            left.sort(key=lambda name: _length(free[name]))
+            found[field] = left[-1 if field == "statement" else 0]
     return found
+
+
+def _filled(column: Cells) -> list[str]:
+    return [normalize("NFC", cell.strip()) for cell in column if cell.strip()]
 
 
 def _is_code(cell: str) -> bool:
@@ -64,7 +70,8 @@ def _holds_names(column: Cells) -> bool:
     return _length(column) < 50 and _mostly(lambda cell: re.search(r"[^\W\d_]{2}", cell), column)
 
 
-# In this order, each field takes the first free column that shows its sign.
+# In this order, each field takes a free column that shows its sign: the one with the shortest
+# cells, or the longest for the statement.
 _SIGNS: dict[str, Callable[[Cells], bool]] = {
     "url": lambda column: _mostly(_is_link, column),
     "kind": lambda column: _mostly(_is_kind, column),

@@ -338,6 +338,7 @@ class Reader:
         elif name.endswith("-start"):
             name = name.removesuffix("-start")
             builder.open(_directive_box(name, argument, options), closed_by=f"gate {name}")
+            self._nested(content)
         elif name.endswith("-end"):
             builder.close(f"gate {name.removesuffix('-end')}")
         else:
