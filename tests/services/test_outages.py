@@ -106,7 +106,7 @@ def test_a_form_that_is_sent_twice_at_once_is_carried_out_once(api):
         return requests.post(address, form, cookies=visitor.cookies).url
 
     address, visitor = f"{api.portal.url}/new-course/", signed_in(api.portal)
-    form = {"name": "Twice", "csrfmiddlewaretoken": visitor.cookies["csrftoken"]}
+    form = {"name": "Twice", "once": "a key", "csrfmiddlewaretoken": visitor.cookies["csrftoken"]}
     with ThreadPoolExecutor(2) as clicks:
         assert set(clicks.map(create, range(2))) == {f"{api.portal.url}/courses/twice/"}
 
