@@ -49,7 +49,9 @@ class Audit:
         rng = np.random.default_rng(seed)
         trial = self.trial
         audited, unjudged = np.array_split(rng.permutation(len(trial.queries)), 2)
-        weights = learn_kc_weights(self.vectors, trial.is_query, self.judgements(audited, rng))
+        weights = learn_kc_weights(
+            self.model, self.vectors, trial.is_query, self.judgements(audited, rng)
+        )
         self.model.arrays["kc_weights"] = weights
         learned = trial.scores(Index([self.model.weighted(vector) for vector in self.vectors]))
         before, after = (

@@ -1,124 +1,95 @@
 """Why two programs match: the score split exactly by KC, and the lines behind each part."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from recommender.model import Encoding
-from recommender.patterns.skills import Skill
-from recommender.syntax.tree import Call, Compound, Function
-from recommender.vectors import group_of, groups_of, patterns_of
+from recommender.patterns.evidence import GROUPS, Evidence
+from recommender.patterns.table import pattern_of_kc
+from recommender.syntax.tree import Function
+from recommender.vectors import groups_of, patterns_of
 
 Rail = dict[int, float]  # line -> attention, where 1 is the most that a line of the program gets
 
-# A line with less than this share of the attention of a KC's best line only brushes that KC.
-_FAINTEST = 0.15
-# A KC that makes up less of a program than this is incidental to it.
-NOTABLE_SHARE = 0.05
+_FAINTEST = 0.5
 _LONG_PROGRAM = 30  # lines
 
 
-@dataclass(frozen=True)
-class Contribution:
-    group: str
-    amount: float
-    patterns: int
-    rails: tuple[Rail, Rail]
+def split_by_evidence(left: Encoding, right: Encoding) -> dict[str, float]:
+    """The score by kind of evidence. The amounts add up to the dot product."""
+    a, b = left.vector, right.vector
+    # A word may be a name in one program, and in the other's statement.
+    terms = a.weights * b.by_pattern.at(patterns_of(a.ids))
+    mirrored = b.weights * a.by_pattern.at(patterns_of(b.ids))
+    amounts = np.bincount(groups_of(a.ids), terms, len(GROUPS))
+    amounts = (amounts + np.bincount(groups_of(b.ids), mirrored, len(GROUPS))) / 2
+    return dict(zip(GROUPS, amounts.tolist(), strict=True))
 
 
-def explain(groups: Sequence[str], left: Encoding, right: Encoding) -> list[Contribution]:
-    """Split two programs' score by KC, largest first. The amounts add up to the dot product."""
-    a = left.vector
-    b = right.vector
-    # The dimensions that both have: the same pattern, used in the same KC.
-    both = (a * b.at(a.ids)).without_zeros()
-    patterns = patterns_of(both.ids)
-    owners = groups_of(both.ids)
-    # A pattern's term in the score, divided among those KCs by how much both use it in each.
-    terms = a.by_pattern.at(patterns) * b.by_pattern.at(patterns)
-    parts = terms * both.weights / both.by_pattern.at(patterns)
-    amounts = np.bincount(owners, parts, len(groups)).astype(float)
-    # What both have but use for different ends belongs to no KC.
-    unclaimed = a.by_pattern.ids[~np.isin(a.by_pattern.ids, patterns)]
-    rest = a.by_pattern.at(unclaimed) @ b.by_pattern.at(unclaimed)
-    amounts[groups.index(Skill.OTHER.name)] += rest
+def split_by_kc(
+    left: Encoding, right: Encoding, lines: Mapping[str, tuple[Sequence[int], Sequence[int]]]
+) -> dict[str, float]:
+    """The score by KC and by other evidence. A line belongs to the first KC of `lines` that has it.
 
-    shared = set(both.ids.tolist())
-    counts = Counter(owners.tolist())
-    left_rails, right_rails = rails(left, shared), rails(right, shared)
-    return [
-        Contribution(
-            groups[group],
-            float(amounts[group]),
-            counts[group],
-            (left_rails.get(group, {}), right_rails.get(group, {})),
-        )
-        for group in np.argsort(-amounts, kind="stable").tolist()
-        if amounts[group] > 0
-    ]
+    A pattern's term goes to a KC as far as both programs have the pattern on that KC's lines.
+    """
+    amounts = split_by_evidence(left, right)
+    ours = _fractions(left, {key: own for key, (own, _) in lines.items()})
+    theirs = _fractions(right, {key: own for key, (_, own) in lines.items()})
+    both = sorted(ours.keys() & theirs.keys())
+    patterns = np.array([pattern for _, pattern in both], np.uint64)
+    terms = left.vector.at(patterns) * right.vector.at(patterns)
+    for part, term in zip(both, terms.tolist(), strict=True):
+        amount = term * min(ours[part], theirs[part])
+        amounts[part[0]] = amounts.get(part[0], 0) + amount
+        amounts[Evidence.OTHER.name] -= amount
+    return {key: amount for key, amount in amounts.items() if amount > 1e-9}
 
 
-def rails(encoding: Encoding, among: Collection[int] | None = None) -> dict[int, Rail]:
-    """For each KC, the lines that show it, as strong as their dimensions in `among` make them."""
-    whole: dict[int, float] = defaultdict(float)
-    attention: dict[tuple[int, int], float] = defaultdict(float)
-    anchored: dict[int, set[int]] = defaultdict(set)
-    for mark in encoding.marks:
-        group = group_of(mark.kc)
-        counts = among is None or mark.kc in among
-        lines = mark.lines
-        if mark.is_anchor:
-            anchored[group].update(lines)
-        for line in lines:
-            whole[line] += mark.attention
-            attention[group, line] += mark.attention * counts
-    strongest = max(whole.values(), default=1)
-    found = {}
-    for group, anchors in anchored.items():
-        rail = {line: attention[group, line] / strongest for line in sorted(anchors)}
-        floor = _FAINTEST * max(rail.values())
-        found[group] = {line: value for line, value in rail.items() if value >= floor}
+def _fractions(
+    encoding: Encoding, lines: Mapping[str, Sequence[int]]
+) -> dict[tuple[str, int], float]:
+    """By KC and pattern: how much of the pattern's weight is on that KC's lines."""
+    by_line = {line: key for key in reversed(list(lines)) for line in lines[key]}
+    by_pattern = {pattern_of_kc(key): key for key in lines}
+    wholes: dict[int, float] = defaultdict(float)
+    parts: dict[tuple[str, int], float] = defaultdict(float)
+    for pattern, line, attention in encoding.marks:
+        wholes[pattern] += attention
+        if attention and (key := by_pattern.get(pattern) or by_line.get(line)):
+            parts[key, pattern] += attention
+    return {(key, pattern): part / wholes[pattern] for (key, pattern), part in parts.items()}
+
+
+def shared_weight(own: Encoding, other: Encoding) -> dict[int, float]:
+    """By line: what it adds to the score with another program."""
+    weights = other.vector.at(np.array([mark.pattern for mark in own.marks], np.uint64))
+    found: dict[int, float] = defaultdict(float)
+    for mark, weight in zip(own.marks, weights.tolist(), strict=True):
+        found[mark.line] += mark.attention * weight
     return found
 
 
-def joined(one: Rail, other: Rail) -> Rail:
-    return {line: min(1, one.get(line, 0) + other.get(line, 0)) for line in sorted({*one, *other})}
+def shared_patterns(left: Encoding, right: Encoding) -> int:
+    return len({mark.pattern for mark in left.marks} & {mark.pattern for mark in right.marks})
 
 
-def expressions(encoding: Encoding, groups: Collection[int]) -> dict[int, set[str]]:
-    """By line, the text of each expression or simple statement that shows one of these KCs."""
-    found = defaultdict(set)
-    for mark in encoding.marks:
-        if mark.is_anchor and group_of(mark.kc) in groups and encoding.program:
-            is_on_one_line = len(mark.lines) == 1 and not isinstance(mark.node, Compound)
-            text = encoding.program.excerpt(mark.node) if is_on_one_line else ""
-            found[mark.lines[0]].add(text)  # an empty one stands for the whole line
-    return found
+def rail_on(lines: Sequence[int], weights: Mapping[int, float]) -> Rail:
+    """A rail on these lines, which is deeper where they weigh more."""
+    strongest = max((weights.get(line, 0) for line in lines), default=0)
+    return {
+        line: _FAINTEST + (1 - _FAINTEST) * weights.get(line, 0) / strongest if strongest else 1
+        for line in lines
+    }
 
 
-def shared_calls(left: Encoding, right: Encoding, group: int) -> list[str]:
-    """The names of what both programs call within this KC, the most attended first."""
-    sides = []
-    for encoding in (left, right):
-        attention: dict[str, float] = defaultdict(float)
-        for mark in encoding.marks:
-            if type(mark.node) is Call and mark.node.name and group_of(mark.kc) == group:
-                attention[mark.node.name] += mark.attention
-        sides.append(attention)
-    ours, theirs = sides
-    return sorted(ours.keys() & theirs.keys(), key=lambda name: (-ours[name] * theirs[name], name))
-
-
-def heart_of(encoding: Encoding, weighted_rails: Sequence[tuple[float, Rail]]) -> range | None:
-    """In a long program, the lines of the function that holds most of these rails."""
+def heart_of(encoding: Encoding, rail: Rail) -> range | None:
+    """In a long program, the lines of the function that holds most of a rail."""
     if not encoding.program or encoding.program.span.last_line <= _LONG_PROGRAM:
         return None
-    heat: Counter[int] = Counter()
-    for weight, rail in weighted_rails:
-        total = sum(rail.values()) or 1
-        heat.update({line: weight * value / total for line, value in rail.items()})
+    heat = Counter(rail)
     functions = [node.span for node in encoding.program.walk() if isinstance(node, Function)]
     stretches = (range(span.first_line, span.last_line + 1) for span in functions)
     best = max(stretches, key=lambda lines: sum(heat[line] for line in lines), default=None)

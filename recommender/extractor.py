@@ -15,6 +15,8 @@ _SOURCES = (
     "syntax/*.py",
     "syntax/*.toml",
     "patterns/*.py",
+    "kcs/*.py",
+    "kcs/data/*.toml",
     "methods/*.py",
     "vectors.py",
     "model.py",

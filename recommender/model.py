@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
+from recommender.kcs.discovering import Steps, discovered_in, uncovered_steps
+from recommender.kcs.tagging import NOTABLE_SHARE, Tags, shares_of, tags_of
+from recommender.patterns.evidence import GROUPS
 from recommender.patterns.scaffolding import Piece, pieces_of
-from recommender.patterns.skills import GROUPS
-from recommender.patterns.table import PatternTable
-from recommender.patterns.wording import Wording
-from recommender.plans import Plan
-from recommender.syntax import Node, Program, UnreadableCode, parse
-from recommender.vectors import Vector, groups_of, locate, patterns_of
+from recommender.patterns.table import PatternTable, pattern_of_kc
+from recommender.patterns.wording import Wording, stem, words
+from recommender.syntax import Program, UnreadableCode, parse
+from recommender.vectors import Ids, Indices, Mask, Vector, groups_of, locate
 
 Progress = Callable[[str, float], None]  # the stage's name, and the share of all work done
 Arrays = dict[str, NDArray[Any]]
+
+_STATEMENT_READ = 3_000  # characters
 
 
 def no_progress(stage: str, done: float) -> None:
@@ -32,11 +36,13 @@ def within(progress: Progress, start: float, end: float) -> Progress:
 
 
 class Features(NamedTuple):
-    """All that the default model counts in a document, without its tree."""
+    """All that a model counts in a document, without its tree."""
 
     patterns: PatternTable
     wording: Wording
     pieces: list[Piece]
+    kc_shares: dict[str, float]
+    uncovered: Steps
 
 
 @dataclass(frozen=True)
@@ -59,16 +65,29 @@ class Document:
             return parse("", self.language)
 
     @cached_property
-    def patterns(self) -> PatternTable:
-        return PatternTable.of(self.tree)
+    def tags(self) -> Tags:
+        return tags_of(self.tree)
 
     @cached_property
     def features(self) -> Features:
         return Features(
-            self.patterns._replace(nodes=[]),
+            PatternTable.of(self.tree, self.tags),
             Wording.of(self.tree, self.title, self.statement),
             pieces_of(self.tree, self.starter),
+            shares_of(self.tags) if self.code else {},
+            uncovered_steps(self.tree, self.tags) if self.code else {},
         )
+
+    @cached_property
+    def text(self) -> str:
+        """What it says of itself, in lower case."""
+        return f"{self.title}\n{self.statement[:_STATEMENT_READ]}".lower()
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        """Those of its words that may be names in another program."""
+        own = words(f"{self.text} {(self.code or self.starter)[:_STATEMENT_READ]}")
+        return frozenset(stem(word) for word in own if len(word) > 2)
 
     def adopt(self, features: Features) -> None:
         """Take the features of an equal document, which spares this one its tree."""
@@ -78,14 +97,9 @@ class Document:
 class Mark(NamedTuple):
     """Where a program shows a pattern."""
 
-    kc: int  # its dimension
-    node: Node
+    pattern: int
+    line: int
     attention: float
-    is_anchor: bool  # this node is what shows the dimension's KC, and not merely a part of that
-
-    @property
-    def lines(self) -> range:
-        return self.node.own_lines
 
 
 class Encoding(NamedTuple):
@@ -119,16 +133,37 @@ class Model(ABC):
         return Thresholds(*self.settings.get("thresholds", ()))
 
     @property
-    def plans(self) -> list[Plan]:
-        """The KCs that training discovered."""
-        return [Plan(**each) for each in self.settings.get("plans", [])]
+    def discovered(self) -> dict[str, str]:
+        """The rule of each KC that training discovered, by its key."""
+        rules: dict[str, str] = self.settings.get("discovered", {})
+        return rules
+
+    def kc_shares(self, document: Document) -> dict[str, float]:
+        """How much of a program each of its built-in and discovered KCs makes up."""
+        found = discovered_in(document.features.uncovered, self.discovered)
+        return document.features.kc_shares | dict.fromkeys(found, NOTABLE_SHARE)
+
+    @property
+    def owners(self) -> list[str]:
+        """What a dimension can belong to: a kind of evidence, or the KC that it goes with."""
+        return [*GROUPS, *self.settings["owners"]]
+
+    def owners_of(self, ids: Ids) -> Indices:
+        owners = groups_of(ids)
+        places, is_owned = locate(self.arrays["owned"], ids)
+        owners[is_owned] = len(GROUPS) + self.arrays["owners"][places]
+        return owners
+
+    def store_owners(self, patterns: Ids, owners: Indices, keys: list[str]) -> None:
+        self.arrays.update(owned=patterns, owners=owners)
+        self.settings["owners"] = keys
 
     @property
     def kc_weights(self) -> dict[str, float]:
-        """By group, what people's judgements have taught. Empty if they have taught nothing."""
+        """By owner, what people's judgements have taught. Empty if they have taught nothing."""
         if "kc_weights" not in self.arrays:
             return {}
-        return dict(zip(GROUPS, self.arrays["kc_weights"].tolist(), strict=True))
+        return dict(zip(self.owners, self.arrays["kc_weights"].tolist(), strict=True))
 
     def weighted(self, vector: Vector) -> Vector:
         """The vector with `kc_weights` applied.
@@ -137,14 +172,17 @@ class Model(ABC):
         """
         if "kc_weights" not in self.arrays:
             return vector
-        return (vector * self.arrays["kc_weights"][groups_of(vector.ids)]).scaled_to(vector.length)
+        factors = self.arrays["kc_weights"][self.owners_of(vector.ids)]
+        return (vector * factors).scaled_to(vector.length)
 
-    def recurring(self, vector: Vector) -> Vector:
-        """The vector without the patterns that only one program has, where that is known."""
-        if "recurring" not in self.arrays:
-            return vector
-        kept = locate(self.arrays["recurring"], patterns_of(vector.ids))[1]
-        return Vector(vector.ids[kept], vector.weights[kept])
+    def ignoring(self, vector: Vector, keys: Collection[str]) -> Vector:
+        """The vector without these KCs and their patterns. Its other code takes their weight."""
+        numbers = [number for number, key in enumerate(self.owners) if key in keys]
+        is_ignored = np.isin(self.owners_of(vector.ids), numbers)
+        is_ignored |= np.isin(vector.ids, np.array(list(map(pattern_of_kc, keys)), np.uint64))
+        is_code: Mask = groups_of(vector.ids) == 0
+        kept = (vector * (is_code & ~is_ignored)).scaled_to((vector * is_code).length)
+        return (kept + vector * ~is_code).without_zeros()
 
     def vector(self, document: Document) -> Vector:
         return self.encode(document).vector

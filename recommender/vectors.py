@@ -1,13 +1,12 @@
 """Sparse knowledge vectors.
 
-A dimension is a pattern, put to use in a KC. The top byte of its 64-bit id names
-the group (the KC, or a kind of other evidence) and the rest names the pattern. Programs are
-compared by pattern, whatever each uses it for; the groups serve to explain the score.
+A dimension is a pattern. The top byte of its 64-bit id names the kind of evidence, and the rest
+names the pattern. A word is one pattern, whether it is a name in the code or in a statement.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import blake2b
@@ -20,39 +19,26 @@ Ids = NDArray[np.uint64]
 Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 
-_GROUP_SHIFT = 56
+GROUP_SHIFT = 56
 
 
 @lru_cache(maxsize=100_000)
 def _digest(name: str) -> int:
     """A pattern's id, in no group."""
-    hashed = blake2b(name.encode(errors="replace"), digest_size=_GROUP_SHIFT // 8)
+    hashed = blake2b(name.encode(errors="replace"), digest_size=GROUP_SHIFT // 8)
     return int.from_bytes(hashed.digest())
 
 
 def dimension(group: int, name: str) -> int:
-    return group << _GROUP_SHIFT | _digest(name)
-
-
-def regrouped(kc: int, group: int) -> int:
-    """The same pattern, put to use in another KC."""
-    return group << _GROUP_SHIFT | pattern_of(kc)
-
-
-def group_of(kc: int) -> int:
-    return kc >> _GROUP_SHIFT
-
-
-def pattern_of(kc: int) -> int:
-    return kc & (1 << _GROUP_SHIFT) - 1
+    return group << GROUP_SHIFT | _digest(name)
 
 
 def groups_of(ids: Ids) -> Indices:
-    return (ids >> np.uint64(_GROUP_SHIFT)).astype(np.intp)
+    return (ids >> np.uint64(GROUP_SHIFT)).astype(np.intp)
 
 
 def patterns_of(ids: Ids) -> Ids:
-    return ids & np.uint64((1 << _GROUP_SHIFT) - 1)
+    return ids & np.uint64((1 << GROUP_SHIFT) - 1)
 
 
 def locate(known: Indices, ids: Indices) -> tuple[Indices, NDArray[np.bool_]]:
@@ -126,10 +112,6 @@ class Vector:
         kept = np.sort(np.argsort(-self.weights, kind="stable")[:count])
         return Vector(self.ids[kept], self.weights[kept])
 
-    def only(self, groups: Collection[int]) -> Vector:
-        kept = np.isin(groups_of(self.ids), list(groups))
-        return Vector(self.ids[kept], self.weights[kept])
-
     def at(self, ids: Ids, default: float = 0) -> Floats:
         places, found = locate(self.ids, ids)
         values = np.full(len(ids), default, np.float64)
@@ -138,8 +120,3 @@ class Vector:
 
     def dot(self, other: Vector) -> float:
         return float(self.weights @ other.by_pattern.at(patterns_of(self.ids)))
-
-    def shares(self, groups: int) -> Floats:
-        """How much of its squared length each group makes up."""
-        terms = self.weights * self.by_pattern.at(patterns_of(self.ids))
-        return np.bincount(groups_of(self.ids), terms, groups).astype(np.float32)

@@ -76,7 +76,7 @@ def jsonl(rows=ROWS):
 
 
 def course_with_a_plan():
-    """Forty programs of random steps. The first eight also shift a letter, in three lines."""
+    """Forty programs of random steps. The first eight also pay a bill, in three lines."""
     rng = random.Random(0)
     steps = [
         "{a} = {b} + 1", "{a} = [{b}, 2]", "print({a})", "{a} = len({b})", "{a} = {b}[0]",
@@ -84,7 +84,9 @@ def course_with_a_plan():
         "while {a}:\n    {a} = {a}[1:]", "{a} = {b}.upper()", "{a} = input()", "{a} = {{}}",
         "{a} = {b} * 2.5", "{a} = sorted({b})", "{a} = not {b}", "del {a}[{b}]",
     ]  # fmt: skip
-    plan = "place = ord(sign) - 97\nmoved = (place + key) % 26\nletter = chr(moved + 97)"
+    plan = (
+        "bill = shop.basket(buyer).total()\nrest = bank.account(buyer).charge(bill)\nlog.note(rest)"
+    )
 
     def some(count):
         names = (rng.sample("pqrstuvw", 2) for _ in range(count))

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -8,7 +7,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from kcportal.api.base import ActivityField, InCourse, ModelSerializer, Serializer
-from kcportal.common.edits import Edit
 from kcportal.courses.access import may
 from kcportal.courses.activities import snippet_of
 from kcportal.courses.models import Activity, language_choices
@@ -18,10 +16,8 @@ from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import Share, compare_all
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.elsewhere import fill_for, match_everywhere
-from kcportal.recommendations.inventory import CourseKc, inventory
-from kcportal.recommendations.models import Decision, SkillEdit
+from kcportal.recommendations.models import Decision
 from kcportal.recommendations.preparation import preparation
-from kcportal.recommendations.skills import EDITABLE, SkillBook, edit_skill
 from kcportal.recommendations.standings import Standing
 from recommender.explanation import Rail
 
@@ -88,6 +84,7 @@ class MatchSerializer(Serializer):
     )
     contributions = ContributionSerializer(source="shares", many=True)
     needs = serializers.ListField(child=serializers.CharField())
+    point = serializers.CharField(help_text="One sentence that says why they match.")
 
 
 class MatchQuerySerializer(Serializer):
@@ -191,43 +188,3 @@ class Decisions(mixins.ListModelMixin, mixins.DestroyModelMixin, InCourse):
 
     def perform_destroy(self, instance: Decision) -> None:
         decide(instance.first, instance.second, "", self.user)
-
-
-class SkillEditSerializer(ModelSerializer):
-    class Meta:
-        model = SkillEdit
-        fields = EDITABLE
-
-
-class KcSerializer(Serializer):
-    key = serializers.CharField()
-    name = serializers.CharField()
-    origin = serializers.ChoiceField(["built in", "discovered", "own"])
-    edit = SkillEditSerializer()
-    first_topic = serializers.CharField(allow_null=True)
-    activities = serializers.SerializerMethodField()
-
-    def get_activities(self, kc: CourseKc) -> list[int]:
-        pks: list[int] = kc.catalogue.pks[kc.rows].tolist()
-        return pks
-
-
-class Kcs(InCourse):
-    reading = Permission.READ_ACTIVITIES
-    writing = Permission.CURATE
-    serializer_class = KcSerializer
-    lookup_field, lookup_value_converter = "key", "slug"
-
-    def list(self, request: Request, **_: Any) -> Response:
-        """The KCs that the course shows, then those that instructors merged or ignored."""
-        catalogue = catalogue_of(self.course)
-        shown = inventory(catalogue)
-        set_aside = sorted(catalogue.skills.edits.keys() - {kc.key for kc in shown})
-        return self.paged([*shown, *(CourseKc(catalogue, key) for key in set_aside)])
-
-    @extend_schema(request=SkillEditSerializer, responses={204: None})
-    def partial_update(self, request: Request, key: str, **_: Any) -> Response:
-        if key not in SkillBook(self.course).keys:
-            raise Http404
-        edit_skill(self.course, self.user, key, Edit(self.given(SkillEditSerializer, partial=True)))
-        return Response(status=204)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from kcportal.courses.models import Course, Topic
 from kcportal.recommendations.decisions import decisions_by_activity
+from kcportal.recommendations.kcs import KcBook
 from kcportal.recommendations.models import BriefVerdict, Decision, Rating, Source, Verdict
-from kcportal.recommendations.skills import SkillBook
 from recommender.statistics import Proportion, kappa, proportion
 
 
@@ -36,7 +36,7 @@ class Results:
             for pair, found in by_pair.items()
         ]
         self.stale = verdicts.count() - sum(map(len, by_pair.values()))
-        self._book = SkillBook(course)
+        self._book = KcBook(course)
         self._drawn = {Source.RANDOM, Source.RANDOM_IN_TOPIC} if topic else {Source.RANDOM}
 
     def precision(self, *counted: Rating) -> Proportion | None:

@@ -13,7 +13,7 @@ from kcportal.bundles.models import Bundle, members_by_bundle, pairs_kept_apart
 from kcportal.bundles.naming import shared_kcs
 from kcportal.common.errors import Refused
 from kcportal.recommendations.catalogue import Catalogue
-from kcportal.recommendations.comparison import PATTERNS_OF_A_STRONG_MATCH, Share
+from kcportal.recommendations.comparison import PATTERNS_OF_A_STRONG_MATCH
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.neighbours import graph_of
 from recommender.bundling import (
@@ -27,7 +27,7 @@ from recommender.bundling import (
     shape_of_bundles,
     shape_of_course,
 )
-from recommender.patterns.skills import MECHANICS
+from recommender.kcs.vocabulary import Level, kc_of
 from recommender.phrases import shared_phrase
 from recommender.vectors import Floats, Vector
 
@@ -63,13 +63,13 @@ class Proposal:
         return self.catalogue.vectors_of(self.everyone)
 
     @cached_property
-    def _shares(self) -> list[Share]:
-        return shared_kcs(self.catalogue, self._vectors)
+    def _kc_keys(self) -> list[str]:
+        return shared_kcs(self.catalogue, self.everyone)
 
     @property
     def kcs(self) -> list[str]:
         """The names of the few KCs that hold it together."""
-        return [share.name for share in self._shares[:3]]
+        return [self.catalogue.kcs.name(key) for key in self._kc_keys[:3]]
 
     @cached_property
     def name(self) -> str:
@@ -79,14 +79,14 @@ class Proposal:
         titles = [entry.title for entry in self.everyone]
         size = len(self.catalogue.entries)
         phrase = shared_phrase(titles, self._vectors, self.catalogue.frequencies, size)
-        lead = next(iter(self._shares), None)
-        if lead and not (lead.is_catch_all or lead.key in MECHANICS):
-            parts = [phrase if phrase.lower() not in lead.name.lower() else "", lead.name]
+        lead = "".join(self.kcs[:1])
+        if lead and kc_of(self._kc_keys[0]).level in (Level.IDEA, Level.PLAN):
+            parts = [phrase if phrase.lower() not in lead.lower() else "", lead]
         elif phrase:
             parts = [phrase]
         else:
             topic = self.catalogue.topics.get(self.members[0].topic_id or 0)
-            parts = [topic.name if topic else "", lead.name if lead else ""]
+            parts = [topic.name if topic else "", lead]
         return ": ".join(filter(None, parts))[:200] or "New bundle"
 
     @property

@@ -33,7 +33,7 @@ def kcs_by_topic(catalogue: Catalogue) -> list[Row]:
     return [
         Row(
             kc.key,
-            catalogue.skills.name(kc.key),
+            catalogue.kcs.name(kc.key),
             topic(kc.first_shown),
             topic(kc.first_practised),
             topic(kc.last_seen),

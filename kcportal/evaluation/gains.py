@@ -47,10 +47,10 @@ def gains_of(course: Course) -> Gains | None:
         catalogue = catalogue_of(course)
     except NoModel:
         return None
-    book = catalogue.skills
+    book = catalogue.kcs
     factors = catalogue.model.kc_weights
     weights = [
-        Weight(key, book.name(key), key in book.keys, round(100 * (factors[key] - 1)))
+        Weight(key, book.name(key), key in book, round(100 * (factors[key] - 1)))
         for key in sorted(factors, key=factors.__getitem__)
         if abs(factors[key] - 1) >= _NOTICEABLE
     ]

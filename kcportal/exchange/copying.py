@@ -67,7 +67,7 @@ def _tables_of(course: Course) -> list[models.QuerySet[Any]]:
         Placement.objects.filter(bundle__course=course),
         Origin.objects.filter(activity__course=course),
         Habits.objects.filter(course=course),
-        course.skill_edits.all(),
+        course.kc_edits.all(),
         course.kc_examples.filter(activity__is_deleted=False),
         course.rejections.all(),
         course.decisions.all(),

@@ -44,7 +44,7 @@ class Group(NamedTuple):
 
 
 def _kc(catalogue: Catalogue, key: str) -> Kc:
-    return Kc(key, catalogue.skills.name(key))
+    return Kc(key, catalogue.kcs.name(key))
 
 
 def _withheld(catalogue: Catalogue) -> Iterator[Finding]:
@@ -60,7 +60,7 @@ def _unprepared(catalogue: Catalogue) -> Iterator[Finding]:
     for key, rows in findings.unprepared(syllabus):
         column = syllabus.column_of[key]
         step = syllabus.taught_at[column]
-        teachers = syllabus.shows[:, column] & syllabus.is_example & (syllabus.steps == step)
+        teachers = syllabus.has[:, column] & syllabus.is_example & (syllabus.steps == step)
         teacher = (teachers * (1 + syllabus.shares[:, column])).argmax()
         yield Finding(
             catalogue,

@@ -15,7 +15,7 @@ from kcportal.findings.groups import GROUPS, groups_of
 from kcportal.history.undoing import latest_steps
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.elsewhere import fill_for
-from kcportal.recommendations.skills import SkillBook
+from kcportal.recommendations.kcs import KcBook
 
 _SHOWN_OF_EACH_GROUP = 5
 _SHOWN_OF_ONE_GROUP = 200
@@ -66,10 +66,10 @@ def gap(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     activity = get_object_or_404(course.activities, pk=pk)
     user = user_of(request)
     key = request.GET.get("kc", "")
-    book = SkillBook(course)
+    book = KcBook(course)
     context = {
         "activity": activity,
-        "kc_name": book.name(key) if key in book.keys else "",
+        "kc_name": book.name(key) if key in book else "",
         "comparisons": fill_for(user, activity, key),
         "has_others": other_courses(user, course).exists(),
     }

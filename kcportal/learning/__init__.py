@@ -1,1 +1,1 @@
-"""Students' submissions: which skills stay hard, and which examples would help."""
+"""Students' submissions: which KCs stay hard, and which examples would help."""

@@ -9,13 +9,13 @@ from kcportal.learning.candidates import discover
 from kcportal.learning.first_attempts import FirstAttempts
 from kcportal.learning.kc_models import TRIVIAL
 from kcportal.learning.models import DataSet, Mistake
-from kcportal.recommendations.skills import SkillBook
+from kcportal.recommendations.kcs import KcBook
 from recommender.learning.contest import compare_models
 from recommender.learning.curves import late_error
 from recommender.learning.log import FEWEST_STUDENTS
-from recommender.learning.q_matrices import QMatrix, nodes_in, random_tags, shown_by, skills_in
+from recommender.learning.q_matrices import QMatrix, kcs_in, nodes_in, random_tags, shown_by
 from recommender.model import Progress, within
-from recommender.patterns.fine import fine_kcs
+from recommender.patterns.fine import fine_patterns
 from recommender.statistics import medoid
 
 _FAILURES_READ = 40
@@ -54,7 +54,7 @@ def analyse(
 
 def _blame(data_set: DataSet, firsts: FirstAttempts) -> list[str]:
     """For each first attempt, the KC of its mistake, if it has one."""
-    book = SkillBook(data_set.course)
+    book = KcBook(data_set.course)
     found = dict(Mistake.objects.filter(attempt__data_set=data_set).values_list("attempt", "kc"))
     keys = (found.get(number, "") for number in firsts.numbers)
     return ["" if key in book.ignored else book.head(key) for key in keys]
@@ -63,11 +63,11 @@ def _blame(data_set: DataSet, firsts: FirstAttempts) -> list[str]:
 def _rival_tags(
     data_set: DataSet, firsts: FirstAttempts, report: dict[str, Any], seed: int
 ) -> dict[str, list[list[str]]]:
-    book = SkillBook(data_set.course)
+    book = KcBook(data_set.course)
     problems = firsts.problems
 
-    def skills(solution: Any) -> set[str]:
-        return {book.head(key) for key in skills_in(solution) - book.ignored}
+    def kcs(solution: Any) -> set[str]:
+        return {book.head(key) for key in kcs_in(solution) - book.ignored}
 
     topics = [problem.linked and problem.linked.topic for problem in problems]
     return {
@@ -75,7 +75,7 @@ def _rival_tags(
             [c["name"] for c in report["candidates"] if at in c["problems"]]
             for at in range(len(problems))
         ],
-        "patterns": [shown_by(each, skills, more_than=0.4) for each in firsts.solutions],
+        "patterns": [shown_by(each, kcs, more_than=0.4) for each in firsts.solutions],
         "nodes": [shown_by(each, nodes_in, more_than=0.2) for each in firsts.solutions],
         "topics": [[str(topic)] if topic else [] for topic in topics],
         "expert": [data_set.expert_tags.get(problem.key, []) for problem in problems],
@@ -115,8 +115,8 @@ def _problem(firsts: FirstAttempts, at: int) -> dict[str, Any]:
 
 
 def _typical(firsts: FirstAttempts, rows: list[int]) -> str:
-    """The failing code that is most like the others. One that parses says more of a skill."""
+    """The failing code that is most like the others. One that parses says more of a KC."""
     written = [firsts.submissions[row] for row in rows if firsts.submissions[row].code]
     chosen = [each for each in written if not each.error_line] or written
-    kcs = [{kc.pattern for kc in fine_kcs(each.tree)} for each in chosen]
+    kcs = [{kc.pattern for kc in fine_patterns(each.tree)} for each in chosen]
     return chosen[medoid(kcs)].code if chosen else ""

@@ -13,8 +13,6 @@ from recommender.learning.kc_finder import Discovery, find_kcs
 from recommender.learning.log import FEWEST_STUDENTS, Log
 from recommender.learning.submissions import Submission
 from recommender.model import Progress, within
-from recommender.patterns.fine import fine_kcs
-from recommender.patterns.skills import NAMED_SKILLS
 
 FEWEST_TO_LEARN_FROM = 10
 
@@ -81,15 +79,14 @@ def _contrast(
     )
     rows = np.flatnonzero(log.problems == problem)
     sides = []
-    skills = Counter[str]()
+    kcs = Counter[str]()
     for row in (int(rows[own[rows].argmin()]), int(rows[own[rows].argmax()])):
         submission = submissions[row]
         lines = found.network.attended_lines(submission.contexts)
         facts = {"value": float(own[row]), "is_correct": bool(log.correct[row])}
         sides.append({"code": submission.code, "lines": list(lines.items()), **facts})
-        attended = (each.skill.name for each in fine_kcs(submission.tree) if each.lines[0] in lines)
-        skills.update(name for name in attended if name in NAMED_SKILLS)
+        kcs.update(key for line in lines for key in submission.kcs_by_line.get(line, [])[:1])
     return {
         "contrast": {"problem": problem, "sides": sides},
-        "nearest": [k for k, _ in skills.most_common(3)],
+        "nearest": [k for k, _ in kcs.most_common(3)],
     }

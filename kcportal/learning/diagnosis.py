@@ -12,10 +12,10 @@ from kcportal.jobs.derived import basis_of
 from kcportal.jobs.runs import Run
 from kcportal.learning.first_attempts import language_among
 from kcportal.learning.models import Attempt, DataSet, Mistake, Problem
+from recommender.kcs.vocabulary import is_basic
 from recommender.learning.mistakes import Examiner
 from recommender.learning.submissions import Submission
 from recommender.model import Progress
-from recommender.patterns.skills import CATCH_ALLS
 
 _WAYS_KEPT = 3
 _SOLUTIONS_SORTED = 200
@@ -106,7 +106,9 @@ class _Case:
         groups = defaultdict(list)
         for attempt in latest[:_SOLUTIONS_SORTED]:
             shown = self._submission(attempt.code).kcs_by_line.values()
-            groups[frozenset(key for keys in shown for key in keys) - CATCH_ALLS].append(attempt)
+            groups[frozenset(key for keys in shown for key in keys if not is_basic(key))].append(
+                attempt
+            )
         largest = sorted(groups.items(), key=lambda group: -len(group[1]))[:_WAYS_KEPT]
         return [
             {"kcs": sorted(kcs), "students": len(attempts), "attempt": _most_usual(attempts).pk}

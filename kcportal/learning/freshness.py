@@ -2,11 +2,11 @@
 
 from kcportal.jobs.derived import basis_of
 from kcportal.learning.models import DataSet
-from kcportal.recommendations.skills import SkillBook
+from kcportal.recommendations.kcs import KcBook
 
 
 def analysis_basis(data_set: DataSet) -> str:
-    book = SkillBook(data_set.course)
+    book = KcBook(data_set.course)
     links = data_set.problems.values_list("activity", "activity__revision", "activity__topic__name")
     return basis_of(
         data_set.changed_at.timestamp(),

@@ -14,7 +14,7 @@ from kcportal.common.errors import Refused
 from kcportal.courses.models import Activity
 from kcportal.learning.models import DataSet, GroupEdit, Mistake, Problem
 from kcportal.recommendations.inventory import Snippet
-from kcportal.recommendations.skills import SkillBook
+from kcportal.recommendations.kcs import KcBook
 from recommender.learning.mistakes import Kind
 from recommender.learning.submissions import Submission
 
@@ -105,7 +105,7 @@ def most_stuck_first(data_set: DataSet) -> list[Problem]:
 class Grouper:
     def __init__(self, data_set: DataSet) -> None:
         self._data_set = data_set
-        self.book = SkillBook(data_set.course)
+        self.book = KcBook(data_set.course)
         edits = GroupEdit.objects.filter(problem__data_set=data_set)
         self._edits = {(edit.problem_id, edit.key): edit for edit in edits}
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kcportal.recommendations.skills import SkillBook
+from kcportal.recommendations.kcs import KcBook
 
 # Each one's name, and what it takes to have it.
 KC_MODELS = {
@@ -20,7 +20,7 @@ _OF_THE_PORTAL = ("patterns", "blamed")
 TRIVIAL = ("single", "each", "random")
 
 
-def named_models(report: dict[str, Any], book: SkillBook) -> dict[str, dict[str, Any]]:
+def named_models(report: dict[str, Any], book: KcBook) -> dict[str, dict[str, Any]]:
     """A report's KC models, the best first, with the names that the KCs have today."""
     return {
         model["key"]: model

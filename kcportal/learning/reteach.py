@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from kcportal.courses.models import Activity, Course
 from kcportal.learning.groups import UNKNOWN, Group, Member
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
-from kcportal.recommendations.comparison import skill_rail
+from kcportal.recommendations.comparison import kc_rail
 from kcportal.recommendations.inventory import Snippet
 from kcportal.recommendations.ranking import best_showing
 from kcportal.recommendations.versions import NoModel
@@ -65,4 +65,4 @@ def _example(catalogue: Catalogue | None, group: Group) -> Snippet | None:
     program: Activity = (group.illustration.repair or group.illustration.failure).activity
     matches = best_showing(catalogue, program, group.kc, catalogue.is_example, top=1)
     example = catalogue.course.activities.filter(pk__in=[m.entry.pk for m in matches]).first()
-    return Snippet(example, skill_rail(catalogue, example, group.kc)) if example else None
+    return Snippet(example, kc_rail(catalogue, example, group.kc)) if example else None

@@ -14,7 +14,7 @@ from kcportal.courses.permissions import Permission
 from kcportal.jobs.actions import enqueue_once
 from kcportal.llm import consent
 from kcportal.llm.jobs import suggest_name
-from kcportal.recommendations.skills import SkillBook, edit_skill
+from kcportal.recommendations.kcs import KcBook, edit_kc
 
 
 @requires(Permission.MANAGE)
@@ -31,7 +31,7 @@ def switch(request: HttpRequest, course: Course) -> HttpResponse:
 @require_POST
 def suggestion(request: HttpRequest, course: Course, key: str) -> HttpResponse:
     """Ask for one, accept it, or discard it."""
-    if key not in SkillBook(course).keys:
+    if key not in KcBook(course):
         raise Http404
     user = user_of(request)
     suggestions = course.kc_suggestions.filter(key=key)
@@ -40,7 +40,7 @@ def suggestion(request: HttpRequest, course: Course, key: str) -> HttpResponse:
             texts = suggestions.filter(name=request.POST["accept"]).values("name", "description")
             if not texts:
                 raise Conflict("That suggestion has been replaced or discarded.")
-            change = edit_skill(course, user, key, Edit(texts[0]))
+            change = edit_kc(course, user, key, Edit(texts[0]))
             suggestions.delete()
         if change.pk:
             offer_undo(request, f"{change}.", change.undo_url)
@@ -50,4 +50,4 @@ def suggestion(request: HttpRequest, course: Course, key: str) -> HttpResponse:
         enqueue_once(suggest_name, course, user, key=key)
     else:
         raise Refused("The language model is switched off for this course.")
-    return redirect("recommendations:skill", course.slug, key)
+    return redirect("recommendations:kc", course.slug, key)

@@ -11,7 +11,7 @@ from kcportal.courses.for_students import StudentActivity, without_solution
 from kcportal.courses.guard import Guard, Secrets
 from kcportal.courses.models import Activity, Course, Kind
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
-from kcportal.recommendations.comparison import LETTERS, legend_of, skill_rails
+from kcportal.recommendations.comparison import LETTERS, kc_rails, legend_of
 from kcportal.recommendations.preparation import preparation
 from kcportal.recommendations.ranking import Filters, ranked_rows
 from kcportal.recommendations.standings import LIFTED, rows_with, standings_of
@@ -80,7 +80,7 @@ def lesson_of(
 def _marked(catalogue: Catalogue, example: Activity, kcs: Mapping[str, str]) -> MarkedExample:
     give_way()
     marked = MarkedExample(without_solution(example), [], [])
-    rails = zip(kcs.values(), skill_rails(catalogue, example, kcs), strict=True)
+    rails = zip(kcs.values(), kc_rails(catalogue, example, kcs), strict=True)
     shown = ((name, rail) for name, rail in rails if rail)
     for letter, (name, rail) in zip(LETTERS, shown, strict=False):
         marked.legend.append((letter, name))

@@ -5,31 +5,31 @@ from __future__ import annotations
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 from kcportal.courses.models import Activity, Course, Kind, Topic
 from kcportal.recommendations.decisions import decisions_by_activity
 from kcportal.recommendations.entries import Entry, Listing, Revision, list_entries
-from kcportal.recommendations.labeller import Labeller
+from kcportal.recommendations.kcs import KcBook
 from kcportal.recommendations.models import Decision, ModelVersion
-from kcportal.recommendations.segments import Segment
+from kcportal.recommendations.programs import Tagged, encoded
+from kcportal.recommendations.segments import Profile, Segment
+from kcportal.recommendations.shares import shown_shares
+from kcportal.recommendations.tagger import Tagger
 from kcportal.recommendations.vectors import BATCH, document_of, refresh_vectors
 from kcportal.recommendations.versions import model_of, require_version
 from recommender.curriculum.syllabus import Syllabus
-from recommender.model import Document, Encoding, Model
 from recommender.vectors import Floats, Ids, Indices, Mask, Vector, locate
 
 _ACTIVITIES_KEPT = 100_000  # by a process, over all courses
 _SIZE_OF_A_MODEL = 2_000  # in activities that take as much memory
 # So few take no time to encode here, and an edit then shows before the worker has stored it.
 _ENCODED_ON_THE_SPOT = 40
-_MARKS_KEPT = 100_000  # of the programs that pages showed last
 _LARGEST_SEGMENT = 5_000
 _SMALLEST_SEGMENT_KEPT = 50  # smaller ones are indexed anew with the next change
 
@@ -51,11 +51,10 @@ class Catalogue:
         self.model = model_of(version)
         if previous and previous.model is not self.model:
             previous = None
-        labeller = previous.labeller if previous else None
-        self.labeller: Labeller = Labeller(self.course, self.model, labeller)
-        self.skills = self.labeller.book
+        self.tagger = Tagger(self.course, self.model)
+        self.kcs: KcBook = self.tagger.book
         self.thresholds = self.model.thresholds
-        if previous and previous.labeller.ignored != self.labeller.ignored:
+        if previous and previous.kcs.ignored != self.kcs.ignored:
             previous = None
         self.decisions = decisions_by_activity(self.course)
         self.topics = {topic.pk: topic for topic in self.course.topics.all()}
@@ -89,19 +88,20 @@ class Catalogue:
 
     def _gather(
         self, entries: Sequence[Entry], most_encoded: int | None
-    ) -> Iterator[tuple[Revision, Vector]]:
+    ) -> Iterator[tuple[Revision, Profile]]:
         """The stored vectors, and fresh ones in place of those that are not stored yet."""
         lacking = {entry[:2] for entry in entries}
-        stored = self.version.vectors.values_list("activity", "revision", "data")
+        stored = self.version.vectors.values_list("activity", "revision", "data", "kc_shares")
         for start in range(0, len(entries), BATCH):
             pks = [entry.pk for entry in entries[start : start + BATCH]]
-            for pk, revision, data in stored.filter(activity__in=pks):
+            for pk, revision, data, kc_shares in stored.filter(activity__in=pks):
                 if (pk, revision) in lacking:
                     lacking.remove((pk, revision))
-                    yield (pk, revision), self.labeller.adjusted(Vector.from_bytes(bytes(data)))
+                    vector = self.tagger.adjusted(Vector.from_bytes(bytes(data)))
+                    yield (pk, revision), Profile(vector, kc_shares)
         few = dict(sorted(lacking)[:most_encoded])
         for activity in Activity.with_deleted.filter(pk__in=few):
-            yield (activity.pk, few[activity.pk]), self._fresh_vector(activity)
+            yield (activity.pk, few[activity.pk]), self._fresh_profile(activity)
 
     def _by_row(self, parts: Sequence[Any]) -> Any:
         """One array by row, from an array for each segment."""
@@ -146,7 +146,7 @@ class Catalogue:
 
     @cached_property
     def squared_lengths(self) -> Floats:
-        sums: Floats = self._by_row([each.group_shares.sum(axis=1) for each in self._segments])
+        sums: Floats = self._by_row([each.squared_lengths for each in self._segments])
         return sums
 
     def of_kind(self, kind: str) -> Mask:
@@ -163,26 +163,34 @@ class Catalogue:
     @cached_property
     def syllabus(self) -> Syllabus:
         steps = [self.steps.get(entry.topic_id, len(self.topics)) for entry in self.entries]
-        keys = self.labeller.shown_keys
-        shares = np.empty((len(self.entries), len(keys)), np.float32)
-        start = 0
-        for segment in self._segments:  # one at a time, since joining them would take three copies
-            is_here = (start <= self._places) & (self._places < start + len(segment))
-            shares[is_here] = self.labeller.share_matrix(segment)[self._places[is_here] - start]
-            start += len(segment)
-        return Syllabus(keys, shares, np.array(steps, int), self.is_example, self.is_solved)
+        columns = shown_shares(self, self.stored_shares())
+        shares = np.array(list(columns.values()), np.float32).reshape(len(columns), len(steps)).T
+        return Syllabus(
+            list(columns), shares, np.array(steps, int), self.is_example, self.is_solved
+        )
 
-    def _fresh_vector(self, activity: Activity) -> Vector:
-        return self.labeller.adjusted(_encoded(self.model, document_of(activity)).vector)
+    def stored_shares(self) -> dict[str, Floats]:
+        """By KC, its share in each entry, before anything that instructors have said."""
+        segments = self._segments
+        return {
+            key: self._by_row(
+                [s.kc_shares.get(key, np.zeros(len(s), np.float32)) for s in segments]
+            )
+            for key in {key for segment in segments for key in segment.kc_shares}
+        }
 
-    def encode(self, activity: Activity) -> Encoding:
-        encoding = _encoded(self.model, document_of(activity))
-        if self.skills.ignored:
-            vector = self.labeller.adjusted(encoding.vector)
+    def _fresh_profile(self, activity: Activity) -> Profile:
+        document, encoding = encoded(self.model, document_of(activity))
+        return Profile(self.tagger.adjusted(encoding.vector), self.model.kc_shares(document))
+
+    def tagged(self, activity: Activity) -> Tagged:
+        document, encoding = encoded(self.model, document_of(activity))
+        if self.kcs.ignored:
+            vector = self.tagger.adjusted(encoding.vector)
             kept = set(vector.ids.tolist())
-            marks = [mark for mark in encoding.marks if mark.kc in kept]
+            marks = [mark for mark in encoding.marks if mark.pattern in kept]
             encoding = encoding._replace(vector=vector, marks=marks)
-        return self.labeller.labelled(encoding, activity.pk)
+        return Tagged(document, encoding, self.tagger.tags(document, activity.pk))
 
     def _current_row(self, activity: Activity | Entry) -> int | None:
         row = self.row_of.get(activity.pk)
@@ -195,12 +203,13 @@ class Catalogue:
         """The vectors of any activities: this course's, another's, or unsaved ones."""
         rows = [self._current_row(activity) for activity in activities]
         found = dict(self._gather([self.entries[row] for row in rows if row is not None], None))
-        return [
+        profiles = (
             found[each[:2]]
             if isinstance(each, Entry)
-            else found.get((each.pk, each.revision)) or self._fresh_vector(each)
+            else found.get((each.pk, each.revision)) or self._fresh_profile(each)
             for each in activities
-        ]
+        )
+        return [profile.vector for profile in profiles]
 
     def scores(self, query: Vector) -> Floats:
         """The query's score against every entry."""
@@ -226,36 +235,6 @@ class Catalogue:
 
     def decision_on(self, one: int, other: int) -> Decision | None:
         return self.decisions.get(one, {}).get(other)
-
-    def skill_shares(self, activity: Activity | Entry) -> dict[str, float]:
-        """The share of each KC in an activity.
-
-        A challenge without a solution shows no KC, whatever it is expected to need.
-        """
-        if activity.is_unsolved:
-            return {}
-        if (row := self._current_row(activity)) is not None:
-            shares = self.syllabus.shares[row]
-        else:
-            alone = Segment({(activity.pk or 0, 0): self.vector_of(activity)})
-            (shares,) = self.labeller.share_matrix(alone)
-        pairs = zip(self.labeller.shown_keys, shares.tolist(), strict=True)
-        return {key: share for key, share in pairs if share}
-
-
-@cached(
-    LRUCache(_MARKS_KEPT, getsizeof=lambda encoding: min(100 + len(encoding.marks), _MARKS_KEPT)),
-    key=lambda model, document: (model, astuple(document)),
-    lock=threading.Lock(),
-)
-def _encoded(model: Model, document: Document) -> Encoding:
-    return model.encode(_with_its_tree(document))
-
-
-@lru_cache(maxsize=1)
-def _with_its_tree(document: Document) -> Document:
-    """The latest equal document, so that a search of several courses parses its query once."""
-    return document
 
 
 def _places_in(segments: Sequence[Segment], pks: Indices, revisions: Indices) -> Indices:

@@ -2,35 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from typing import NamedTuple
 
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.models import Decision
+from kcportal.recommendations.programs import Tagged
 from kcportal.recommendations.ranking import Match, comes_later
 from kcportal.recommendations.standings import Standing
 from recommender.explanation import (
-    NOTABLE_SHARE,
     Rail,
-    explain,
-    expressions,
     heart_of,
-    joined,
-    rails,
-    shared_calls,
+    rail_on,
+    shared_patterns,
+    shared_weight,
+    split_by_kc,
 )
-from recommender.model import Encoding
-from recommender.patterns.skills import ALGORITHMS, CATCH_ALLS, MECHANICS, NAMED_SKILLS, PARTS
+from recommender.kcs.point import Occasion, ranked_points, worth_a_rail
+from recommender.kcs.tagging import NOTABLE_SHARE, all_lines, shares_of, telling_first
+from recommender.kcs.vocabulary import Level, ancestors_of, kc_of, prerequisites
 from recommender.statistics import rounded_together
-from recommender.vectors import patterns_of
 
-LETTERS = "ABCD"
-# A KC that tells less than this share of what the first tells is listed, and gets no rail.
-_WORTH_A_RAIL = 0.15
-_WORTH_OF_A_PLAN = 2
-_FAMILIAR_SHARE = 0.7
-_WORTH_OF_MECHANICS = 0.6
+LETTERS = "ABC"
 PATTERNS_OF_A_STRONG_MATCH = 20
 
 
@@ -43,38 +36,15 @@ class Share:
     is_kc: bool
     amount: float = 0
     shown: float = 0  # the amount in hundredths, rounded so that all add up to the score as shown
-    patterns: int = 0
     letter: str = ""
-    calls: list[str] = field(default_factory=list)  # that both make, where the KC names none
     left: Rail = field(default_factory=dict)
     right: Rail = field(default_factory=dict)
-
-    @property
-    def title(self) -> str:
-        calls = ", ".join(f"{name[:25]}()" for name in self.calls[:3])
-        return f"{self.name}: {calls}" if calls else self.name
-
-    @property
-    def is_catch_all(self) -> bool:
-        return self.key in CATCH_ALLS and not self.calls
-
-    @property
-    def telling(self) -> float:
-        """Its amount, weighted for ordering.
-
-        An algorithm or a course's own plan says more than the loop that it is made of.
-        """
-        if self.key in ALGORITHMS or self.key not in NAMED_SKILLS:
-            return self.amount * _WORTH_OF_A_PLAN
-        is_mechanics = self.key in MECHANICS or self.is_catch_all
-        return self.amount * (_WORTH_OF_MECHANICS if is_mechanics else 1)
 
 
 class Side(NamedTuple):
     """How one of the two programs is shown."""
 
     rails: list[tuple[str, Rail]]
-    expressions: dict[int, list[tuple[str, str]]]  # by line: a letter, and the text that it marks
     heart: range | None  # what stays open when the rest is folded
 
 
@@ -83,7 +53,7 @@ class Comparison:
     catalogue: Catalogue
     left: Activity
     right: Activity
-    encodings: tuple[Encoding, Encoding]
+    programs: tuple[Tagged, Tagged]
     shares: list[Share]  # largest first
     decision: Decision | None
     standing: Standing | None = None  # in the list that it is a part of
@@ -107,110 +77,107 @@ class Comparison:
         Strong needs substance: two short fragments may be alike without teaching the same.
         """
         strength = self.catalogue.thresholds.strength_of(self.score)
-        patterns = sum(share.patterns for share in self.shares if share.is_kc)
-        lacks_substance = patterns < PATTERNS_OF_A_STRONG_MATCH or self.is_by_statement
-        return "fair" if strength == "strong" and lacks_substance else strength
+        patterns = shared_patterns(*(program.encoding for program in self.programs))
+        return (
+            "fair" if strength == "strong" and patterns < PATTERNS_OF_A_STRONG_MATCH else strength
+        )
+
+    @property
+    def point(self) -> str:
+        """One sentence that says why they match. Without code on both sides, nothing is shared."""
+        if not self.leading:
+            return "Neither has code yet." if not (self.left.code or self.right.code) else ""
+        lead = self.leading[0]
+        sentence = kc_of(lead.key).sentence if lead.name == kc_of(lead.key).name else ""
+        does = sentence[:1].lower() + sentence[1:]
+        if not self.is_by_statement:
+            return f"Both {does}" if does else f"Both show “{lead.name}”."
+        shown = self.right if self.right.code else self.left
+        return f"“{shown}” shows how to {does}" if does else f"“{shown}” shows “{lead.name}”."
 
     @property
     def needs(self) -> list[str]:
-        """The names of the KCs that matter in the right program, and that the left one lacks."""
+        """The constructs and plans that matter in the right program, and that the left lacks."""
         if self.is_by_statement:
             return []
-        shown, shares = map(self.catalogue.skill_shares, (self.left, self.right))
-        parts = {part for key in shown for part in PARTS.get(key, ())}
-        missing = sorted(shares.keys() - shown.keys() - parts - CATCH_ALLS)
-        missing.sort(key=lambda key: -shares[key])
-        needed = (key for key in missing if shares[key] >= NOTABLE_SHARE and self._is_new(key))
-        return [self.catalogue.skills.name(key) for key in needed]
-
-    def _is_new(self, key: str) -> bool:
-        """Whether the left program lacks this KC's code.
-
-        The left program may have the very same code, as a part of another KC.
-        """
-        left, right = (encoding.vector for encoding in self.encodings)
-        own = right.only(self.catalogue.labeller.groups_shown_as(key))
-        familiar = own * (left.by_pattern.at(patterns_of(own.ids)) > 0)
-        return not len(own.ids) or familiar.length < _FAMILIAR_SHARE * own.length
+        left, right = (program.tags for program in self.programs)
+        shares = shares_of(right)
+        missing = {key for key in right.keys() - left.keys() if shares[key] >= NOTABLE_SHARE}
+        missing = {k for k in missing if k in prerequisites() or kc_of(k).level is Level.PLAN}
+        missing -= {ancestor for key in missing for ancestor in ancestors_of(key)}
+        return [self.catalogue.kcs.name(key) for key in sorted(missing, key=telling_first)]
 
     @property
     def leading(self) -> list[Share]:
         return sorted((s for s in self.shares if s.letter), key=lambda share: share.letter)
 
     @property
-    def unnamed(self) -> list[Share]:
-        """Other evidence, and patterns that the two use for different ends."""
-        return [share for share in self.shares if not share.is_kc and share.shown]
-
-    @property
-    def minor(self) -> list[Share]:
-        return [s for s in self.shares if not s.letter and s.is_kc and s.shown]
-
-    @property
-    def minor_amount(self) -> float:
-        return sum(share.shown for share in self.minor)
+    def terms(self) -> list[Share]:
+        return [share for share in self.shares if share.shown]
 
     @property
     def left_side(self) -> Side:
-        return self._side(self.encodings[0], [share.left for share in self.leading])
+        return _side(self.programs[0], [(share.letter, share.left) for share in self.leading])
 
     @property
     def right_side(self) -> Side:
-        return self._side(self.encodings[1], [share.right for share in self.leading])
+        return _side(self.programs[1], [(share.letter, share.right) for share in self.leading])
 
-    def _side(self, encoding: Encoding, own_rails: list[Rail]) -> Side:
-        pairs = list(zip(self.leading, own_rails, strict=True))
-        side = Side([], {}, heart_of(encoding, [(share.telling, rail) for share, rail in pairs]))
-        for share, rail in pairs:
-            side.rails.append((share.letter, rail))
-            texts = expressions(encoding, self.catalogue.labeller.groups_shown_as(share.key))
-            for line in rail.keys() & texts.keys():
-                marked = side.expressions.setdefault(line, [])
-                marked += [(share.letter, text) for text in sorted(texts[line])]
-        return side
+
+def _side(program: Tagged, rails: list[tuple[str, Rail]]) -> Side:
+    return Side(rails, heart_of(program.encoding, rails[0][1]) if rails else None)
 
 
 def compare(
     catalogue: Catalogue,
     left: Activity,
     right: Activity,
-    encoded: Encoding | None = None,
+    tagged: Tagged | None = None,
     focus: str = "",
 ) -> Comparison:
-    """Split the score of two programs by KC.
+    """Find the point of a match, and split its score by KC.
 
-    `encoded` spares encoding `left` again for each of its matches. The KC in `focus` leads.
+    `tagged` spares reading `left` again for each of its matches. The KC in `focus` leads.
     """
-    encodings = (encoded or catalogue.encode(left), catalogue.encode(right))
-    book = catalogue.skills
-    by_key: dict[str, Share] = {}
-    for part in explain(catalogue.labeller.groups, *encodings):
-        key = book.head(part.group)
-        share = by_key.setdefault(key, Share(key, book.name(key), key in book.keys))
-        share.amount += part.amount
-        share.patterns += part.patterns
-        if key in ("LIBRARY", "OBJECTS"):
-            share.calls += shared_calls(*encodings, catalogue.labeller.groups.index(part.group))
-        share.left, share.right = map(joined, (share.left, share.right), part.rails)
-    shares = sorted(by_key.values(), key=lambda share: -share.amount)
-    for share, shown in zip(shares, rounded_together([s.amount for s in shares]), strict=True):
-        share.shown = shown
-    leading = [share for share in shares if share.key == focus]
-    leading += [share for share in most_telling(shares) if share.key != focus and share.shown]
-    for letter, share in zip(LETTERS, leading, strict=False):
-        share.letter = letter
+    ours, theirs = tagged or catalogue.tagged(left), catalogue.tagged(right)
+    steps = {catalogue.steps.get(each.topic_id, -1) for each in (left, right)}
+    occasions = _occasion(catalogue, ours, theirs, steps), _occasion(catalogue, theirs, ours, steps)
+    shared = ours.tags.keys() & theirs.tags.keys()
+    on_offer = shared if left.code and right.code else {*ours.tags, *theirs.tags}
+    among = set(filter(catalogue.kcs.is_named, on_offer))
+    ranked = [
+        ranked_points(p.stretches, o, among) for p, o in zip((ours, theirs), occasions, strict=True)
+    ]
+    leading = [point.key for point in worth_a_rail(ranked[1] or ranked[0])]
+    leading = list(dict.fromkeys([focus, *leading] if focus in among else leading))[: len(LETTERS)]
+
+    best = [{point.key: point.lines for _, point in side} for side in ranked]
+    lines = {key: (best[0].get(key, []), best[1].get(key, [])) for key in leading}
+    for key in sorted(shared - lines.keys(), key=telling_first):
+        lines[key] = all_lines(ours.tags[key]), all_lines(theirs.tags[key])
+    amounts = dict.fromkeys(leading, 0.0) | split_by_kc(ours.encoding, theirs.encoding, lines)
+    shares = []
+    keys = sorted(amounts, key=lambda key: -amounts[key])
+    for key, shown in zip(keys, rounded_together([amounts[key] for key in keys]), strict=True):
+        share = Share(key, catalogue.kcs.name(key), key in lines, amounts[key], shown)
+        share.letter = LETTERS[leading.index(key)] if key in leading else ""
+        sides = zip(lines.get(key, ([], [])), occasions, strict=True)
+        share.left, share.right = (rail_on(own, each.shared_weight) for own, each in sides)
+        shares.append(share)
     decision = catalogue.decision_on(left.pk, right.pk)
-    return Comparison(catalogue, left, right, encodings, shares, decision)
+    return Comparison(catalogue, left, right, (ours, theirs), shares, decision)
 
 
-def most_telling(shares: Iterable[Share]) -> list[Share]:
-    """The KCs that deserve a rail, in order.
-
-    Catch-alls follow the others, and so lead only where two programs share nothing else.
-    """
-    kcs = sorted((share for share in shares if share.is_kc), key=lambda share: -share.telling)
-    worthwhile = [share for share in kcs if share.telling >= _WORTH_A_RAIL * kcs[0].telling]
-    return sorted(worthwhile, key=lambda share: share.is_catch_all)
+def _occasion(catalogue: Catalogue, shown: Tagged, other: Tagged, steps: set[int]) -> Occasion:
+    syllabus = catalogue.syllabus
+    return Occasion(
+        shared_weight(shown.encoding, other.encoding),
+        other.document.text,
+        other.document.stems,
+        other.tags.keys(),
+        syllabus.rarity,
+        {key for step in steps for key in syllabus.new_at.get(step, ())},
+    )
 
 
 def compare_all(
@@ -219,9 +186,9 @@ def compare_all(
     found = catalogue.course.activities.select_related("topic").in_bulk(
         [m.entry.pk for m in matches]
     )
-    encoded = catalogue.encode(left)
+    tagged = catalogue.tagged(left)
     return [
-        replace(compare(catalogue, left, found[m.entry.pk], encoded, focus), standing=m.standing)
+        replace(compare(catalogue, left, found[m.entry.pk], tagged, focus), standing=m.standing)
         for m in matches
         if m.entry.pk in found
     ]
@@ -234,18 +201,16 @@ def legend_of(catalogue: Catalogue, members: Sequence[Activity]) -> dict[str, st
     """
     if not members:
         return {}
-    encoded = catalogue.encode(members[0])
-    pairs = [compare(catalogue, members[0], other, encoded) for other in members[1:10] or members]
+    pairs = [compare(catalogue, other, members[0]) for other in members[1:10] or members]
     shares = sorted((share for pair in pairs for share in pair.leading), key=lambda s: s.letter)
-    return {s.key: s.name for s in shares if catalogue.skills.is_for_students(s.key)}
+    return {share.key: share.name for share in shares}
 
 
-def skill_rail(catalogue: Catalogue, activity: Activity, key: str) -> Rail:
+def kc_rail(catalogue: Catalogue, activity: Activity, key: str) -> Rail:
     """Where one program shows a KC."""
-    return skill_rails(catalogue, activity, [key])[0]
+    return kc_rails(catalogue, activity, [key])[0]
 
 
-def skill_rails(catalogue: Catalogue, activity: Activity, keys: Iterable[str]) -> list[Rail]:
-    found = rails(catalogue.encode(activity))
-    groups = map(catalogue.labeller.groups_shown_as, keys)
-    return [reduce(joined, (found.get(group, {}) for group in own), Rail()) for own in groups]
+def kc_rails(catalogue: Catalogue, activity: Activity, keys: Iterable[str]) -> list[Rail]:
+    tags = catalogue.tagged(activity).tags
+    return [rail_on(all_lines(tags.get(key, [])), {}) for key in keys]

@@ -13,7 +13,7 @@ from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.comparison import Comparison, compare_all
 from kcportal.recommendations.ranking import Match, best_showing, match_snippet
 from kcportal.recommendations.versions import NoModel
-from recommender.patterns.skills import NAMED_SKILLS
+from recommender.kcs.vocabulary import vocabulary
 
 Found = tuple[Catalogue, Match]
 
@@ -23,7 +23,7 @@ def fill_for(user: User, activity: Activity, key: str = "", top: int = 5) -> lis
 
     Only a built-in KC means the same in every course.
     """
-    key = key if key in NAMED_SKILLS else ""
+    key = key if key in vocabulary() else ""
     visitor = copy(activity)
     visitor.topic = None
     kind = Kind.CHALLENGE if activity.kind == Kind.EXAMPLE else Kind.EXAMPLE

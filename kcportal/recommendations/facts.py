@@ -6,7 +6,7 @@ from django.forms import model_to_dict
 
 from kcportal.courses.models import Course
 from kcportal.history.recording import Fact, Step, Values, pairs_among
-from kcportal.recommendations import skills
+from kcportal.recommendations import kcs
 
 
 class Ruling(Fact):
@@ -28,21 +28,26 @@ class Ruling(Fact):
                 )
 
 
-class KcEdit(Fact):
+class KcEditFact(Fact):
     name = "kc"
     is_about_activities = False
 
     def read(self, course: Course, subjects: Collection[str]) -> Values:
-        edits = course.skill_edits.filter(key__in=subjects)
-        return {edit.key: model_to_dict(edit, skills.EDITABLE) for edit in edits}
+        edits = course.kc_edits.filter(key__in=subjects)
+        return {
+            edit.key: model_to_dict(
+                edit, [*kcs.EDITABLE, *(["split_from"] if edit.split_from else [])]
+            )
+            for edit in edits
+        }
 
     def write(self, step: Step, values: Values) -> None:
         step.course.touch()
-        step.course.skill_edits.filter(key__in=values).delete()
+        step.course.kc_edits.filter(key__in=values).delete()
         for key, fields in values.items():
             if fields:
-                step.course.skill_edits.create(key=key, **fields)
-        skills.check_consistency(step.course, renamed=values)
+                step.course.kc_edits.create(key=key, **fields)
+        kcs.check_consistency(step.course, renamed=values)
 
 
 class KcExample(Fact):

@@ -5,9 +5,9 @@ from django import forms
 from kcportal.common.edits import EditForm
 from kcportal.common.forms import NumbersField
 from kcportal.courses.forms import SnippetForm
-from kcportal.recommendations.models import Ruling, SkillEdit
+from kcportal.recommendations.kcs import EDITABLE
+from kcportal.recommendations.models import KcEdit, Ruling
 from kcportal.recommendations.ranking import Filters
-from kcportal.recommendations.skills import EDITABLE
 
 
 class MatchFilter(forms.Form):
@@ -55,27 +55,32 @@ class MarkingForm(forms.Form):
     key = forms.CharField(max_length=40, required=False)
 
 
+class KcNameForm(forms.Form):
+    name = forms.CharField(max_length=100)
+
+
 class OccurrencesForm(forms.Form):
     """What is said of one KC in some activities."""
 
     confirm = NumbersField(required=False)
     reject = NumbersField(required=False)
     ticked = NumbersField(required=False)
+    seen = forms.CharField(max_length=16, required=False)
     name = forms.CharField(max_length=100, required=False)
 
 
-class SkillForm(EditForm, forms.ModelForm[SkillEdit]):
+class KcForm(EditForm, forms.ModelForm[KcEdit]):
     class Meta:
-        model = SkillEdit
+        model = KcEdit
         fields = EDITABLE
         labels = {"ignored": "Ignore this KC"}
         help_texts = {
-            "name": "Leave it empty for the name that its pattern gives it.",
-            "ignored": "It then adds nothing to any score.",
+            "name": "Leave it empty for the name that it came with.",
+            "ignored": "It then has no rail, and its usual patterns add nothing to any score.",
         }
         widgets = {"description": forms.Textarea({"rows": 3})}
 
-    def __init__(self, data: Any, edit: SkillEdit, others: dict[str, str]) -> None:
+    def __init__(self, data: Any, edit: KcEdit, others: dict[str, str]) -> None:
         super().__init__(data, instance=edit)
         choices = [("", "Nothing"), *sorted(others.items(), key=lambda other: other[1])]
         self.fields["merged_into"] = forms.ChoiceField(

@@ -55,7 +55,7 @@ def _stored(catalogue: Catalogue) -> _Snapshot:
     left = stored["left"]
     right = stored["right"]
     scores = stored["scores"]
-    if catalogue.skills.ignored:
+    if catalogue.kcs.ignored:
         vectors = dict(zip(catalogue.row_of, catalogue.vectors_of(catalogue.entries), strict=True))
         index = Index([vectors.get(pk, Vector.of({})) for pk in pks.tolist()])
         scores = index.pair_scores(left, right)

@@ -42,7 +42,7 @@ def preparation(
     cover = catalogue.syllabus.cover(row, allowed, scores)
 
     def named(keys: list[str]) -> list[Kc]:
-        return [Kc(key, catalogue.skills.name(key)) for key in keys]
+        return [Kc(key, catalogue.kcs.name(key)) for key in keys]
 
     readings = []
     for example_row, keys in cover.examples.items():

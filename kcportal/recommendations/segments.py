@@ -1,16 +1,22 @@
 """Vectors in immutable segments, so that an edit indexes a few activities and not the course."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from kcportal.recommendations.entries import Revision
-from recommender.patterns.skills import GROUPS, Evidence
-from recommender.plans import PlanIndex
 from recommender.ranking import Index
 from recommender.vectors import Floats, Vector, groups_of
 
-_FIRST_EVIDENCE = len(GROUPS) - len(Evidence)
+
+class Profile(NamedTuple):
+    """What is stored of an activity."""
+
+    vector: Vector
+    kc_shares: Mapping[str, float]
 
 
 class Segment:
@@ -19,22 +25,17 @@ class Segment:
     It keeps what is asked of all activities at once, and not the vectors themselves.
     """
 
-    def __init__(self, vectors: Mapping[Revision, Vector]) -> None:
-        self.pks, self.revisions = np.array(list(vectors), int).reshape(-1, 2).T
-        self.index = Index(list(vectors.values()))
-        shares = [vector.shares(len(GROUPS)) for vector in vectors.values()]
-        self.group_shares = np.array(shares, np.float32).reshape(-1, len(GROUPS))
-        logic = (groups_of(vector.ids) < _FIRST_EVIDENCE for vector in vectors.values())
-        self.pattern_counts = np.array([np.count_nonzero(each) for each in logic], int)
-        self._plan_shares: tuple[object, Floats] = None, np.zeros(0)
+    def __init__(self, profiles: Mapping[Revision, Profile]) -> None:
+        vectors = [each.vector for each in profiles.values()]
+        self.pks, self.revisions = np.array(list(profiles), int).reshape(-1, 2).T
+        self.index = Index(vectors)
+        self.squared_lengths = np.array([each.length**2 for each in vectors], np.float32)
+        self.pattern_counts = np.array([np.sum(groups_of(each.ids) == 0) for each in vectors], int)
+        shares: dict[str, Floats] = defaultdict(partial(np.zeros, len(vectors), np.float32))
+        for row, profile in enumerate(profiles.values()):
+            for key, share in profile.kc_shares.items():
+                shares[key][row] = share
+        self.kc_shares = dict(shares)
 
     def __len__(self) -> int:
         return len(self.pks)
-
-    def plan_shares(self, plans: PlanIndex) -> Floats:
-        """The share of each plan in each program, kept until the plans change."""
-        known, shares = self._plan_shares
-        if known != plans.plans:
-            shares = plans.share_matrix(self.index.weights_at(plans.patterns))
-            self._plan_shares = plans.plans, shares
-        return shares

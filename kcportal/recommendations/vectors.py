@@ -5,9 +5,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from kcportal.courses.models import Activity
 from kcportal.recommendations.models import ActivityVector, ModelVersion
+from kcportal.recommendations.segments import Profile
 from kcportal.recommendations.versions import model_of
-from recommender.model import Document, Progress, no_progress
-from recommender.vectors import Vector
+from recommender.model import Document, Model, Progress, no_progress
 
 BATCH = 500
 
@@ -42,13 +42,21 @@ def refresh_vectors(
         progress("Matching new and changed activities", start / len(missing))
         model = model_of(version)
         batch = version.course.activities.filter(pk__in=missing[start : start + BATCH])
-        _store(version, [vector_row(version, a, model.vector(document_of(a))) for a in batch])
+        _store(version, [vector_row(version, a, profile_of(model, document_of(a))) for a in batch])
     return len(missing)
 
 
-def vector_row(version: ModelVersion, activity: Activity, vector: Vector) -> ActivityVector:
+def profile_of(model: Model, document: Document) -> Profile:
+    return Profile(model.vector(document), model.kc_shares(document))
+
+
+def vector_row(version: ModelVersion, activity: Activity, profile: Profile) -> ActivityVector:
     return ActivityVector(
-        version=version, activity=activity, revision=activity.revision, data=vector.to_bytes()
+        version=version,
+        activity=activity,
+        revision=activity.revision,
+        data=profile.vector.to_bytes(),
+        kc_shares=profile.kc_shares,
     )
 
 
@@ -63,6 +71,6 @@ def _store(version: ModelVersion, rows: list[ActivityVector]) -> None:
         rows,
         BATCH,
         update_conflicts=True,
-        update_fields=["revision", "data"],
+        update_fields=["revision", "data", "kc_shares"],
         unique_fields=["version", "activity"],
     )

@@ -12,7 +12,6 @@ from kcportal.courses.models import Course
 from kcportal.recommendations.models import ModelFile, ModelVersion
 from recommender import storage
 from recommender.model import Model
-from recommender.plans import Plan
 
 # The active model of `course` is outdated or damaged. Whoever waits for a new one sends `watch`.
 model_unusable = Signal()
@@ -26,13 +25,10 @@ def active_version(course: Course) -> ModelVersion | None:
     return course.versions.filter(is_active=True).first()
 
 
-def active_plans(course: Course) -> list[Plan]:
-    """The discovered KCs, read without the model so that they outlive its extractor."""
+def active_settings(course: Course, name: str) -> Any:
+    """A setting of the active model, read without the model so that it outlives its extractor."""
     files = ModelFile.objects.filter(version__course=course, version__is_active=True)
-    return [
-        Plan(**each)
-        for each in files.values_list("manifest__settings__plans", flat=True).first() or []
-    ]
+    return files.values_list(f"manifest__settings__{name}", flat=True).first()
 
 
 def require_version(course: Course) -> ModelVersion:

@@ -1,7 +1,6 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from functools import cache, partial
 from hashlib import sha256
 from typing import Any
@@ -19,10 +18,10 @@ from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
 from kcportal.recommendations.catalogue import complete_catalogue_of
 from kcportal.recommendations.jobs import request_vectors
-from kcportal.recommendations.labeller import Labeller
 from kcportal.recommendations.models import ModelVersion, StoredNeighbours
 from kcportal.recommendations.neighbours import dump_graph
-from kcportal.recommendations.skills import SkillBook
+from kcportal.recommendations.segments import Profile
+from kcportal.recommendations.tagger import Tagger
 from kcportal.recommendations.vectors import document_of, vector_row
 from kcportal.recommendations.versions import (
     NoModel,
@@ -33,12 +32,12 @@ from kcportal.recommendations.versions import (
     stage_version,
 )
 from kcportal.training.differences import differences, differences_basis
+from kcportal.training.inheritance import keep_edited_kcs
 from kcportal.training.learning import calibrate, learn, usable
 from kcportal.training.models import VersionComparison
 from kcportal.training.quality import HeldOut, Scorer
 from recommender import methods
 from recommender.model import Document, Model, within
-from recommender.plans import with_former_keys
 from recommender.ranking import Index
 from recommender.vectors import Vector
 
@@ -72,13 +71,13 @@ def train_course(run: Run) -> None:
         return
 
     model = methods.train(documents, method, seed, within(run.progress, 0, 0.55))
-    _inherit_kcs(
-        model, Course.objects.filter(pk=arguments.get("heir_of", course.pk)).first() or course
-    )
-    vectors = []
+    ancestor = Course.objects.filter(pk=arguments.get("heir_of", course.pk)).first() or course
+    keep_edited_kcs(course, ancestor, model, dict(zip(activities, documents, strict=True)))
+    vectors, kc_shares = [], []
     for done, document in enumerate(documents):
         run.progress("Matching the activities", 0.55 + 0.3 * done / len(documents))
         vectors.append(model.vector(document))
+        kc_shares.append(model.kc_shares(document))
     del documents
     learned = {each.pair for each in said}
     held_out = HeldOut(course, activities, learned)
@@ -106,7 +105,8 @@ def train_course(run: Run) -> None:
             **facts,
         )
         StoredNeighbours.objects.create(version=version, tensors=neighbours)
-        create_in_batches(map(partial(vector_row, version), activities, vectors))
+        profiles = map(Profile, vectors, kc_shares)
+        create_in_batches(map(partial(vector_row, version), activities, profiles))
         _publish(run, version)
     prune_versions(course)
 
@@ -125,13 +125,6 @@ def _publish(run: Run, version: ModelVersion) -> None:
     run.finish(f"Trained {version} on {version.activity_count:,} activities.{verdict}")
 
 
-def _inherit_kcs(model: Model, course: Course) -> None:
-    book = SkillBook(course)
-    edited = {*book.edits, *book.merges.values(), *course.kc_examples.values_list("key", flat=True)}
-    plans = with_former_keys(model.plans, list(book.discovered.values()), edited)
-    model.settings["plans"] = [asdict(plan) for plan in plans]
-
-
 def usual_settings(course: Course) -> dict[str, Any]:
     """The method and seed of the active version."""
     if (version := active_version(course)) and version.method in methods.METHODS:
@@ -144,8 +137,8 @@ def _scorer(course: Course, model: Model, vectors: Sequence[Vector]) -> Scorer:
 
     Its index is built only if there is something to measure.
     """
-    labeller = Labeller(course, model)
-    index = cache(lambda: Index([labeller.adjusted(vector) for vector in vectors]))
+    tagger = Tagger(course, model)
+    index = cache(lambda: Index([tagger.adjusted(vector) for vector in vectors]))
     return lambda row: index().scores_of(row)
 
 

@@ -33,7 +33,7 @@ def learn(
     row_of = {activity.pk: row for row, activity in enumerate(activities)}
     judgements = [Judgement(row_of[a], row_of[b], label, judge) for a, b, label, judge in said]
     is_example = np.array([activity.kind == Kind.EXAMPLE for activity in activities])
-    model.arrays["kc_weights"] = learn_kc_weights(vectors, is_example, judgements)
+    model.arrays["kc_weights"] = learn_kc_weights(model, vectors, is_example, judgements)
     weighted = [model.weighted(vector) for vector in vectors]
     if "thresholds" in model.settings:
         sample = random.Random(0).sample(weighted, min(len(weighted), _PROGRAMS_TO_CALIBRATE))

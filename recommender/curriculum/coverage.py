@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from recommender.curriculum.syllabus import Syllabus
-from recommender.patterns.skills import CATCH_ALLS, NAMED_SKILLS
+from recommender.kcs.vocabulary import is_basic, vocabulary
 from recommender.vectors import Floats, Indices, Mask
 
 # What any first lesson brings along. A course that lacks one of these has no gap.
@@ -50,16 +50,16 @@ def _steps_with(counts: list[int]) -> list[int]:
 
 
 def coverage_of(syllabus: Syllabus, topics: int) -> list[Coverage]:
-    """The KCs that some topic has, in the order in which they come up, without catch-alls."""
+    """The KCs that some topic has, in the order in which they come up, without basic ones."""
     groups = 2 * syllabus.steps + ~syllabus.is_example
     counts = count_by_group(syllabus.has, groups, 2 * topics + 2)[: 2 * topics]
     found = [
         Coverage(key, column[::2].tolist(), column[1::2].tolist())
         for key, column in zip(syllabus.keys, counts.T, strict=True)
-        if column.any() and key not in CATCH_ALLS
+        if column.any() and not is_basic(key)
     ]
     return sorted(
-        found, key=lambda kc: (kc.first_seen, kc.key not in NAMED_SKILLS, -sum(kc.counts))
+        found, key=lambda kc: (kc.first_seen, kc.key not in vocabulary(), -sum(kc.counts))
     )
 
 

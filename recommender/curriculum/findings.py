@@ -28,7 +28,7 @@ def unprepared(syllabus: Syllabus) -> list[KcFinding]:
         return []
     is_early = syllabus.steps[:, None] < syllabus.taught_at
     concerned = syllabus.needs & is_early & ~syllabus.is_example[:, None]
-    return _worth_telling(syllabus, concerned, 1 + syllabus.is_prerequisite)
+    return _worth_telling(syllabus, concerned)
 
 
 def unpractised(syllabus: Syllabus) -> list[KcFinding]:
@@ -39,22 +39,21 @@ def unpractised(syllabus: Syllabus) -> list[KcFinding]:
     if np.count_nonzero(~syllabus.is_example) < _FEWEST_CHALLENGES * len(syllabus.steps):
         return []
     is_in_doubt = np.isin(syllabus.steps, syllabus.steps[~syllabus.is_solved])
-    may_be_practised = syllabus.shows[~syllabus.is_example | is_in_doubt].any(axis=0)
-    return _worth_telling(syllabus, syllabus.needs & ~may_be_practised, np.ones(len(syllabus.keys)))
+    may_be_practised = syllabus.has[~syllabus.is_example | is_in_doubt].any(axis=0)
+    return _worth_telling(syllabus, syllabus.needs & ~may_be_practised)
 
 
-def _worth_telling(
-    syllabus: Syllabus, concerned: Mask, factors: Floats | Indices
-) -> list[KcFinding]:
+def _worth_telling(syllabus: Syllabus, concerned: Mask) -> list[KcFinding]:
     """Findings from a matrix of activities by KCs.
 
-    A KC that merely occurs in one program is no finding. Those that weigh most come first.
+    A KC that merely occurs in one program is no finding, nor is one that students can put
+    together from others. Those that weigh most come first.
     """
     found = []
-    for column in np.flatnonzero(concerned.any(axis=0)).tolist():
+    for column in np.flatnonzero(concerned.any(axis=0) & syllabus.is_prerequisite).tolist():
         rows = np.flatnonzero(concerned[:, column])
         shares = syllabus.shares[rows, column]
-        weight = shares.sum() * factors[column]
+        weight = shares.sum()
         if weight >= _CENTRAL_SHARE:
             found.append((weight, KcFinding(syllabus.keys[column], rows[np.argsort(-shares)])))
     return [finding for _, finding in sorted(found, key=lambda each: -each[0])]
@@ -65,7 +64,7 @@ def jumps(syllabus: Syllabus, topics: int) -> dict[int, list[str]]:
 
     What one program needs is not its topic's matter, and the first topic may be a review.
     """
-    firsts = syllabus.first_steps(syllabus.shows)
+    firsts = syllabus.first_steps(syllabus.has)
     is_needed_there = syllabus.needs & (syllabus.steps[:, None] == firsts)
     counts = (is_needed_there.sum(axis=0) > 1) & syllabus.is_prerequisite
     new = {

@@ -1,5 +1,6 @@
 """Which KCs each activity shows or needs, and at which step of the course each is first taught."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.explanation import NOTABLE_SHARE
-from recommender.patterns.skills import CATCH_ALLS, NAMED_SKILLS, PARTS, PREREQUISITES
-from recommender.plans import OWN
+from recommender.kcs.tagging import NOTABLE_SHARE
+from recommender.kcs.vocabulary import FOUND, OWN, ancestors_of, is_basic, prerequisites
 from recommender.vectors import Floats, Indices, Mask
 
 NEVER = 2**30  # the step of what is not taught
@@ -31,7 +31,7 @@ class Syllabus:
     """
 
     keys: list[str]
-    shares: Floats  # for a challenge without a solution, what it is expected to need
+    shares: Floats
     steps: Indices
     is_example: Mask
     is_solved: Mask
@@ -45,27 +45,31 @@ class Syllabus:
         return (self.shares > 0) & self.is_solved[:, None]
 
     @cached_property
-    def shows(self) -> Mask:
-        """Each program's KCs and their parts: whoever has seen nested loops has seen a loop."""
-        shows = self.has.copy()
-        for whole, parts in PARTS.items():
-            if whole in self.column_of:
-                columns = [self.column_of[part] for part in parts if part in self.column_of]
-                shows[np.flatnonzero(self.has[:, self.column_of[whole]])[:, None], columns] = True
-        return shows
+    def rarity(self) -> dict[str, float]:
+        """By KC: from 0 where all programs have it, to 1 where none does."""
+        size = np.count_nonzero(self.is_solved) + 2
+        rarities = np.log(size / (self.has.sum(axis=0) + 1)) / np.log(size)
+        return dict(zip(self.keys, rarities.tolist(), strict=True))
+
+    @cached_property
+    def new_at(self) -> dict[int, set[str]]:
+        """By step: the KCs that first come up there."""
+        new = defaultdict(set)
+        for key, step in zip(self.keys, self.first_steps(self.has).tolist(), strict=True):
+            new[step].add(key)
+        return dict(new)
 
     @cached_property
     def is_teachable(self) -> Mask:
         """By KC: whether it is taught.
 
-        Nearly any program has a catch-all, and a discovered KC is made of others.
+        Nearly any program has the basic ones, and a discovered one may be a mere habit.
         """
-        built_in = NAMED_SKILLS - CATCH_ALLS
-        return np.array([key in built_in or key.startswith(OWN) for key in self.keys], bool)
+        return np.array([not (is_basic(key) or key.startswith(FOUND)) for key in self.keys], bool)
 
     @cached_property
     def is_prerequisite(self) -> Mask:
-        return np.array([key in PREREQUISITES or key.startswith(OWN) for key in self.keys], bool)
+        return np.array([key in prerequisites() or key.startswith(OWN) for key in self.keys], bool)
 
     @cached_property
     def needs(self) -> Mask:
@@ -81,7 +85,7 @@ class Syllabus:
     def taught_at(self) -> Indices:
         """By KC: the step of the first example that shows it."""
         teaches = self.is_example if self.has_examples else self.is_solved
-        return self.first_steps(self.shows & teaches[:, None])
+        return self.first_steps(self.has & teaches[:, None])
 
     def first_steps(self, matrix: Mask) -> Indices:
         rows, columns = np.nonzero(matrix)
@@ -104,9 +108,11 @@ class Syllabus:
         return ready
 
     def needed_by(self, row: int) -> list[str]:
-        """The KCs that an activity needs, the largest first."""
+        """The KCs that an activity needs, the largest first, without their parents."""
         columns = np.flatnonzero(self.needs[row])
-        return [self.keys[at] for at in columns[np.argsort(-self.shares[row, columns])].tolist()]
+        keys = [self.keys[at] for at in columns[np.argsort(-self.shares[row, columns])].tolist()]
+        parents = {ancestor for key in keys for ancestor in ancestors_of(key)}
+        return [key for key in keys if key not in parents]
 
     def cover(self, row: int, allowed: Mask, scores: Floats) -> Cover:
         """The fewest allowed examples that together show what an activity needs: a set cover.
@@ -115,7 +121,7 @@ class Syllabus:
         the one that is most like the activity wins.
         """
         needed = self.needed_by(row)[:_MOST_KCS_COVERED]
-        shown = self.shows[:, [self.column_of[key] for key in needed]] & allowed[:, None]
+        shown = self.has[:, [self.column_of[key] for key in needed]] & allowed[:, None]
         is_later = self.steps > self.steps[row]
         shown[np.ix_(is_later, shown[~is_later].any(axis=0))] = False
         chosen = _smallest_cover(shown, scores)

@@ -13,9 +13,10 @@ from torch import Tensor, nn
 
 from recommender.discovery.loop import reproducibly
 from recommender.judgements import TEMPERATURE, Judgement
-from recommender.patterns.skills import GROUPS, Evidence
+from recommender.model import Model
+from recommender.patterns.evidence import GROUPS
 from recommender.ranking import Index, best
-from recommender.vectors import Floats, Indices, Mask, Vector, groups_of, patterns_of
+from recommender.vectors import Floats, Indices, Mask, Vector, patterns_of
 
 _RIVALS = 12
 _STEPS = 40
@@ -30,7 +31,9 @@ _LARGEST_FACTOR = 2.5
 class _Pairs:
     """Scores of fixed pairs as a function of the weights, as `Model.weighted` applies them."""
 
-    def __init__(self, vectors: Sequence[Vector], left: Indices, right: Indices) -> None:
+    def __init__(
+        self, model: Model, vectors: Sequence[Vector], left: Indices, right: Indices
+    ) -> None:
         used, places = np.unique([left, right], return_inverse=True)
         chosen = [vectors[row] for row in used.tolist()]
         self._left, self._right = torch.from_numpy(places.reshape(2, -1))
@@ -44,7 +47,7 @@ class _Pairs:
         ]
         whole = Vector.joined(chosen)
         self._cells = torch.from_numpy(np.concatenate(cells))
-        self._groups = torch.from_numpy(groups_of(whole.ids))
+        self._groups = torch.from_numpy(model.owners_of(whole.ids))
         self._weights = torch.from_numpy(whole.weights)
         self._programs = torch.from_numpy(np.repeat(np.arange(len(chosen)), np.diff(starts)))
         terms = []
@@ -64,12 +67,12 @@ class _Pairs:
 
 
 class _Ranker(nn.Module):
-    def __init__(self, judges: int) -> None:
+    def __init__(self, owners: Sequence[str], judges: int) -> None:
         super().__init__()
-        self.log_factors = nn.Parameter(torch.zeros(len(GROUPS)))
+        self.log_factors = nn.Parameter(torch.zeros(len(owners)))
         self.leniency = nn.Parameter(torch.zeros(judges))
         self.carelessness = nn.Parameter(torch.zeros(judges))
-        pulls = [_PULL_OF_EVIDENCE if g in Evidence.__members__ else _PULL_OF_KCS for g in GROUPS]
+        pulls = [_PULL_OF_EVIDENCE if key in GROUPS else _PULL_OF_KCS for key in owners]
         self._pulls = torch.tensor(pulls)
 
     def factors(self) -> Tensor:
@@ -93,16 +96,16 @@ class _Ranker(nn.Module):
 
 
 def learn_kc_weights(
-    vectors: Sequence[Vector], kinds: Mask, judgements: Sequence[Judgement]
+    model: Model, vectors: Sequence[Vector], kinds: Mask, judgements: Sequence[Judgement]
 ) -> Floats:
-    """A factor for each of `GROUPS`. A pair's rivals are of the kind that its `other` is."""
+    """A factor for each of the model's `owners`. A pair's rivals are of its `other`'s kind."""
     candidates = _with_rivals(Index(vectors), kinds, judgements)
     queries = np.repeat([each.query for each in judgements], candidates.shape[1])
-    pairs = _Pairs(vectors, queries, candidates.ravel())
+    pairs = _Pairs(model, vectors, queries, candidates.ravel())
     names, judges = np.unique([each.judge for each in judgements], return_inverse=True)
     labels = torch.tensor([each.label for each in judgements], dtype=torch.float32)
     with reproducibly(0):
-        ranker = _Ranker(len(names))
+        ranker = _Ranker(model.owners, len(names))
         optimiser = torch.optim.Adam(ranker.parameters(), lr=_LEARNING_RATE)
         for _ in range(_STEPS):
             optimiser.zero_grad()

@@ -1,4 +1,4 @@
-"""Training the default model: count, weigh, attend, discover plans, and calibrate."""
+"""Training the default model: count, weigh, attend, discover KCs, and calibrate."""
 
 import random
 from collections import defaultdict
@@ -10,9 +10,10 @@ import numpy as np
 
 from recommender.discovery.attention import Sample, learn_attention
 from recommender.discovery.loop import reproducibly
-from recommender.discovery.plans import discover_plans
 from recommender.extraction import find_features
 from recommender.judgements import thresholds_by_chance
+from recommender.kcs.discovering import discover
+from recommender.kcs.owners import owners_of
 from recommender.methods.logic import LogicModel, Recipe
 from recommender.model import Document, Progress, within
 from recommender.patterns.scaffolding import shared_code
@@ -25,6 +26,7 @@ _RARITY_POWER = {"patterns": 1.1, "words": 1.0}
 # What only one program has says little about any other.
 _WEIGHT_OF_A_SINGLE = {"patterns": 0.5, "words": 0.3}
 _PROGRAMS_SAMPLED = 1_000
+_PROGRAMS_FOR_OWNERS = 400
 _PATTERNS_PER_SAMPLE = 200
 _PROGRAMS_PER_TOPIC = 100
 _PATTERNS_PER_TOPIC = 3_000
@@ -38,7 +40,7 @@ def train(
     rng = random.Random(seed)
     solved = [document for document in documents if document.code]
     sample = rng.sample(solved, min(len(solved), _PROGRAMS_SAMPLED))
-    find_features(documents, sample, within(progress, 0, 0.6))  # plans are named from the trees
+    find_features(documents, sample[:_PROGRAMS_FOR_OWNERS], within(progress, 0, 0.6))
     shared = shared_code(document.features.pieces for document in solved)
     model = LogicModel({}, {"recipe": asdict(recipe), "shared_code": shared, "unseen": {}})
 
@@ -49,7 +51,11 @@ def train(
 
     progress("Discovering this course's own KCs", 0.8)
     logic = [model.logic_of(document) for document in sample]
-    model.settings["plans"] = [asdict(plan) for plan in discover_plans(model, sample, logic)]
+    # Programs with just the same KCs count once: drafts of one listing are no recurring idea.
+    distinct = {(*d.features.kc_shares, *d.features.uncovered): d for d in solved}
+    model.settings["discovered"] = discover(each.features.uncovered for each in distinct.values())
+    tables = ((each.features.patterns, each.tags) for each in sample[:_PROGRAMS_FOR_OWNERS])
+    model.store_owners(*owners_of((table.ids, table.lines, tags) for table, tags in tables))
 
     progress("Weighing wording and topics", 0.9)
     model.store_list("sample.logic", [each.strongest(_PATTERNS_PER_SAMPLE) for each in logic])
@@ -78,7 +84,6 @@ def _weigh_patterns(model: LogicModel, documents: Sequence[Document], progress: 
     on_step = partial(progress, "Learning which patterns matter")
     by_pattern, by_context = learn_attention(samples, topics, len(rarity), model.recipe, on_step)
     model.store("patterns", Vector(index.dimensions, rarity * by_pattern))
-    model.arrays["recurring"] = index.dimensions[index.frequencies > 1]
     model.arrays["context_attention"] = by_context
 
 

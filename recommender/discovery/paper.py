@@ -1,7 +1,6 @@
 """The paper's four steps in order: attend, normalise, encode in context, cluster."""
 
 import random
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -11,10 +10,10 @@ from recommender.discovery.clustering import cluster_centres
 from recommender.discovery.loop import export, reproducibly
 from recommender.discovery.sann import train_sann
 from recommender.discovery.vae import LATENT_SIZE, train_vae
+from recommender.kcs.owners import owners_of
 from recommender.methods.paper import PaperModel
 from recommender.model import Document, Progress, within
-from recommender.patterns.skills import GROUPS, Skill
-from recommender.patterns.subtrees import Pattern, subtrees
+from recommender.patterns.subtrees import subtrees
 from recommender.patterns.vocabulary import Vocabulary
 from recommender.vectors import dimension
 
@@ -54,19 +53,17 @@ def train(documents: Sequence[Document], seed: int, progress: Progress) -> Paper
 
 
 def _name_and_weigh(model: PaperModel, documents: Sequence[Document]) -> None:
-    """Give each cluster a skill and an IDF.
-
-    A cluster joins the skill that most of its subtrees show.
-    """
-    votes: list[Counter[Skill]] = [Counter() for _ in model.arrays["centres"]]
-    frequency = np.zeros(len(votes))
+    """Give each cluster an id, an IDF, and the KC that its subtrees go with."""
+    ids = np.array([dimension(0, str(k)) for k in range(len(model.arrays["centres"]))], np.uint64)
+    frequency = np.zeros(len(ids))
+    programs = []
     for document in documents:
-        found: list[tuple[int, Pattern, float]] = model.assign(document)
-        frequency[list({cluster for cluster, _, _ in found})] += 1
-        for cluster, pattern, _ in found:
-            votes[cluster][pattern.skill] += 1
-    skills = [max(vote, key=vote.__getitem__, default=Skill.OTHER) for vote in votes]
-    ids = [dimension(GROUPS.index(skill.name), str(k)) for k, skill in enumerate(skills)]
-    model.arrays["ids"] = np.array(ids, np.uint64)
+        found = model.assign(document)
+        clusters = [cluster for cluster, _, _ in found]
+        frequency[list(set(clusters))] += 1
+        lines = np.array([pattern.node.span.first_line for _, pattern, _ in found])
+        programs.append((ids[clusters], lines, document.tags))
+    model.arrays["ids"] = ids
+    model.store_owners(*owners_of(programs))
     # The paper's log(N / n) would leave a course of identical programs with no weight at all.
     model.arrays["idf"] = np.log((len(documents) + 1) / frequency.clip(1)).astype(np.float32)

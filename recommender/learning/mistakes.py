@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from recommender.kcs.tagging import telling_first
 from recommender.learning.blame import Blame, Edit, Solutions
 from recommender.learning.submissions import Submission
-from recommender.patterns.skills import CATCH_ALLS, MECHANICS, Skill
 from recommender.syntax.tokens import Token
 
 _NEARLY_ALL = 0.9
@@ -58,7 +58,7 @@ NO_SKILL = frozenset(list(Kind)[: list(Kind).index(Kind.UNKNOWN) + 1])
 
 class Mistake(NamedTuple):
     kind: Kind
-    kc: str  # the key of a built-in KC, or nothing for a mistake that is no skill
+    kc: str  # the key of a built-in KC, or nothing for a mistake that concerns none
     suspects: list[int]
     repair: Submission | None = None
     repair_lines: list[int] = []
@@ -157,9 +157,9 @@ def _kind_of(edits: Sequence[Edit], line: Sequence[Token]) -> Kind:
 
 def _kc_on(program: Submission, lines: Sequence[int]) -> str:
     """The most specific KC that these lines show. A wrong result is no failure to return one."""
-    shown = (key for line in lines for key in program.kcs_by_line.get(line, []))
-    keys = [key for key in shown if key != Skill.RETURN.name]
-    return min(keys, key=lambda key: (key in CATCH_ALLS, key in MECHANICS), default="")
+    shown = (program.kcs_by_line.get(line, []) for line in lines)
+    firsts = [first for keys in shown for first in [key for key in keys if key != "RETURN"][:1]]
+    return min(firsts, key=telling_first, default="")
 
 
 def _change(edits: Sequence[Edit]) -> str:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recommender.kcs.tagging import tags_of
 from recommender.learning.log import Mask
-from recommender.patterns.fine import fine_kcs
-from recommender.patterns.skills import Skill
 from recommender.syntax import Program
 
 UNTAGGED = "Everything else"
@@ -37,8 +36,8 @@ def shown_by(
     return sorted(tag for tag, count in counts.items() if count > more_than * len(solutions))
 
 
-def skills_in(solution: Program) -> set[str]:
-    return {kc.skill.name for kc in fine_kcs(solution) if kc.skill is not Skill.OTHER}
+def kcs_in(solution: Program) -> set[str]:
+    return set(tags_of(solution))
 
 
 def nodes_in(solution: Program) -> set[str]:

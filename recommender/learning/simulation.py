@@ -1,4 +1,4 @@
-"""A class whose skills and learning rates are known, for the demo and for tests."""
+"""A class whose KCs and learning rates are known, for the demo and for tests."""
 
 import numpy as np
 from scipy.special import expit

@@ -1,7 +1,6 @@
 """Submitted code, which often does not parse, as the models read it."""
 
 import builtins
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recommender.kcs.tagging import keys_by_line, tags_of
+from recommender.kcs.vocabulary import Level, kc_of
 from recommender.model import Document
-from recommender.patterns.fine import Family, fine_kcs
 from recommender.patterns.path_contexts import PathContexts, bucket, path_contexts
-from recommender.patterns.skills import NAMED_SKILLS
 from recommender.syntax import Program, UnreadableCode, error_line
 from recommender.syntax.symbols import Binding, Sort
 from recommender.syntax.tokens import Token, tokens_of
@@ -89,11 +88,14 @@ class Submission:
 
     @cached_property
     def kcs_by_line(self) -> dict[int, list[str]]:
-        found = defaultdict(list)
-        for each in fine_kcs(self.tree):
-            if each.family is Family.IDIOM and each.skill.name in NAMED_SKILLS:
-                found[each.lines[0]].append(each.skill.name)
-        return found
+        """The KCs on each line. Of its ideas and plans, the one on the fewest lines leads."""
+        tags = tags_of(self.tree)
+
+        def looseness(key: str) -> tuple[bool, int]:
+            is_telling = kc_of(key).level in (Level.IDEA, Level.PLAN)
+            return not is_telling, min(map(len, tags[key])) if is_telling else 0
+
+        return {line: sorted(keys, key=looseness) for line, keys in keys_by_line(tags).items()}
 
     @cached_property
     def contexts(self) -> PathContexts:

@@ -10,9 +10,9 @@ from scipy.special import softmax
 
 from recommender.model import Document, Encoding, Mark, Model
 from recommender.patterns.context import Context
+from recommender.patterns.evidence import GROUPS, Evidence
 from recommender.patterns.fine import Family
 from recommender.patterns.scaffolding import scaffolding_in
-from recommender.patterns.skills import GROUPS, Evidence, Skill
 from recommender.ranking import Index
 from recommender.vectors import (
     Floats,
@@ -21,7 +21,6 @@ from recommender.vectors import (
     Mask,
     Vector,
     dimension,
-    groups_of,
     patterns_of,
 )
 
@@ -35,8 +34,6 @@ _FAMILY_WEIGHTS = {
     Family.LINK: 0.3,
     Family.CALL: 1,
 }
-_IS_CEREMONY = np.isin(GROUPS, [Skill.INPUT.name, Skill.VARIABLES.name])
-_CEREMONY_WEIGHT = 0.5
 _REPEAT_BONUS = 0.7  # a pattern that occurs n times counts 1 + this times log n
 _PATTERNS_OF_SUBSTANCE = 16
 _TOPIC_TEMPERATURE = 0.03
@@ -87,13 +84,11 @@ class LogicModel(Model):
         if not document.code:
             return Encoding(vector)
         counts = self.count_patterns(document)
-        table = document.patterns
         weights = self._attended(counts)
         # Each mark gets its part of its dimension's weight.
         weights *= vector.at(counts.ids) / Vector.summed(counts.ids, weights).at(counts.ids)
-        nodes = [table.nodes[row] for row in counts.rows.tolist()]
-        anchors = table.is_of(Family.IDIOM)[counts.rows].tolist()
-        marks = list(map(Mark, counts.ids.tolist(), nodes, weights.tolist(), anchors))
+        lines = document.features.patterns.lines[counts.rows]
+        marks = list(map(Mark, counts.ids.tolist(), lines.tolist(), weights.tolist()))
         return Encoding(vector, marks, document.tree)
 
     def vector(self, document: Document) -> Vector:
@@ -122,12 +117,11 @@ class LogicModel(Model):
 
     def count_patterns(self, document: Document) -> Counts:
         table = document.features.patterns
-        weights = self._family_weights[table.families] * table.shares
-        weights[_IS_CEREMONY[groups_of(table.ids)]] *= _CEREMONY_WEIGHT
+        weights = self._family_weights[table.families] * table.weights
         weights[self._is_scaffolding(document, table.lines)] = 0
         rows = np.flatnonzero(weights)
-        _, places = np.unique(patterns_of(table.ids[rows]), return_inverse=True)
-        times = np.bincount(places, table.shares[rows]).clip(1)[places]
+        _, places = np.unique(table.ids[rows], return_inverse=True)
+        times = np.bincount(places)[places]
         damped = weights[rows] * (1 + _REPEAT_BONUS * np.log(times)) / times
         return Counts(rows, table.ids[rows], table.contexts[rows], damped)
 

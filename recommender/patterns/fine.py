@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from recommender.patterns.algorithms import algorithms_of
 from recommender.patterns.context import contexts_of
 from recommender.patterns.flow import Flow
-from recommender.patterns.naming import skills_of
 from recommender.patterns.places import Place, places
 from recommender.patterns.roles import Roles
 from recommender.patterns.shapes import ONLY_ZERO, Shapes, token
-from recommender.patterns.skills import Skill
 from recommender.syntax.symbols import Callee
-from recommender.syntax.tree import Call, Name, Node, Program
+from recommender.syntax.tree import Call, Name, Program
 
 _CONTROL = frozenset({"for", "while", "if", "elif", "else", "try", "catch", "class"})
 
@@ -23,7 +20,7 @@ class Family(StrEnum):
     SUBTREE = "subtree"  # `==[ % 0 ]`, one or two levels deep
     CONTROL = "control"  # an assignment inside an `if` inside a `for`
     ROLE = "role"  # a running total as an operand of `/`
-    IDIOM = "idiom"  # a skill as a whole, on the node that shows it
+    IDIOM = "idiom"  # a KC as a whole
     FLOW = "flow"  # two ways in which one variable is used
     LINK = "link"  # a statement, and another that uses what it set
     CALL = "call"  # of a library, or of a method by its name
@@ -32,48 +29,19 @@ class Family(StrEnum):
 class Occurrence(NamedTuple):
     family: Family
     pattern: str
-    skills: tuple[Skill, ...]  # the most telling first: code may be both a tree walk and recursion
-    node: Node
+    line: int
     context: int
 
-    @property
-    def skill(self) -> Skill:
-        return self.skills[0]
 
-    @property
-    def lines(self) -> range:
-        return self.node.own_lines
-
-
-def fine_kcs(program: Program) -> Iterator[Occurrence]:
+def fine_patterns(program: Program) -> Iterator[Occurrence]:
     everywhere = places(program)
-    roles = Roles(everywhere)
     contexts = contexts_of(everywhere)
-    basic = skills_of(everywhere, roles)
-    algorithms = algorithms_of(everywhere, basic)
-    views = _Views(roles)
-    inherited: dict[Place | None, Skill | None] = {}
+    views = _Views(Roles(everywhere))
     for place in everywhere:
-        node = place.node
-        parent = place.parent
+        line = place.node.span.first_line
         context = contexts[place]
-        skill = basic[place]
-        own = algorithms.get(place)
-        algorithm = inherited[place] = own or (
-            None if place.is_statement else inherited.get(parent)
-        )
-        skills = (algorithm, skill) if algorithm else (skill,)
         for family, pattern in views.of(place):
-            yield Occurrence(family, pattern, skills, node, context)
-        # A read may stand on another line than the statement that converts it.
-        if (
-            place.is_statement
-            or place.label == "input()"
-            or skill is not basic.get(parent or place)
-        ):
-            yield Occurrence(Family.IDIOM, skill.name, (skill,), node, context)
-        if own:
-            yield Occurrence(Family.IDIOM, own.name, (own,), node, context)
+            yield Occurrence(family, pattern, line, context)
 
 
 class _Views:

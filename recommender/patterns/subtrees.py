@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 
-from recommender.patterns.naming import skills_of
 from recommender.patterns.places import places
-from recommender.patterns.roles import Roles
 from recommender.patterns.shapes import Shapes
-from recommender.patterns.skills import Skill
 from recommender.syntax import Node, Program
 
 DEPTHS = (1, 2, 3)
@@ -17,7 +14,6 @@ class Pattern:
     """One occurrence of a pattern in a program."""
 
     shape: str
-    skill: Skill
     node: Node
 
     @property
@@ -29,9 +25,8 @@ def subtrees(program: Program) -> list[Pattern]:
     """Each inner node cut off at each depth that makes a difference, in source order."""
     everywhere = places(program)
     shapes = Shapes()
-    skills = skills_of(everywhere, Roles(everywhere))
     return [
-        Pattern(shape, skills[place], place.node)
+        Pattern(shape, place.node)
         for place in everywhere
         if place.children
         for shape in dict.fromkeys(shapes.of(place, depth) for depth in DEPTHS)

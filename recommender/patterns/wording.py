@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.patterns.skills import GROUPS, Evidence
+from recommender.patterns.evidence import GROUPS, Evidence
 from recommender.syntax.tree import CONSTRUCTOR, IMPLIED, Literal, Node
-from recommender.vectors import Floats, Ids, Indices, dimension, regrouped
+from recommender.vectors import GROUP_SHIFT, Floats, Ids, Indices, dimension
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 _STEM_LETTERS = 6
 _EMPHASIS = 1.5  # of a title or a literal
-_NAMES = regrouped(0, GROUPS.index(Evidence.NAMES.name))
-_WORDING = regrouped(0, GROUPS.index(Evidence.WORDING.name))
+_NAMES = GROUPS.index(Evidence.NAMES.name) << GROUP_SHIFT
+_WORDING = GROUPS.index(Evidence.WORDING.name) << GROUP_SHIFT
 
 
 def words(text: str) -> list[str]:

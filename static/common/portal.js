@@ -1,6 +1,5 @@
 // Behaviour that any page may use.
 
-import "./expressions.js";
 import "./forms.js";
 
 document.addEventListener("click", (event) => {

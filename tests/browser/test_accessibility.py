@@ -11,7 +11,14 @@ from tests.kcportal.addresses import RULES, address
 pytestmark = pytest.mark.slow
 
 DEMO = "demo-programming-in-python"
-NO_PAGES = {"health", "jobs:progress", "bundles:look", "exchange:export", "exchange:bundle"}
+NO_PAGES = {
+    "courses:picture",
+    "health",
+    "jobs:progress",
+    "bundles:look",
+    "exchange:export",
+    "exchange:bundle",
+}
 NO_PAGES |= {
     "lms:keys",
     "findings:summary",

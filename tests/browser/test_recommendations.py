@@ -19,8 +19,12 @@ def test_an_uploaded_course_is_trained_and_its_matches_are_explained(visit):
     letter = kc.locator(".letter").inner_text()
     left, right = page.locator(".pair .program").all()
     marked = f".line:has(.rail.kc-{letter}) code"
-    assert left.locator(marked).all_inner_texts() == ["km = 0", "\tkm = km + é"]
-    assert right.locator(marked).all_inner_texts() == ["total = 0", "    total += price"]
+    assert left.locator(marked).all_inner_texts() == ["km = 0", "for é in trip:", "\tkm = km + é"]
+    assert right.locator(marked).all_inner_texts() == [
+        "total = 0",
+        "for price in prices:",
+        "    total += price",
+    ]
 
     lines = [left.locator("[data-line='6']"), right.locator("[data-line='3']")]
     unlit = lines[0].evaluate("line => getComputedStyle(line).backgroundColor")

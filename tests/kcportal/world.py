@@ -24,7 +24,7 @@ from kcportal.publishing.actions import publish
 from kcportal.publishing.withheld import unconfirmed_leaks
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.examples import create_kc
-from kcportal.recommendations.skills import edit_skill
+from kcportal.recommendations.kcs import edit_kc
 from kcportal.training.actions import train_now
 from kcportal.uploads.actions import store_upload
 from tests.helpers import run_jobs
@@ -69,7 +69,7 @@ def build_world(load, slug, mark, judge):
     course.memberships.create(user=owner, role="instructor")
     helper = User.objects.create_user(f"helper-of-{slug}")
     give_verdict(owner, one, other, rating="wrong", note=mark, better=loose)
-    edit_skill(course, owner, "TOTAL", Edit({"name": mark, "description": mark}))
+    edit_kc(course, owner, "TOTAL", Edit({"name": mark, "description": mark}))
     own_kc, _ = create_kc(course, owner, f"Own{mark}", {other: [2, 3]})
     create_token(judge, mark)
     Consent.objects.create(course=course, endpoint="an earlier one")

@@ -5,21 +5,30 @@ from recommender.discovery.kc_weights import learn_kc_weights
 from recommender.judgements import Judgement, informativeness, strong_share
 from recommender.methods.logic import LogicModel
 from recommender.model import Thresholds
-from recommender.patterns.skills import GROUPS
+from recommender.patterns.evidence import GROUPS
 from recommender.ranking import Index
 from recommender.vectors import Vector, dimension
 
-TOTAL, WORDING = GROUPS.index("TOTAL"), GROUPS.index("WORDING")
+WORDING = GROUPS.index("WORDING")
+RECURSION = len(GROUPS) + 1
 PAIRS = 80
 KINDS = np.arange(2 * PAIRS) >= PAIRS
 
 
 def program(logic, story):
-    return Vector.of({dimension(TOTAL, f"l{logic}"): 0.68, dimension(WORDING, f"s{story}"): 0.73})
+    return Vector.of({dimension(0, f"l{logic}"): 0.68, dimension(WORDING, f"s{story}"): 0.73})
 
 
 # Query n has the logic of candidate n, and the story of the next one.
 VECTORS = [program(n, n + 1) for n in range(PAIRS)] + [program(n, n) for n in range(PAIRS)]
+
+
+def blank_model():
+    """All the code's patterns go with one KC, and none with another."""
+    model = LogicModel({}, {})
+    patterns = np.array(sorted(dimension(0, f"l{n}") for n in range(PAIRS)), np.uint64)
+    model.store_owners(patterns, np.zeros(PAIRS, int), ["TOTAL", "RECURSION"])
+    return model
 
 
 def verdicts(queries, judge="careful"):
@@ -27,7 +36,8 @@ def verdicts(queries, judge="careful"):
 
 
 def right_among_the_unjudged(judgements):
-    model = LogicModel({"kc_weights": learn_kc_weights(VECTORS, KINDS, judgements)}, {})
+    model = blank_model()
+    model.arrays["kc_weights"] = learn_kc_weights(model, VECTORS, KINDS, judgements)
     index = Index([model.weighted(vector) for vector in VECTORS])
     return np.mean([index.scores_of(n)[KINDS].argmax() == n for n in range(50, PAIRS - 1)])
 
@@ -47,10 +57,12 @@ def test_a_careless_judge_with_more_verdicts_does_not_undo_it(answers):
 
 
 def test_a_weight_moves_only_as_far_as_there_is_evidence():
-    few, many = (learn_kc_weights(VECTORS, KINDS, verdicts(range(n))) for n in (1, 40))
+    few, many = (
+        learn_kc_weights(blank_model(), VECTORS, KINDS, verdicts(range(n))) for n in (1, 40)
+    )
     assert 0.7 < few[WORDING] < 1
     assert many[WORDING] < few[WORDING]
-    assert many[GROUPS.index("RECURSION")] == 1
+    assert many[RECURSION] == 1
 
 
 def test_a_close_call_teaches_more_than_a_clear_lead():

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recommender.patterns.fine import fine_kcs
+from recommender.patterns.fine import fine_patterns
 from recommender.syntax import LANGUAGES, error_line, likely_language, parse
 from recommender.syntax.tree import IMPLIED, Block, Name, Other, Program
 from tests.recommender.twins import TWINS
@@ -20,7 +20,7 @@ FREE_NAME = re.compile(r"""(?<![\w%'.])[a-z](?![\w'])""")
 
 
 def patterns(code, language):
-    return sorted((kc.family, kc.pattern, kc.skill.name) for kc in fine_kcs(parse(code, language)))
+    return sorted((kc.family, kc.pattern) for kc in fine_patterns(parse(code, language)))
 
 
 def test_every_language_has_twins():

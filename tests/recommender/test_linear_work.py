@@ -6,7 +6,7 @@ from functools import cache
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from recommender.explanation import rails
+from recommender.kcs.stretches import Stretches
 from recommender.methods import train
 from recommender.model import Document
 from recommender.patterns.concepts import concepts_of
@@ -30,7 +30,7 @@ def model():
 
 
 def work_on(code):
-    """Python's calls for all that is done with one program, and the lines that its marks cover."""
+    """Python's calls for all that is done with one program, and the number of its marks."""
     encode, calls = model().encode, 0
 
     def count(*_):
@@ -41,11 +41,11 @@ def work_on(code):
     try:
         document = Document(code)
         encoding = encode(document)
-        rails(encoding)
+        Stretches(document.tree, document.tags)
         concepts_of(document.tree)
     finally:
         sys.setprofile(None)
-    return calls, sum(len(mark.lines) for mark in encoding.marks)
+    return calls, len(encoding.marks)
 
 
 @settings(max_examples=25)

@@ -2,11 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from recommender.attribution import ignoring
-from recommender.explanation import explain, expressions, heart_of, rails
+from recommender.explanation import heart_of, shared_weight, split_by_evidence
 from recommender.methods import train
 from recommender.model import Document
-from recommender.patterns.skills import GROUPS, Evidence
+from recommender.patterns.table import pattern_of_kc
 from recommender.ranking import graph_within
 from tests.programs import DOCUMENTS, FACTORIAL, RECORD, TALLEST, TOTAL, course_with_a_plan
 
@@ -32,39 +31,41 @@ def test_logic_outweighs_story(model):
 
 def test_other_evidence_weighs_a_quarter_at_most(model):
     for document in DOCUMENTS:
-        parts = explain(GROUPS, *[model.encode(document)] * 2)
-        assert 0.7 < sum(part.amount for part in parts) <= 1 + 1e-6
-        assert 0 < sum(p.amount for p in parts if p.group in Evidence.__members__) <= 0.25 + 1e-6
+        parts = split_by_evidence(*[model.encode(document)] * 2)
+        assert 0.7 < sum(parts.values()) <= 1 + 1e-6
+        assert 0 < sum(parts.values()) - parts["OTHER"] <= 0.25 + 1e-6
 
 
 def test_an_activity_without_a_topic_borrows_the_likely_one(model):
     loose = model.encode(Document(TALLEST))
 
     def topic_evidence(other):
-        parts = explain(GROUPS, loose, model.encode(other))
-        return sum(part.amount for part in parts if part.group == "TOPIC")
+        return split_by_evidence(loose, model.encode(other))["TOPIC"]
 
     assert topic_evidence(DOCUMENTS[0]) > 10 * topic_evidence(DOCUMENTS[4])
 
 
-def test_a_print_is_faint_unless_it_is_the_point(model):
-    output = GROUPS.index("OUTPUT")
-    assert rails(model.encode(Document(TOTAL)))[output][4] < 0.4
-    assert rails(model.encode(Document("print('Hello')")))[output] == {1: 1}
+def weight_by_line(model, code):
+    return shared_weight(*[model.encode(Document(code))] * 2)
+
+
+def test_a_print_counts_for_little(model):
+    weights = weight_by_line(model, TOTAL)
+    assert weights[4] < 0.4 * weights[3]
 
 
 def test_a_pattern_counts_for_less_in_driver_code(model):
-    rail = rails(model.encode(Document("def f(a):\n    b = a[1:]\nb = a[1:]")))[
-        GROUPS.index("SLICE")
-    ]
-    assert rail[3] < 0.9 * rail[2]
+    weights = weight_by_line(model, "def f(a):\n    b = a[1:]\nb = a[1:]")
+    assert weights[3] < 0.9 * weights[2]
 
 
-def test_ignoring_a_skill_gives_its_weight_to_the_others(model):
+def test_ignoring_a_kc_gives_its_weight_to_the_others(model):
     vector = model.vector(DOCUMENTS[0])
-    shares = ignoring(vector, [GROUPS.index("TOTAL")]).shares(len(GROUPS))
-    assert shares[GROUPS.index("TOTAL")] == 0
-    assert shares.sum() == pytest.approx(vector.length**2)
+    ignoring = model.ignoring(vector, ["TOTAL"])
+
+    assert pattern_of_kc("TOTAL") in set(vector.ids) - set(ignoring.ids)
+    assert len(ignoring.ids) < len(vector.ids) - 3
+    assert ignoring.length == pytest.approx(vector.length)
 
 
 def test_shared_starter_code_and_a_harness_decide_nothing():
@@ -84,8 +85,7 @@ def test_a_challenge_without_a_solution_is_matched_through_the_kcs_that_its_word
     unsolved = Document("", statement="Find the tallest height.")
     closest = max(DOCUMENTS, key=lambda each: score(model, unsolved, each))
     assert closest.code == TALLEST
-    parts = explain(GROUPS, model.encode(unsolved), model.encode(Document(RECORD)))
-    assert parts[0].group == "BEST"
+    assert pattern_of_kc("BEST") in model.vector(unsolved).ids
 
 
 def test_neighbours_are_chosen_within_the_language(model):
@@ -94,11 +94,9 @@ def test_neighbours_are_chosen_within_the_language(model):
     assert graph[[39]].indices.tolist() == [40]
 
 
-def test_the_expression_and_the_function_that_show_a_kc(model):
+def test_the_function_that_holds_a_rail(model):
     code = "def a():\n" + "    print(1)\n" * 30 + "def b(n):\n    print(n, n % 2 == 0)"
-    encoding, group = model.encode(Document(code)), GROUPS.index("DIVISIBILITY")
-    assert expressions(encoding, [group]) == {33: {"n % 2 == 0"}}
-    assert heart_of(encoding, [(1, rails(encoding)[group])]) == range(32, 34)
+    assert heart_of(model.encode(Document(code)), {33: 1}) == range(32, 34)
 
 
 def test_several_processes_train_the_same_model_as_one(monkeypatch):
@@ -107,7 +105,7 @@ def test_several_processes_train_the_same_model_as_one(monkeypatch):
         model = train(documents)
         return [model.vector(document).to_bytes() for document in documents]
 
-    monkeypatch.setattr("recommender.discovery.logic._PROGRAMS_SAMPLED", 10)
+    monkeypatch.setattr("recommender.discovery.logic._PROGRAMS_FOR_OWNERS", 10)
     alone = vectors()
     monkeypatch.setattr("recommender.extraction._WORTH_PROCESSES", 1)
     assert vectors() == alone

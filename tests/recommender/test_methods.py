@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender import storage
-from recommender.explanation import explain
+from recommender.explanation import split_by_kc
 from recommender.methods import METHODS, train
 from recommender.model import Document
-from recommender.patterns.skills import GROUPS
 from recommender.syntax import LANGUAGES
 from tests.programs import DOCUMENTS, TALLEST, TOTAL
 from tests.recommender.strategies import soup
@@ -55,7 +54,8 @@ def test_contributions_add_up_to_a_score_between_0_and_1(model, code, language, 
     left, right = model.encode(Document(code, language)), model.encode(other)
     score = left.vector.dot(right.vector)
     assert 0 <= score <= 1 + 1e-5
-    assert sum(part.amount for part in explain(GROUPS, left, right)) == pytest.approx(score)
+    lines = {"TOTAL": ([1, 2], [2, 3]), "OUTPUT": ([2, 3, 4], [1, 4])}
+    assert sum(split_by_kc(left, right, lines).values()) == pytest.approx(score, abs=1e-6)
 
 
 @pytest.mark.parametrize(

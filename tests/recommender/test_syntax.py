@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recommender.patterns.concepts import concepts_of
-from recommender.patterns.fine import fine_kcs
+from recommender.patterns.fine import fine_patterns
 from recommender.patterns.normal_form import normal_form
 from recommender.syntax import LANGUAGES, UnreadableCode, error_line, parse
 from recommender.syntax.source import split_lines
@@ -48,7 +48,7 @@ def test_equivalent_python_has_one_form_for_matching(one, other):
     ],
 )
 def test_different_logic_gives_different_patterns(programs):
-    patterns = {frozenset(kc.pattern for kc in fine_kcs(parse(p, "python"))) for p in programs}
+    patterns = {frozenset(kc.pattern for kc in fine_patterns(parse(p, "python"))) for p in programs}
     assert len(patterns) == len(programs)
 
 
@@ -170,7 +170,7 @@ def test_a_long_sum_or_ladder_is_not_deep(language):
         ladder = "if (a) f();\n" + "else if (b) g();\n" * 500
     for code in ("x = " + " + ".join(["a"] * 1000) + ";", ladder):
         assert error_line(code, language) is None
-        assert list(fine_kcs(parse(code, language)))
+        assert list(fine_patterns(parse(code, language)))
 
 
 @settings(max_examples=300)

@@ -72,7 +72,9 @@ def test_kc_edits_apply_to_the_recommendations(api):
     assert edits["EACH_LOOP"]["merged_into"] == "TOTAL"
     assert edits["OUTPUT"]["ignored"]
     assert (pinned["recommended"]["key"], best["recommended"]["key"]) == ("guests", "distance")
-    assert best["contributions"][0]["name"] == "Accumulator"
+    assert [each["name"] for each in best["contributions"] if each["letter"] == "A"] == [
+        "Accumulator"
+    ]
 
 
 def test_submissions_and_what_is_derived(api):

@@ -83,5 +83,5 @@ def _comparisons(course: Course, pks: list[int]) -> list[Comparison]:
         raise Http404
     catalogue = catalogue_of(course)
     lead, *others = (found[pk] for pk in pks)
-    encoded = catalogue.encode(lead)
+    encoded = catalogue.tagged(lead)
     return [compare(catalogue, lead, other, encoded) for other in others]

@@ -1,5 +1,4 @@
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -32,7 +31,6 @@ class Line(NamedTuple):
     classes: str
     is_blank: bool
     note: str
-    expressions: str  # as JSON: a KC's letter, and the text that it marks
 
 
 @register.inclusion_tag("courses/code.html")
@@ -42,7 +40,6 @@ def code_view(
     only: range | None = None,
     notes: bool = False,
     heart: range | None = None,
-    expressions: Mapping[int, object] | None = None,
 ) -> dict[str, Any]:
     """Highlighted code, with a rail in the margin for each KC. All outside `heart` is folded."""
     give_way()
@@ -62,9 +59,8 @@ def code_view(
         if number == error_line:
             classes.append("broken")
         note = activity.notes.get(str(number), "") if notes else ""
-        marked = json.dumps(expressions[number]) if expressions and number in expressions else ""
         is_blank = number in blanks
-        lines.append(Line(number, html, segments, " ".join(classes), is_blank, note, marked))
+        lines.append(Line(number, html, segments, " ".join(classes), is_blank, note))
     stretches = groupby(lines, lambda line: bool(heart) and line.number not in (heart or ()))
     return {"activity": activity, "stretches": [_stretch(f, list(each)) for f, each in stretches]}
 

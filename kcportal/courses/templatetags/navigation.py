@@ -39,7 +39,7 @@ SECTIONS = {
         Page("Review", "bundles:review", "curate"),
     ],
     "KCs": [
-        Page("All", "recommendations:skills", "read_activities", "recommendations:skill"),
+        Page("All", "recommendations:kcs", "read_activities", "recommendations:kc"),
         Page("Map", "curriculum:map", "read_curation"),
     ],
     "Audit": [

@@ -10,6 +10,8 @@ from kcportal.recommendations.catalogue import complete_catalogue_of
 from kcportal.recommendations.inventory import inventory
 from kcportal.recommendations.ranking import DEFAULT_FILTERS, recommend_for_all
 
+_MOST_COLUMNS = 200  # of KCs, in a sheet that people read
+
 
 def recommendations(course: Course) -> Iterator[str]:
     catalogue = complete_catalogue_of(course)
@@ -51,6 +53,8 @@ def verdicts(course: Course) -> Iterator[str]:
 def kc_matrix(course: Course) -> Iterator[str]:
     catalogue = complete_catalogue_of(course)
     kcs = inventory(catalogue)
+    commonest = {kc.key for kc in sorted(kcs, key=lambda kc: -kc.count)[:_MOST_COLUMNS]}
+    kcs = [kc for kc in kcs if kc.key in commonest]
     syllabus = catalogue.syllabus
     columns = np.array([syllabus.column_of[kc.key] for kc in kcs], int)
 

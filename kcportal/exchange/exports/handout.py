@@ -11,7 +11,7 @@ from kcportal.courses.guard import Guard
 from kcportal.courses.models import Kind
 from kcportal.courses.pictures import embedded, with_sources
 from kcportal.recommendations.catalogue import catalogue_of
-from kcportal.recommendations.comparison import LETTERS, legend_of, skill_rail
+from kcportal.recommendations.comparison import LETTERS, kc_rail, legend_of
 from kcportal.recommendations.versions import NoModel
 
 
@@ -29,7 +29,7 @@ def handout(bundle: Bundle, *, solutions: bool) -> str:
         if kcs and (solutions or member.kind == Kind.EXAMPLE):
             catalogue = catalogue_of(bundle.course)
             rails = [
-                (letter, skill_rail(catalogue, member, key))
+                (letter, kc_rail(catalogue, member, key))
                 for letter, key in zip(LETTERS, kcs, strict=False)
             ]
         programs.append((shown, rails))

@@ -15,7 +15,7 @@ from kcportal.learning.jobs import analyse_data_set, catch_up_analysis
 from kcportal.learning.kc_models import KC_MODELS, named_models
 from kcportal.learning.models import Analysis
 from kcportal.recommendations.inventory import Snippet
-from kcportal.recommendations.skills import SkillBook
+from kcportal.recommendations.kcs import KcBook
 
 
 def frame(course: Course, pk: int, wanted_model: str = "") -> dict[str, Any]:
@@ -26,7 +26,7 @@ def frame(course: Course, pk: int, wanted_model: str = "") -> dict[str, Any]:
     if analysis := Analysis.objects.filter(data_set=data_set).defer("values").first():
         if catching_up := catch_up_analysis(analysis):
             context |= {"job": catching_up, "is_behind": True}
-        models = named_models(analysis.report, SkillBook(course))
+        models = named_models(analysis.report, KcBook(course))
         key = next(key for key in (wanted_model, "patterns", "expert", "single") if key in models)
         context |= {
             "analysis": analysis,
@@ -60,7 +60,7 @@ def curves(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 @requires(Permission.USE_SUBMISSIONS)
 def candidates(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     context = frame(course, pk)
-    book = SkillBook(course)
+    book = KcBook(course)
     if report := context.get("report"):
         page = page_of(request, [each for each in report["candidates"] if each["contrast"]], size=6)
         for each in page:

@@ -9,7 +9,7 @@ from kcportal.recommendations.models.judgements import (
     Verdict,
     VerdictQuerySet,
 )
-from kcportal.recommendations.models.kcs import KcExample, SkillEdit
+from kcportal.recommendations.models.kcs import KcEdit, KcExample
 from kcportal.recommendations.models.versions import (
     ActivityVector,
     ModelFile,
@@ -22,13 +22,13 @@ __all__ = [
     "ActivityVector",
     "BriefVerdict",
     "Decision",
+    "KcEdit",
     "KcExample",
     "ModelFile",
     "ModelVersion",
     "Pair",
     "Rating",
     "Ruling",
-    "SkillEdit",
     "Source",
     "StoredNeighbours",
     "Verdict",

@@ -6,14 +6,15 @@ from kcportal.courses.markings import Markings
 from kcportal.courses.models import Activity, Course
 
 
-class SkillEdit(models.Model):
+class KcEdit(models.Model):
     """What an instructor says of a KC. It is kept by the KC's key, which no training changes."""
 
-    course = models.ForeignKey(Course, models.CASCADE, related_name="skill_edits")
+    course = models.ForeignKey(Course, models.CASCADE, related_name="kc_edits")
     key = models.CharField(max_length=40)
     name = models.CharField(max_length=100, blank=True)
     description = models.TextField(max_length=2000, blank=True)
     merged_into = models.CharField(max_length=40, blank=True)
+    split_from = models.CharField(max_length=40, blank=True)  # the KC that its activities left
     ignored = models.BooleanField(default=False)
 
     class Meta:
@@ -24,7 +25,7 @@ class SkillEdit(models.Model):
 
 
 class KcExample(models.Model):
-    """A person's word on whether an activity shows a KC. Own KCs are learned from these."""
+    """A person's word on whether an activity shows a KC. Own KCs take their rules from these."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="kc_examples")
     key = models.CharField(max_length=40)

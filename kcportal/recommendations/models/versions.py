@@ -68,6 +68,7 @@ class ActivityVector(models.Model):
     activity = models.ForeignKey(Activity, models.CASCADE, related_name="vectors")
     revision = models.PositiveIntegerField()  # of the activity; any other makes this stale
     data = models.BinaryField()
+    kc_shares = models.JSONField(default=dict)  # of the built-in and discovered KCs that it shows
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["version", "activity"], name="one_vector")]

@@ -12,24 +12,36 @@ from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.history.notices import announce
 from kcportal.recommendations.catalogue import catalogue_of
-from kcportal.recommendations.comparison import skill_rail
+from kcportal.recommendations.comparison import kc_rail
 from kcportal.recommendations.examples import Lines, create_kc, delete_kc, say_where
 from kcportal.recommendations.forms import MarkingForm, OccurrencesForm
+from kcportal.recommendations.inventory import trial_of
+from recommender.kcs.vocabulary import vocabulary
 
 
 @requires(Permission.CURATE)
 def mark(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     activity = get_object_or_404(course.activities, pk=pk)
-    book = catalogue_of(course).skills
+    catalogue = catalogue_of(course)
     lines = marked_lines(Markings(activity.code, [], {}))
+    keys = {
+        *vocabulary(),
+        *catalogue.kcs.own,
+        *catalogue.syllabus.keys,
+    } - catalogue.kcs.merges.keys()
+    choices = sorted((catalogue.kcs.name(key), key) for key in keys)
+    context = {"activity": activity, "lines": lines, "choices": choices}
     if request.method != "POST":
-        choices = sorted((book.name(key), key) for key in book.keys - book.merges.keys())
-        context = {"activity": activity, "lines": lines, "choices": choices}
         return render(request, "recommendations/mark.html", context)
     data = valid(MarkingForm(request.POST))
     if data["revision"] != activity.revision:
         raise Conflict("The program has just been changed. Check the lines, and try again.")
     ticked = {activity: [line.number for line in lines if line.number in data["lines"]]}
+    if "try" in request.POST:
+        trial = trial_of(catalogue, activity, ticked[activity])
+        return render(
+            request, "recommendations/mark.html", context | {"trial": trial, "sent": data}
+        )
     if bool(data["name"]) == bool(key := data["key"]) or not ticked[activity]:
         raise Refused("Tick some lines, and either name a new KC or choose one.")
     if key:
@@ -37,7 +49,7 @@ def mark(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     else:
         key, change = create_kc(course, user_of(request), data["name"], ticked)
     announce(request, change)
-    return redirect("recommendations:skill", course.slug, key)
+    return redirect("recommendations:kc", course.slug, key)
 
 
 @requires(Permission.CURATE)
@@ -47,14 +59,14 @@ def judge(request: HttpRequest, course: Course, key: str) -> HttpResponse:
     user = user_of(request)
     if data["reject"]:
         rejected = course.activities.filter(pk__in=data["reject"])
-        announce(request, say_where(course, user, key, dict.fromkeys(rejected, ())))
+        announce(request, say_where(course, user, key, dict.fromkeys(rejected, ()), data["seen"]))
     elif data["confirm"]:
         announce(request, say_where(course, user, key, _rails(course, key, data["confirm"])))
     elif data["name"] and data["ticked"]:
         lines = _rails(course, key, data["ticked"])
         new, change = create_kc(course, user, data["name"], lines, split_from=key)
         announce(request, change)
-        return redirect("recommendations:skill", course.slug, new)
+        return redirect("recommendations:kc", course.slug, new)
     else:
         raise Refused("To split it, tick some activities and name their new KC.")
     return back(request)
@@ -73,15 +85,15 @@ def take_off(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 @requires(Permission.CURATE)
 @require_POST
 def delete(request: HttpRequest, course: Course, key: str) -> HttpResponse:
-    get_object_or_404(course.skill_edits, key=key)
-    announce(request, delete_kc(course, user_of(request), key))
-    return redirect("recommendations:skills", course.slug)
+    get_object_or_404(course.kc_edits, key=key)
+    announce(request, delete_kc(course, user_of(request), key, request.POST.get("seen", "")))
+    return redirect("recommendations:kcs", course.slug)
 
 
 def _rails(course: Course, key: str, pks: list[int]) -> Lines:
     catalogue = catalogue_of(course)
     activities = course.activities.filter(pk__in=pks[:100])
-    lines = {each: list(skill_rail(catalogue, each, key)) for each in activities}
+    lines = {each: list(kc_rail(catalogue, each, key)) for each in activities}
     if not (lines and all(lines.values())):
         raise Conflict("That activity no longer shows this KC.")
     return lines

@@ -22,7 +22,7 @@ from kcportal.recommendations.preparation import preparation
 from kcportal.recommendations.ranking import match_snippet, recommend
 from kcportal.recommendations.standings import TURNED_DOWN, rows_with, standings_of
 from kcportal.recommendations.versions import NoModel
-from recommender.patterns.skills import CATCH_ALLS
+from recommender.kcs.tagging import telling_first
 
 
 @requires(Permission.READ_ACTIVITIES)
@@ -41,9 +41,9 @@ def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
             context["preparation"] = preparation(catalogue, shown)
         context["comparisons"] = compare_all(catalogue, shown, matches)
         context["is_mixed"] = catalogue.is_mixed
-        shares = catalogue.skill_shares(shown)
-        keys = sorted(shares, key=lambda key: (key in CATCH_ALLS, -shares[key]))
-        context["kcs"] = [(key, catalogue.skills.name(key)) for key in keys]
+        keys = sorted(catalogue.tagged(shown).tags, key=telling_first)
+        keys.sort(key=lambda key: not catalogue.kcs.is_named(key))
+        context["kcs"] = [(key, catalogue.kcs.name(key)) for key in keys]
         standings = standings_of(catalogue, shown)
         for standing in TURNED_DOWN:
             context[standing.value] = [

@@ -1,4 +1,4 @@
-"""A made-up class for the demo course. Most skills come with practice, and two stay hard."""
+"""A made-up class for the demo course. Most KCs come with practice, and two stay hard."""
 
 import random
 
@@ -10,13 +10,12 @@ from kcportal.learning.actions import save_submissions
 from kcportal.learning.jobs import request_analysis
 from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
-from recommender.learning.q_matrices import QMatrix, skills_in
+from recommender.learning.q_matrices import QMatrix, kcs_in
 from recommender.learning.simulation import simulate
-from recommender.patterns.skills import Skill
 from recommender.syntax import parse
 
 STUDENTS = 30
-HARD = (Skill.BEST.name, Skill.NESTED_LOOP.name)
+HARD = ("BEST", "NESTED_LOOP")
 _MENDED = 0.6  # of the failed first attempts
 _SLIPS = {
     " > ": " < ",
@@ -35,7 +34,7 @@ def add_simulated_class(course: Course) -> None:
     challenges = list(
         course.activities.filter(kind=Kind.CHALLENGE, language="python", is_unsolved=False)
     )
-    kcs, needs = QMatrix.of([sorted(skills_in(parse(each.code, "python"))) for each in challenges])
+    kcs, needs = QMatrix.of([sorted(kcs_in(parse(each.code, "python"))) for each in challenges])
     is_hard = np.isin(kcs, HARD)
     ease = np.where(is_hard, -2.4, 0.05)
     rates = np.where(is_hard, 0, 0.3 / needs.sum(axis=0) ** 0.7)

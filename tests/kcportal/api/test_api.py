@@ -14,7 +14,8 @@ def test_a_match_gives_contributions_with_their_spans(ta, trained):
     first = post(ta, "match/", {"code": f"\n\n{TOTAL}"}).json()[0]
     assert sum(part["amount"] for part in first["contributions"]) == pytest.approx(first["score"])
     top = next(part for part in first["contributions"] if part["name"] == "Running total in a loop")
-    assert [span["first_line"] for span in top["spans"]] == [3, 5]
+    assert [(span["first_line"], span["last_line"]) for span in top["spans"]] == [(3, 5)]
+    assert top["letter"] == "A"
 
 
 def test_from_training_to_a_bundle_and_back(instructor, course):

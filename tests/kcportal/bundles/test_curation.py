@@ -13,7 +13,7 @@ from kcportal.history.deletion import delete_activities
 from kcportal.history.undoing import undo
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.decisions import decide
-from kcportal.recommendations.skills import edit_skill
+from kcportal.recommendations.kcs import edit_kc
 from kcportal.training.actions import train_now
 from tests.helpers import OpenForm, command, text_of
 from tests.programs import TOTAL
@@ -24,7 +24,7 @@ def bundles(course):
 
 
 def curation(course):
-    rows = (course.bundles, course.rejections, course.decisions, course.skill_edits)
+    rows = (course.bundles, course.rejections, course.decisions, course.kc_edits)
     return command("export_course", course.slug), [list(each.values()) for each in rows]
 
 
@@ -53,7 +53,7 @@ def test_all_strong_proposals_are_accepted_at_once_with_the_pages_edits(instruct
     offers = [{"proposed": pks, "ticked": pks, "name": "Mine"}]
     instructor.post(f"{BOARD}answer/", {"do": "accept-all", "offers": json.dumps(offers)})
     assert bundles(trained)["Mine"] == ["total", "distance"]
-    assert (len(bundles(trained)), trained.changes.count()) == (3, 1)  # the fourth is fair
+    assert (len(bundles(trained)), trained.changes.count()) == (4, 1)
 
 
 def test_an_existing_bundle_is_offered_additions_and_never_merged(trained, bundle):
@@ -146,7 +146,7 @@ def test_undoing_every_step_restores_the_course(course, instructor, steps):
             case 8, _ if len(picked) > 1:
                 decide(picked[0], picked[1], ["pin", "block", ""][len(picked) % 3], user)
             case 9, _:
-                edit_skill(course, user, "TOTAL", Edit({"name": str(picks)}))
+                edit_kc(course, user, "TOTAL", Edit({"name": str(picks)}))
             case _:
                 actions.create_bundle(course, user, "B", origins)
     for change in list(course.changes.all())[: course.changes.count() - mark]:
@@ -161,7 +161,15 @@ BOARD = "/courses/cs1/bundles/"
 def trio(instructor, course, load):
     """The form of a proposal of three, and their numbers."""
     load(
-        [{"id": "misfit", "title": "Misfit", "kind": "challenge", "topic": "Loops", "code": TOTAL}]
+        [
+            {
+                "id": "misfit",
+                "title": "Misfit",
+                "kind": "challenge",
+                "topic": "Loops",
+                "code": f"{TOTAL}print(-total)",
+            }
+        ]
     )
     train_now(course)
     pks = proposed(course)[None, "total", "distance", "misfit"].offer.activities

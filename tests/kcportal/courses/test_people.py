@@ -5,7 +5,7 @@ from kcportal.bundles.actions import Offer, accept
 from kcportal.common.edits import Edit
 from kcportal.courses.models import Course
 from kcportal.recommendations.decisions import decide
-from kcportal.recommendations.skills import edit_skill
+from kcportal.recommendations.kcs import edit_kc
 from tests.helpers import run_jobs, secret_in, table
 
 NEWCOMER = {"username": "new", "password1": "long enough 42", "password2": "long enough 42"}
@@ -45,7 +45,7 @@ def test_the_last_instructor_stays(instructor):
 def test_a_copy_has_the_curation_and_a_life_of_its_own(instructor, ta, course, activities):
     accept(course, instructor.user, [Offer([activities["total"].pk], "Sums")])
     decide(activities["total"], activities["distance"], "block", instructor.user)
-    edit_skill(course, instructor.user, "TOTAL", Edit({"name": "Accumulator"}))
+    edit_kc(course, instructor.user, "TOTAL", Edit({"name": "Accumulator"}))
     instructor.post("/courses/cs1/copy/", {"name": "Next term"})
     run_jobs()
     assert instructor.get("/courses/cs1/copy/?started").url == "/courses/next-term/"
@@ -54,7 +54,7 @@ def test_a_copy_has_the_curation_and_a_life_of_its_own(instructor, ta, course, a
 
     copy = Course.objects.get()
     assert copy.bundles.get().placements.get().activity.topic.course == copy
-    assert copy.skill_edits.get().name == "Accumulator"
+    assert copy.kc_edits.get().name == "Accumulator"
     assert "distance" not in str(table("recommend", "next-term", "--activity", "total"))
     assert [member.user for member in copy.memberships.all()] == [instructor.user]
 

@@ -8,7 +8,7 @@ from kcportal.courses.activities import change_activities, save_activity
 from kcportal.history.deletion import delete_activities
 from kcportal.history.undoing import undo
 from kcportal.recommendations.decisions import decide
-from kcportal.recommendations.skills import SkillBook, edit_skill
+from kcportal.recommendations.kcs import KcBook, edit_kc
 from tests.helpers import OpenForm, command, run_jobs, text_of
 
 LIST = "/courses/cs1/activities/"
@@ -83,17 +83,17 @@ def test_pins_and_blocks_are_undone_with_their_authors(instructor, colleague, co
 
 
 def test_undoing_a_merge_also_returns_what_was_merged_into_it(instructor, course):
-    edit_skill(course, instructor.user, "COUNT", Edit({"merged_into": "TOTAL"}))
-    merge = edit_skill(course, instructor.user, "TOTAL", Edit({"merged_into": "PRODUCT"}))
-    assert SkillBook(course).merges == {"COUNT": "PRODUCT", "TOTAL": "PRODUCT"}
+    edit_kc(course, instructor.user, "COUNT", Edit({"merged_into": "TOTAL"}))
+    merge = edit_kc(course, instructor.user, "TOTAL", Edit({"merged_into": "PRODUCT"}))
+    assert KcBook(course).merges == {"COUNT": "PRODUCT", "TOTAL": "PRODUCT"}
     undo(merge, instructor.user)
-    assert SkillBook(course).merges == {"COUNT": "TOTAL"}
+    assert KcBook(course).merges == {"COUNT": "TOTAL"}
 
 
 def test_undo_cannot_give_two_kcs_one_name(instructor, course):
-    edit_skill(course, instructor.user, "TOTAL", Edit({"name": "Sum"}))
-    renaming = edit_skill(course, instructor.user, "TOTAL", Edit({"name": "Adding up"}))
-    edit_skill(course, instructor.user, "COUNT", Edit({"name": "Sum"}))
+    edit_kc(course, instructor.user, "TOTAL", Edit({"name": "Sum"}))
+    renaming = edit_kc(course, instructor.user, "TOTAL", Edit({"name": "Adding up"}))
+    edit_kc(course, instructor.user, "COUNT", Edit({"name": "Sum"}))
     with pytest.raises(Refused, match="Another KC"):
         undo(renaming, instructor.user)
 

@@ -10,7 +10,7 @@ from kcportal.common.edits import Edit
 from kcportal.history.deletion import delete_activities
 from kcportal.learning.exports import in_words
 from kcportal.learning.models import Analysis, Attempt, PseudonymKey
-from kcportal.recommendations.skills import edit_skill
+from kcportal.recommendations.kcs import edit_kc
 from kcportal.uploads.models import UploadedFile
 from tests.helpers import OpenForm, command, run_jobs, text_of
 from tests.programs import ROWS
@@ -103,7 +103,7 @@ def test_from_submissions_to_the_example_that_would_help(instructor, trained, im
     blamed = next(model for model in report["models"] if model["key"] == "blamed")
     assert {kc["key"]: kc["points"][0]["value"] for kc in blamed["kcs"]}["BEST"] == 1
 
-    edit_skill(trained, instructor.user, "BEST", Edit({"merged_into": "TOTAL"}))
+    edit_kc(trained, instructor.user, "BEST", Edit({"merged_into": "TOTAL"}))
     assert "Catching up" in instructor.get(f"{address}curves/").text
     run_jobs()
     assert "Wrong comparison: Running total in a loop" in instructor.get(address).text

@@ -22,7 +22,7 @@ RIGHT = """def report(xs):
 PLANTED = [
     (("total += x", "total = x"), 6, "Wrong operator: Running total in a loop"),
     (("x > best", "x < best"), 7, "Wrong comparison: Best so far"),
-    (("x % 2 == 0", "x % 2 == 1"), 9, "Wrong number: Divisibility test"),
+    (("x % 2 == 0", "x % 2 == 1"), 9, "Wrong number: Even or odd"),
     (("in xs:", "in xs"), 5, "Does not parse"),
     (("def report", "def summary"), 1, "Does not define the function that was asked for"),
     (

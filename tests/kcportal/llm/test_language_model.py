@@ -6,7 +6,7 @@ from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
 from kcportal.llm import consent
 from kcportal.llm.asking import Asker
-from kcportal.recommendations.skills import SkillBook
+from kcportal.recommendations.kcs import KcBook
 from kcportal.training.actions import train_now
 from recommender.evaluation.llm_baselines import Names, _clustered
 from tests.helpers import OpenForm, run_jobs, table, text_of
@@ -117,11 +117,11 @@ def test_many_candidates_become_thirty_kcs(endpoint, asker, settings, embedder, 
 def test_a_suggested_name_is_text_and_counts_once_accepted(asker, instructor, course, load):
     load([{"id": n, "code": code} for n, code in enumerate(course_with_a_plan())])
     train_now(course)
-    key = next(iter(SkillBook(course).discovered))
+    key = next(iter(KcBook(course).discovered))
     page = f"/courses/cs1/kcs/{key}/"
     OpenForm(instructor, page, "[action*=suggestion]").send()
     run_jobs()
     assert "&lt;b&gt;Shifting&lt;/b&gt; a letter" in instructor.get(page).text
-    assert not course.skill_edits.exists()
+    assert not course.kc_edits.exists()
     OpenForm(instructor, page, "[action*=suggestion]").send(accept="<b>Shifting</b> a letter")
-    assert SkillBook(course).name(key) == "<b>Shifting</b> a letter"
+    assert KcBook(course).name(key) == "<b>Shifting</b> a letter"

@@ -15,7 +15,7 @@ from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
 from kcportal.publishing.actions import publish
 from kcportal.recommendations.decisions import decide
-from kcportal.recommendations.skills import SkillBook
+from kcportal.recommendations.kcs import KcBook
 from kcportal.training.actions import train_now
 from tests.helpers import OpenForm, hints, run_jobs, text_of
 from tests.kcportal.publishing.students import crawl
@@ -117,7 +117,7 @@ def test_no_secret_is_in_any_byte_that_a_student_gets(load, admin):
     for at, code in enumerate(course_with_a_plan()):
         row = {"id": at, "title": f"Program {at}", "topic": "T", "bundle": f"B{at // 3}"}
         if at % 3 and at < 20:
-            solution = code.replace("moved", "MARKER") + "print('MARKER')\n"
+            solution = code.replace("charge", "charge_MARKER") + "print('MARKER')\n"
             blanks = [n for n, line in enumerate(solution.split("\n"), 1) if "MARKER" in line]
             row |= {"kind": "challenge", "code": solution, "blanks": blanks}
             row |= {"notes": dict.fromkeys(blanks, "MARKER")}
@@ -130,7 +130,7 @@ def test_no_secret_is_in_any_byte_that_a_student_gets(load, admin):
     one, other, *_ = course.activities.all()
     give_verdict(admin.user, one, other, rating="wrong", note="MARKER")
     save_submissions(course, "MARKER", Submissions([Event("s", other.key, None, 0, 1, "MARKER")]))
-    assert any("MARKER" in plan.name for plan in SkillBook(course).discovered.values())
+    assert any("MARKER" in rule for rule in KcBook(course).discovered.values())
 
     got = [page.content for page in crawl(publish(course).get_absolute_url()).values()]
     assert any(b"Stuck?" in each for each in got)

@@ -33,7 +33,7 @@ def split_options(text: str) -> tuple[dict[str, str], str]:
 
 def tags_in(options: Mapping[str, str]) -> set[str]:
     """The classes, and the options that are switched on. One with a value is only a setting."""
-    tags = set()
+    tags = set[str]()
     for name, value in options.items():
         if name in _LISTS_OF_TAGS:
             words = re.findall(r"[\w./-]+", value)

@@ -1,0 +1,105 @@
+"""Fit the weights that choose a match's leading rail, and measure them with one course left out.
+
+A course is a JSON file with its `activities`, as in the JSONL export, and its `pairs`. Each pair
+has the ids of a `challenge` and an `example`, and the `lines` of the example that help.
+"""
+
+import argparse
+import json
+from collections import Counter
+from math import log
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from recommender import methods
+from recommender.explanation import shared_weight
+from recommender.kcs.point import WEIGHTS_FILE, Occasion, features_of, ranked_points
+from recommender.kcs.stretches import Stretches
+from recommender.model import Document, no_progress
+
+_RIGHT_FROM = 0.5  # the Jaccard index of a rail's lines and the labelled ones
+_DECAY = 0.003
+
+
+class Case(NamedTuple):
+    stretches: Stretches
+    occasion: Occasion
+    among: set[str]
+    lines: set[int]
+    idea: str
+
+    def is_right(self, lines: list[int]) -> bool:
+        return len(self.lines.intersection(lines)) >= _RIGHT_FROM * len(self.lines.union(lines))
+
+
+def cases_of(path: Path) -> list[Case]:
+    course = json.loads(path.read_text("utf-8"))
+    names = "code language title statement topic starter".split()
+    documents = {a["id"]: Document(*(a.get(n, "") for n in names)) for a in course["activities"]}
+    model = methods.train(list(documents.values()), methods.DEFAULT_METHOD, 0, no_progress)
+    solved = [each for each in documents.values() if each.code]
+    counts = Counter(key for each in solved for key in each.tags)
+    rarity = {key: 1 - log(count + 1) / log(len(solved) + 2) for key, count in counts.items()}
+    first_topics = {key: each.topic for each in reversed(solved) for key in each.tags}
+    cases = []
+    for pair in course["pairs"]:
+        task, example = documents[pair["challenge"]], documents[pair["example"]]
+        new = {key for key, topic in first_topics.items() if topic in (task.topic, example.topic)}
+        weight = shared_weight(model.encode(example), model.encode(task))
+        other_kcs = task.tags.keys() if task.code else set()
+        occasion = Occasion(weight, task.text, task.stems, other_kcs, rarity, new)
+        among = example.tags.keys() & other_kcs if task.code else set(example.tags)
+        stretches = Stretches(example.tree, example.tags)
+        cases.append(Case(stretches, occasion, among, set(pair["lines"]), pair.get("idea", "")))
+    return cases
+
+
+def fit(cases: list[Case]) -> dict[str, float]:
+    """Weights under which the right stretches are likely, by a softmax over each case's."""
+    lists = []
+    for case in (case for case in cases if case.among):
+        features = features_of(case.stretches, case.occasion)
+        rows = [at for at, key in enumerate(case.stretches.keys) if key in case.among]
+        right = [case.is_right(case.stretches.lines_of(at)) for at in rows]
+        if any(right):
+            matrix = np.stack(list(features.values()), axis=1)[rows]
+            lists.append((torch.tensor(matrix), torch.tensor(right)))
+    matrices = torch.nn.utils.rnn.pad_sequence([m for m, _ in lists], batch_first=True)
+    are_right = torch.nn.utils.rnn.pad_sequence([r for _, r in lists], batch_first=True)
+    is_padding = ~matrices.any(dim=2)
+    weights = torch.zeros(len(features), dtype=torch.float64, requires_grad=True)
+    optimiser = torch.optim.Adam([weights], lr=0.1)
+    for _ in range(200):
+        optimiser.zero_grad()
+        chances = (matrices @ weights).masked_fill(is_padding, -1e9).log_softmax(dim=1)
+        likelihood = chances.masked_fill(~are_right, -1e9).logsumexp(dim=1).mean()
+        (_DECAY * weights.square().sum() - likelihood).backward()
+        optimiser.step()
+    return {name: round(weight, 3) for name, weight in zip(features, weights.tolist(), strict=True)}
+
+
+def share_right(cases: list[Case], weights: dict[str, float]) -> float:
+    ranked = (ranked_points(c.stretches, c.occasion, c.among, weights) for c in cases)
+    return mean(bool(r) and c.is_right(r[0][1].lines) for c, r in zip(cases, ranked, strict=True))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("courses", nargs="+", type=Path)
+    parser.add_argument("--save", action="store_true", help="ship the weights fitted on all")
+    options = parser.parse_args()
+    courses = {path.stem: cases_of(path) for path in options.courses}
+    for name, cases in courses.items():
+        others = [case for other in courses if other != name for case in courses[other]]
+        print(f"{name}, left out: {share_right(cases, fit(others)):.3f} of {len(cases)} pairs")
+    if options.save:
+        weights = fit([case for cases in courses.values() for case in cases])
+        WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()
