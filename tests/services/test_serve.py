@@ -83,7 +83,7 @@ def test_the_demo_shows_what_the_portal_can_do(portal):
         return session.get(f"{portal.url}/courses/demo-programming-in-python/{path}").text
 
     session = signed_in(portal, "instructor")
-    assert "Discovered" in page("kcs/")
+    assert "Running total in a loop" in page("kcs/?q=running")
     assert "The warmest day" in page("activities/?language=java")
     assert "The deepest dive" in page("activities/?is_unsolved=on")
     gap = re.search(r"activities/\d+/elsewhere/\?kc=FILE\w*", page("attention/"))
