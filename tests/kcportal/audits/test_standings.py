@@ -106,14 +106,14 @@ def test_back_leads_to_the_pair_that_was_judged_last_in_any_queue(ta, trained):
         address = f"/courses/cs1/audit/?queue={queue}"
         judged = ta.get(address).context["assignment"]
         page = OpenForm(ta, address, "#verdict").send(rating="good")
-        return judged, page.context["previous"]
+        return judged, page.context["previous"].pair  # both queues may have handed it out
 
     judge("doubtful")
     in_sample, previous = judge("random")
-    assert ta.get("/courses/cs1/audit/").context["previous"] == previous == in_sample
+    assert ta.get("/courses/cs1/audit/").context["previous"].pair == previous == in_sample.pair
     judged, previous = judge("doubtful")
-    assert previous == judged
-    assert ta.get(f"/courses/cs1/audit/{judged.pk}/").context["previous"] == in_sample
+    assert previous == judged.pair
+    assert ta.get(f"/courses/cs1/audit/{judged.pk}/").context["previous"].pair == in_sample.pair
 
 
 def test_a_better_match_counts_before_its_search_is_answered(ta, trained):
