@@ -1,7 +1,6 @@
 """LaTeX. No macro is expanded, and only files of the upload are included."""
 
 import re
-import textwrap
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any
@@ -12,7 +11,14 @@ from pylatexenc.latex2text import LatexNodes2Text
 from kcportal.common.errors import Refused
 from kcportal.exchange.formats.documents import statements
 from kcportal.exchange.formats.documents.chapters import Chapters
-from kcportal.exchange.formats.documents.tree import CHAPTER, Box, Builder, Listing, Output
+from kcportal.exchange.formats.documents.tree import (
+    CHAPTER,
+    Box,
+    Builder,
+    Listing,
+    Output,
+    dedented,
+)
 from kcportal.exchange.formats.wording import names_a_solution
 from recommender.syntax import language_named
 
@@ -88,7 +94,7 @@ class Reader:
             language = (named and (named[1] or named[2])) or (
                 found[1] if language_named(found[1]) else ""
             )
-            code = textwrap.dedent(found[3]).strip("\n").rstrip()
+            code = dedented(found[3])
             is_output = found[1] in ("stdout", "output") or (
                 language and not language_named(language)
             )

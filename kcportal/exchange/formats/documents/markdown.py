@@ -1,7 +1,6 @@
 """Markdown, with the containers of MyST, Pandoc, Quarto, MkDocs, Kramdown, mdBook and HTML."""
 
 import re
-import textwrap
 from collections.abc import Sequence
 from functools import cache
 from pathlib import PurePosixPath
@@ -26,6 +25,7 @@ from kcportal.exchange.formats.documents.tree import (
     Node,
     Output,
     Page,
+    dedented,
     tagged,
 )
 from kcportal.exchange.formats.wording import SOLUTION_TITLE
@@ -317,7 +317,7 @@ class Reader:
 
     def _listing(self, code: str, language: str, options: dict[str, str], mode: Mode) -> None:
         language = _KERNELS.get(language, language)
-        code = textwrap.dedent(code).strip("\n").rstrip()
+        code = dedented(code)
         node: Node = Output(code)
         if not language or language_named(language):
             caption = options.get("caption") or options.get("title", "")

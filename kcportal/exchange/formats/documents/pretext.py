@@ -14,6 +14,7 @@ from kcportal.exchange.formats.documents.tree import (
     Listing,
     Mode,
     Output,
+    dedented,
     tagged,
 )
 from kcportal.exchange.formats.markup import from_xml
@@ -57,9 +58,9 @@ class Reader:
             case "program":
                 self._program(element, caption)
             case "pre" | "cd":
-                builder.add(Listing(_dedented(element)))
+                builder.add(Listing(_verbatim(element)))
             case "console":
-                builder.add(Output(_dedented(element)))
+                builder.add(Output(_verbatim(element)))
             case "me" | "men" | "md":
                 builder.say(statements.formula("".join(element.itertext()), is_displayed=True))
             case "image":
@@ -90,10 +91,9 @@ class Reader:
             self._builder.open(
                 Box(_BOXES.get(tag, tag), title, _label(element), tags), closed_by=tag
             )
+        caption = _inline(element.find("caption")) or (title if tag == "listing" else "")
         for child in element:
-            self._add(
-                child, _inline(element.find("caption")) or (title if tag == "listing" else "")
-            )
+            self._add(child, caption)
         self._builder.close(tag)
 
     def _paragraph(self, element: Element) -> None:
@@ -171,6 +171,6 @@ def _label(element: Element) -> str:
     return element.get("label") or element.get(_XML_ID, "")
 
 
-def _dedented(element: Element) -> str:
+def _verbatim(element: Element) -> str:
     lines = [line.text or "" for line in element.iterfind("cline")]
-    return textwrap.dedent("\n".join(lines) or "".join(element.itertext())).strip("\n").rstrip()
+    return dedented("\n".join(lines) or "".join(element.itertext()))

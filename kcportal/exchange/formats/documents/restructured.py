@@ -23,6 +23,7 @@ from kcportal.exchange.formats.documents.tree import (
     Mode,
     Output,
     Page,
+    dedented,
     tagged,
 )
 from kcportal.exchange.formats.markup import laid_out_as
@@ -189,9 +190,9 @@ class _Reader:
             argument = options.get("language", "")
         is_program = not argument or language_named(argument)
         node = (
-            Listing(_code(text), argument, options.get("caption", ""))
+            Listing(dedented(text), argument, options.get("caption", ""))
             if is_program
-            else Output(_code(text))
+            else Output(dedented(text))
         )
         self.builder.add(tagged(node, tags_in(options)))
 
@@ -201,7 +202,11 @@ class _Reader:
         shown = re.split(r"^[ \t#/]*===[=!]", below, maxsplit=1, flags=re.MULTILINE)[0]
         code = re.sub(r"^[ \t]*\^\^\^!.*\n", "", _split(shown, r"\^")[-1], flags=re.MULTILINE)
         listing = Listing(
-            _code(code), options.get("language", ""), options.get("caption", ""), label, Mode.EDITOR
+            dedented(code),
+            options.get("language", ""),
+            options.get("caption", ""),
+            label,
+            Mode.EDITOR,
         )
         tags = tags_in(options)
         if above or name == "actex":
@@ -217,7 +222,9 @@ class _Reader:
         right = [
             each.strip("\n") for each in blocks if not re.search(r"# ?(distractor|paired)", each)
         ]
-        solution = Listing(_code("\n".join(right)), options.get("language", ""), mode=Mode.EDITOR)
+        solution = Listing(
+            dedented("\n".join(right)), options.get("language", ""), mode=Mode.EDITOR
+        )
         self._in_box(
             Box("exercise", label=label), "\n".join(statement), Box("solution", children=[solution])
         )
@@ -243,7 +250,3 @@ class _Reader:
 
 def _split(text: str, mark: str) -> list[str]:
     return re.split(rf"^[ \t]*{mark}{{4,}}[ \t]*$", text, flags=re.MULTILINE)
-
-
-def _code(text: str) -> str:
-    return textwrap.dedent(text).strip("\n").rstrip()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -92,6 +93,11 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
 
 def listings_in(nodes: Iterable[Node]) -> list[Listing]:
     return [node for node in walk(nodes) if isinstance(node, Listing)]
+
+
+def dedented(code: str) -> str:
+    """A listing without the page's indentation, and without empty lines around it."""
+    return textwrap.dedent(code).strip("\n").rstrip()
 
 
 def tagged(node: Node, tags: set[str]) -> Node:
