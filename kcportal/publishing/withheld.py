@@ -12,7 +12,7 @@ from kcportal.bundles.models import members_by_bundle
 from kcportal.common.errors import Conflict
 from kcportal.common.text import listed
 from kcportal.courses.activities import change_activities
-from kcportal.courses.guard import Leak, leaks_among
+from kcportal.courses.guard import Guard, Leak, leaks_among
 from kcportal.courses.holds import Hold
 from kcportal.courses.models import Activity, Course, Kind
 from kcportal.history.models import Change
@@ -69,7 +69,7 @@ def unconfirmed_leaks(course: Course) -> list[Leak]:
             found[group] = leaks_among([activities[pk] for pk, *_ in group])
     with _lock:
         _leaks.update({group: found[group] for group in missing})
-    confirmed = set(course.confirmations.values_list("digest", flat=True))
+    confirmed = Guard(course).confirmed
     return [leak for group in groups for leak in found[group] if leak.digest not in confirmed]
 
 
