@@ -32,13 +32,6 @@ class Index:
     def rows(self) -> sparse.csr_array:
         return self._columns.tocsr()
 
-    def weights_at(self, patterns: Ids) -> Floats:
-        """A dense matrix with a column for each of these patterns."""
-        columns, found = locate(self.dimensions, patterns)
-        weights = np.zeros((len(self), len(patterns)), np.float32)
-        weights[:, found] = self._columns[:, columns].toarray()
-        return weights
-
     @property
     def frequencies(self) -> Floats:
         """How many rows have each dimension."""

@@ -51,9 +51,7 @@ class Enclosing(Shape):
 
     header: Shape  # which looks at the node, and not into its body
     body: Steps
-    clauses: list[Shape] = field(
-        default_factory=list
-    )  # of an `if` or a `try`, each of which it must have
+    clauses: list[Shape]  # of an `if` or a `try`, each of which it must have
 
     def fills(self, node: Node, fill: Fill, search: Search) -> Iterator[Fill]:
         if not isinstance(node, Compound):

@@ -79,7 +79,7 @@ def features_of(stretches: Stretches, occasion: Occasion) -> dict[str, Floats]:
     features["KC is shared"] = by_kc(occasion.other_kcs)
     features["KC is new"] = by_kc(occasion.new_kcs)
     features["KC's rarity"] = by_kc(rarity)
-    features["rarity of an asked KC"] = by_kc(rarity) * by_kc(asked)
+    features["rarity of an asked KC"] = features["KC's rarity"] * features["KC is asked for"]
     return features
 
 
