@@ -1,4 +1,4 @@
-"""The version of all that turns code into patterns, concepts and vectors.
+"""The version of all that turns code into patterns, KCs and vectors.
 
 What is derived from code carries this version, and is rebuilt when it differs. It is a digest, so
 that nobody has to remember to raise it.

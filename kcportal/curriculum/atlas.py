@@ -12,8 +12,7 @@ from kcportal.curriculum.profiles import Survey, survey_of
 from kcportal.recommendations.entries import Entry
 from recommender.curriculum.coverage import count_by_group, distinctiveness
 from recommender.curriculum.som import PRESENT_FROM, Errors
-from recommender.patterns.concepts import CONCEPTS
-from recommender.vectors import Indices, Mask
+from recommender.vectors import Indices
 
 
 class TopicSize(NamedTuple):
@@ -29,25 +28,20 @@ class TopicSize(NamedTuple):
 class Atlas:
     """A course's programs, placed on a map.
 
-    The map may be another course's. Its columns are the concepts that it was drawn with.
+    The map may be another course's. Its columns are the KCs that it was drawn with, and `names`
+    says what this course calls them.
     """
 
     def __init__(self, version: MapVersion, survey: Survey) -> None:
         self.version = version
         self.survey = survey
         self.som = version.som
-        self.concepts = version.concepts
+        self.names = [survey.kcs.name(key) for key in version.concepts]
         self.topics = list(survey.course.topics.all())
-        self._uses = self._by_own_columns(survey.uses)
+        self._uses = survey.uses(version.concepts)
         self.cells = self.som.place(self._uses)
         self.sizes = np.bincount(self.cells, minlength=len(self.som.cells))
         self.counts = count_by_group(self._uses, self.cells, len(self.sizes))
-
-    def _by_own_columns(self, uses: Mask) -> Mask:
-        if self.concepts == CONCEPTS:
-            return uses
-        shared: Mask = uses @ np.equal.outer(CONCEPTS, self.concepts)
-        return shared
 
     @cached_property
     def steps(self) -> Indices:
@@ -63,13 +57,13 @@ class Atlas:
     def traits(self) -> list[list[str]]:
         """By cell: what most of its programs use, and first what sets it apart."""
         return [
-            [self.concepts[at] for at in np.argsort(-row, kind="stable")[: np.isfinite(row).sum()]]
+            [self.names[at] for at in np.argsort(-row, kind="stable")[: np.isfinite(row).sum()]]
             for row in distinctiveness(self.counts, self.sizes)
         ]
 
     @property
-    def used_concepts(self) -> list[str]:
-        return sorted(self.concepts[at] for at in np.flatnonzero(self.counts.any(axis=0)))
+    def used_names(self) -> list[str]:
+        return sorted(self.names[at] for at in np.flatnonzero(self.counts.any(axis=0)))
 
     def entries_in(self, cell: int) -> list[Entry]:
         return [self.survey.entries[row] for row in np.flatnonzero(self.cells == cell).tolist()]
@@ -89,20 +83,18 @@ class Atlas:
         places = [{"row": row, "column": column} for row, column in self.som.positions.tolist()]
 
         def held(weights: list[float]) -> list[str]:
-            return [self.concepts[at] for at in rarest_first if weights[at] >= PRESENT_FROM]
+            return [self.names[at] for at in rarest_first if weights[at] >= PRESENT_FROM]
 
-        programs = zip(
-            self.survey.entries, self.cells.tolist(), self.survey.uses.tolist(), strict=True
-        )
+        programs = zip(self.survey.entries, self.cells.tolist(), self._uses.tolist(), strict=True)
         return {
-            "concepts": self.concepts,
+            "concepts": self.names,
             "abundance": abundance.tolist(),
             "cells": [
                 {**place, "concepts": held(weights), "weights": weights}
                 for place, weights in zip(places, self.som.cells.tolist(), strict=True)
             ],
             "activities": [
-                {"id": entry.key, **places[cell], "concepts": sorted(compress(CONCEPTS, uses))}
+                {"id": entry.key, **places[cell], "concepts": sorted(compress(self.names, uses))}
                 for entry, cell, uses in programs
             ],
             "quantization_error": self.errors.quantization,

@@ -16,7 +16,7 @@ WIDTH, HEIGHT = 96, 66  # of a cell
 COLOURINGS = {
     "density": "Number of activities",
     "topic": "Topic",
-    "concept": "One construct",
+    "concept": "One KC",
     "distance": "Distance between cells",
 }
 _INK = "#2f7de1"
@@ -47,7 +47,7 @@ class Cell(NamedTuple):
 
     @property
     def label(self) -> list[str]:
-        return wrap(self.traits[0], 16, max_lines=2, placeholder="…") if self.traits else []
+        return wrap(self.traits[0], 16, max_lines=3, placeholder="…") if self.traits else []
 
 
 class Stop(NamedTuple):
@@ -106,13 +106,13 @@ def _paints(atlas: Atlas, colouring: str, concept: str) -> tuple[list[Paint], li
             for own in counts
         ]
         return paints, key
-    if colouring == "concept" and concept in atlas.concepts:
-        users = atlas.counts[:, atlas.concepts.index(concept)].tolist()
+    if colouring == "concept" and concept in atlas.names:
+        users = atlas.counts[:, atlas.names.index(concept)].tolist()
         paints = [
             Paint(_INK, count / size, f"{count} with it") if count else Paint(_INK, 0)
             for count, size in zip(users, sizes, strict=True)
         ]
-        return paints, _scale("None of its programs", f"All use “{concept}”")
+        return paints, _scale("None of its programs", f"All have “{concept}”")
     if colouring == "distance":
         rough = atlas.som.roughness()
         strengths = (rough - rough.min()) / (np.ptp(rough) or 1)

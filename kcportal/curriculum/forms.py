@@ -15,10 +15,10 @@ class MapOptions(forms.Form):
 
     def __init__(self, data: Any, atlas: Atlas, user: User) -> None:
         super().__init__(data)
-        self._used = atlas.used_concepts
+        self._used = atlas.used_names
         self._cells = len(atlas.som.cells)
         self.fields["concept"] = forms.ChoiceField(
-            label="Construct", choices=[(c, c) for c in self._used], required=False
+            label="KC", choices=[(c, c) for c in self._used], required=False
         )
         others = Course.objects.visible_to(user).exclude(pk=atlas.version.course_id)
         self.fields["other"] = forms.ModelChoiceField(

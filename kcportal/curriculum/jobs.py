@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from kcportal.common.errors import Refused
 from kcportal.courses.models import Course
-from kcportal.curriculum.models import shown_map
+from kcportal.curriculum.models import latest_map
 from kcportal.curriculum.profiles import Survey, on_the_map
 from kcportal.jobs.actions import enqueue_once, jobs_of
 from kcportal.jobs.derived import basis_of, catch_up
@@ -15,7 +15,6 @@ from kcportal.jobs.sweeper import tidying
 from recommender.curriculum.training import default_map, paper_map
 from recommender.extractor import extractor_version
 from recommender.model import within
-from recommender.patterns.concepts import CONCEPTS
 
 FEWEST_ACTIVITIES = 12
 TOO_SMALL = f"A map needs at least {FEWEST_ACTIVITIES} activities."
@@ -29,9 +28,11 @@ def draw_map(run: Run) -> None:
     read_at = timezone.now()
     seed = run.job.arguments.get("seed", 0)
     as_in_paper = run.job.arguments.get("paper", False)
-    vectors = Survey(course, progress=within(run.progress, 0, 0.5)).uses.astype(float)
-    if len(vectors) < FEWEST_ACTIVITIES:
+    survey = Survey(course, progress=within(run.progress, 0, 0.5))
+    if len(survey.entries) < FEWEST_ACTIVITIES:
         raise Refused(TOO_SMALL)
+    columns = survey.columns()
+    vectors = survey.uses(columns).astype(float)
     if as_in_paper:
         som = paper_map(vectors, seed)
     else:
@@ -46,7 +47,7 @@ def draw_map(run: Run) -> None:
             as_in_paper=as_in_paper,
             seed=seed,
             extractor=extractor_version(),
-            concepts=CONCEPTS,
+            concepts=columns,
             weights=som.weights.tolist(),
         )
         for old in course.maps.filter(as_in_paper=as_in_paper, seed=seed)[_MAPS_KEPT:]:
@@ -54,7 +55,7 @@ def draw_map(run: Run) -> None:
 
 
 def redraw_if_outdated(course: Course) -> None:
-    if (version := shown_map(course)) and version.is_outdated:
+    if (version := latest_map(course)) and version.is_outdated:
         catch_up(draw_map, course, basis_of(course.stamp))
 
 
@@ -67,7 +68,7 @@ def draw_what_is_due(**_: object) -> None:
     for course in Course.objects.all():
         job = jobs_of(draw_map, course).first()
         size = on_the_map(course).count()
-        last = job if job and job.state != State.DONE else shown_map(course)
+        last = job if job and job.state != State.DONE else latest_map(course)
         changed = course.activities.filter(updated_at__gt=last.created_at).count() if last else size
         if size >= FEWEST_ACTIVITIES and changed >= _REDRAW_SHARE * size:
             enqueue_once(draw_map, course)

@@ -17,7 +17,7 @@ class MapVersion(models.Model):
     as_in_paper = models.BooleanField()
     seed = models.PositiveIntegerField()
     extractor = models.CharField(max_length=16, blank=True)
-    concepts = models.JSONField()  # the name of each weight, so that the list may change later
+    concepts = models.JSONField()  # the key of the KC that each weight stands for
     weights = models.JSONField()  # rows x columns x concepts
 
     class Meta:
@@ -42,7 +42,7 @@ class Profile(models.Model):
     activity = models.OneToOneField(Activity, models.CASCADE, related_name="profile")
     revision = models.PositiveIntegerField()
     extractor = models.CharField(max_length=16, blank=True)
-    concepts = models.JSONField()
+    concepts = models.JSONField()  # the keys of its KCs
     depth = models.PositiveIntegerField()
     size = models.PositiveIntegerField()
 
@@ -50,6 +50,12 @@ class Profile(models.Model):
         return f"profile of {self.activity}"
 
 
-def shown_map(course: Course) -> MapVersion | None:
+def latest_map(course: Course) -> MapVersion | None:
     """The latest map with the default settings. Trying others by command leaves the pages alone."""
     return course.maps.filter(as_in_paper=False, seed=0).first()
+
+
+def shown_map(course: Course) -> MapVersion | None:
+    """Find the map to show. An outdated one is not, since its columns may mean nothing now."""
+    version = latest_map(course)
+    return version if version and not version.is_outdated else None

@@ -1,6 +1,8 @@
-"""The concepts and the size of each program of a course, read again only where it has changed."""
+"""The KCs and the size of each program of a course, read again only where it has changed."""
 
+import sys
 import threading
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple
@@ -13,11 +15,14 @@ from django.db.models import QuerySet
 from kcportal.courses.models import Activity, Course
 from kcportal.curriculum.models import Profile
 from kcportal.recommendations.entries import Entry, Listing, list_entries
-from recommender.curriculum.coverage import BASICS
+from kcportal.recommendations.kcs import KcBook
+from recommender.curriculum.coverage import map_columns
 from recommender.extractor import extractor_version
+from recommender.kcs.tagging import tags_of
+from recommender.kcs.vocabulary import is_basic, kc_of
 from recommender.model import Progress, no_progress
-from recommender.patterns.concepts import CONCEPTS, concepts_of
 from recommender.syntax import parse
+from recommender.vectors import Indices, Mask
 
 ON_THE_SPOT = 200  # profiles that a page computes by itself. The map's job does the rest.
 _BATCH = 500
@@ -26,19 +31,13 @@ _COURSES_KEPT = 8
 
 class _Facts(NamedTuple):
     revision: int
-    uses: bytes  # one for each of `CONCEPTS`
+    keys: tuple[str, ...]
     depth: int
     size: int
 
     @classmethod
-    def of(cls, revision: int, concepts: list[str], depth: int, size: int) -> "_Facts":
-        uses = bytearray(len(CONCEPTS))
-        for concept in concepts:
-            uses[_COLUMNS[concept]] = True
-        return cls(revision, bytes(uses), depth, size)
-
-
-_COLUMNS = {concept: column for column, concept in enumerate(CONCEPTS)}
+    def of(cls, revision: int, keys: list[str], depth: int, size: int) -> "_Facts":
+        return cls(revision, tuple(map(sys.intern, keys)), depth, size)
 
 
 def on_the_map(course: Course) -> QuerySet[Activity]:
@@ -51,14 +50,14 @@ def profile_of(activity: Activity) -> Profile:
         activity=activity,
         revision=activity.revision,
         extractor=extractor_version(),
-        concepts=sorted(concepts_of(tree)),
+        concepts=sorted(tags_of(tree)),
         depth=tree.depth,
         size=sum(1 for _ in tree.walk()),
     )
 
 
 class Survey:
-    """The concepts and the size of a course's solved programs, with a row for each entry."""
+    """The KCs and the size of a course's solved programs, with a row for each entry."""
 
     def __init__(
         self,
@@ -68,6 +67,7 @@ class Survey:
         progress: Progress = no_progress,
     ) -> None:
         self.course = course
+        self.kcs = KcBook(course)
         self._listing: Listing = list_entries(course, previous._listing if previous else None)
         self._facts: dict[int, _Facts] = dict(previous._facts) if previous else {}
         solved = sorted(each for each in self._listing.entries.values() if not each.is_unsolved)
@@ -80,8 +80,7 @@ class Survey:
         self.is_complete = not unplaced
         self.entries = [entry for entry in solved if entry.pk not in unplaced]
         facts = [self._facts[entry.pk] for entry in self.entries]
-        uses = b"".join([each.uses for each in facts])
-        self.uses = np.frombuffer(uses, bool).reshape(-1, len(CONCEPTS))
+        self._rows = _rows_by_key(facts)
         self.depths = np.array([each.depth for each in facts], int)
         self.sizes = np.array([each.size for each in facts], int)
 
@@ -89,14 +88,37 @@ class Survey:
         known = self._facts
         return [e for e in entries if e.pk not in known or known[e.pk].revision < e.revision]
 
+    def columns(self) -> list[str]:
+        """Choose the KCs for a new map of this course."""
+        return map_columns(Counter({key: len(rows) for key, rows in self._rows.items()}))
+
+    def uses(self, keys: Sequence[str]) -> Mask:
+        """Tell which programs have which of these KCs, as entries x keys."""
+        uses = np.zeros((len(self.entries), len(keys)), bool)
+        for column, key in enumerate(keys):
+            uses[self._rows.get(key, []), column] = True
+        return uses
+
     def only_here(self, other: "Survey") -> list[tuple[str, list[Entry]]]:
-        """The concepts that the other course lacks, each with a few of the programs that use it."""
-        counts = self.uses.sum(axis=0) * ~other.uses.any(axis=0)
+        """Name the KCs that the other course lacks, each with a few of the programs that have it.
+
+        The commonest come first. A KC that is listed stands for its narrower cases.
+        """
+        lacking = [key for key in self._rows if key not in other._rows and not is_basic(key)]
+        broadest = [key for key in lacking if kc_of(key).parent not in lacking]
+        broadest.sort(key=lambda key: -len(self._rows[key]))
         return [
-            (CONCEPTS[at], [self.entries[row] for row in np.flatnonzero(self.uses[:, at])[:3]])
-            for at in np.argsort(-counts, kind="stable")
-            if counts[at] and CONCEPTS[at] not in BASICS
+            (self.kcs.name(key), [self.entries[row] for row in self._rows[key][:3]])
+            for key in broadest
         ]
+
+
+def _rows_by_key(facts: Sequence[_Facts]) -> dict[str, Indices]:
+    rows = defaultdict(list)
+    for row, each in enumerate(facts):
+        for key in each.keys:
+            rows[key].append(row)
+    return {key: np.array(rows[key]) for key in sorted(rows)}
 
 
 def _stored(pks: Sequence[int]) -> Iterator[tuple[int, _Facts]]:

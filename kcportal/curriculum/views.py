@@ -15,7 +15,7 @@ from kcportal.curriculum.atlas import Atlas, atlas_of
 from kcportal.curriculum.drawing import draw
 from kcportal.curriculum.forms import MapOptions
 from kcportal.curriculum.jobs import FEWEST_ACTIVITIES, TOO_SMALL, draw_map, redraw_if_outdated
-from kcportal.curriculum.models import shown_map
+from kcportal.curriculum.models import latest_map, shown_map
 from kcportal.curriculum.profiles import on_the_map
 from kcportal.curriculum.table import kcs_by_topic
 from kcportal.jobs.actions import enqueue_once, jobs_of
@@ -37,6 +37,8 @@ def map_page(request: HttpRequest, course: Course) -> HttpResponse:
         context["too_small"] = TOO_SMALL
     elif version := shown_map(course):
         context |= _drawn(request, atlas_of(version, course))
+    else:
+        context["is_outdated"] = latest_map(course) is not None
     return render(request, "curriculum/map.html", context)
 
 

@@ -1,20 +1,17 @@
-"""Where each KC is first shown, practised and last seen, and what sets a map's cells apart."""
+"""Where each KC is first shown, practised and last seen, and which KCs a map has and names."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from recommender.curriculum.syllabus import Syllabus
+from recommender.kcs.tagging import telling_first
 from recommender.kcs.vocabulary import is_basic, vocabulary
 from recommender.vectors import Floats, Indices, Mask
 
-# What any first lesson brings along. A course that lacks one of these has no gap.
-BASICS = frozenset({
-    "Assignment", "Printing", "Input", "Whole numbers", "Decimal numbers", "Strings",
-    "Adding and subtracting", "Multiplying and dividing", "Type conversion", "True and false",
-    "No value (None, null)", "Joining strings and lists",
-})  # fmt: skip
+MOST_COLUMNS = 100
 
 
 class Coverage(NamedTuple):
@@ -63,6 +60,17 @@ def coverage_of(syllabus: Syllabus, topics: int) -> list[Coverage]:
     )
 
 
+def map_columns(programs: Counter[str]) -> list[str]:
+    """Choose a map's KCs, given how many programs have each.
+
+    They are the commonest. The most telling come first, and so win a tie for a cell's label.
+    """
+    keys = [key for key, _ in programs.most_common(MOST_COLUMNS)]
+    if len(keys) < 2:  # A map starts from two principal components.
+        keys = list({*keys, *filter(is_basic, vocabulary())})
+    return sorted(keys, key=telling_first)
+
+
 def count_by_group(uses: Mask, groups: Indices, size: int) -> Indices:
     """For each group of rows and each column, how many of those rows have it."""
     rows = np.arange(len(groups))
@@ -72,9 +80,9 @@ def count_by_group(uses: Mask, groups: Indices, size: int) -> Indices:
 
 
 def distinctiveness(counts: Indices, sizes: Indices) -> Floats:
-    """By cell and concept: its term in the cell's Kullback-Leibler divergence from the course.
+    """By cell and KC: its term in the cell's Kullback-Leibler divergence from the course.
 
-    A concept that at most half of the cell's programs use gets minus infinity.
+    A KC that at most half of the cell's programs use gets minus infinity.
     """
     in_cell = counts / sizes.clip(1)[:, None]
     overall = counts.sum(axis=0) / max(1, sizes.sum())

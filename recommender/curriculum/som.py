@@ -1,4 +1,4 @@
-"""A trained self-organizing map over binary concept vectors."""
+"""A trained self-organizing map over binary vectors of KCs."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from recommender.vectors import Floats, Indices, Mask
 
-# A cell holds a concept if most of what it has learned from does.
+# A cell holds a KC if most of what it has learned from does.
 PRESENT_FROM = 0.5
 _BLOCK = 2_000  # programs
 
@@ -19,14 +19,14 @@ class Errors(NamedTuple):
     topographic: float  # the share of programs whose two best cells do not touch
 
 
-def as_vectors(programs: Iterable[Collection[str]], concepts: list[str]) -> Floats:
-    rows = [[concept in program for concept in concepts] for program in programs]
-    return np.array(rows, float).reshape(-1, len(concepts))
+def as_vectors(programs: Iterable[Collection[str]], keys: list[str]) -> Floats:
+    rows = [[key in program for key in keys] for program in programs]
+    return np.array(rows, float).reshape(-1, len(keys))
 
 
 @dataclass(frozen=True, eq=False)
 class Som:
-    weights: Floats  # rows x columns x concepts
+    weights: Floats  # rows x columns x KCs
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -69,7 +69,7 @@ class Som:
         return Errors(float(distances.mean()), float(apart.mean()))
 
     def abundance(self) -> Floats:
-        """For each concept, the share of cells that hold it."""
+        """For each KC, the share of cells that hold it."""
         shares: Floats = (self.cells >= PRESENT_FROM).mean(axis=0)
         return shares
 

@@ -15,9 +15,9 @@ from recommender.discovery import paper
 from recommender.discovery.code2vec import CODE_SIZE, Code2Vec
 from recommender.discovery.loop import affordable_epochs, fit_with_early_stopping, reproducibly
 from recommender.discovery.splitting import split_by_label
+from recommender.kcs.vocabulary import Level, kc_of
 from recommender.methods.paper import PaperModel
 from recommender.model import Document, Progress, within
-from recommender.patterns.concepts import concepts_of
 from recommender.patterns.path_contexts import path_contexts
 from recommender.patterns.subtrees import subtrees
 from recommender.patterns.wording import words
@@ -39,7 +39,7 @@ def baselines(
         ],
         "SANN embeddings": lambda: [_sann(model(), document) for document in documents],
         "code2vec": lambda: _code2vec(documents, seed, within(progress, 0.7, 0.95)),
-        "Ontology concepts": lambda: tf_idf([sorted(concepts_of(d.tree)) for d in documents]),
+        "Ontology concepts": lambda: tf_idf([_concepts(document) for document in documents]),
         "Token TF-IDF": lambda: token_tf_idf(documents),
     }
 
@@ -47,6 +47,11 @@ def baselines(
 def token_tf_idf(documents: Sequence[Document]) -> list[Vector]:
     """Text search over all that the portal's ranker sees."""
     return tf_idf([_tokens(document) for document in documents])
+
+
+def _concepts(document: Document) -> list[str]:
+    """List a program's KCs without the plans, which an ontology of a language does not have."""
+    return [key for key in document.tags if kc_of(key).level is not Level.PLAN]
 
 
 def _dense(values: Floats) -> Vector:

@@ -5,8 +5,8 @@ def test_the_map_works_by_keyboard(visit):
     page = visit("ta")
     page.goto("/courses/demo-programming-in-python/map/")
     page.get_by_label("Colour by").select_option("concept")
-    page.get_by_label("Construct", exact=True).select_option("For loop")
-    expect(page.locator(".map-key")).to_contain_text("For loop")
+    page.get_by_label("KC", exact=True).select_option("Loop over elements")
+    expect(page.locator(".map-key")).to_contain_text("Loop over elements")
 
     page.set_viewport_size({"width": 390, "height": 500})
     page.get_by_role("link", name="Download as SVG").focus()

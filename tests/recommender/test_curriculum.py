@@ -1,19 +1,31 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from minisom import MiniSom
 
 from kcportal.server.demo import demo_items
+from recommender.curriculum.coverage import MOST_COLUMNS, map_columns
 from recommender.curriculum.som import as_vectors
 from recommender.curriculum.training import PAPER_SHAPE, default_map, paper_map
-from recommender.patterns.concepts import CONCEPTS, concepts_of
+from recommender.kcs.tagging import tags_of
+from recommender.kcs.vocabulary import vocabulary
 from recommender.syntax import parse
+
+DEMO_TAGS = [tags_of(parse(item.fields["code"], "python")) for item in demo_items()]
+COLUMNS = map_columns(Counter(key for tags in DEMO_TAGS for key in tags))
+DEMO = as_vectors(DEMO_TAGS, COLUMNS)
 
 
 def vectors_of(codes):
-    return as_vectors((concepts_of(parse(code, "python")) for code in codes), CONCEPTS)
+    return as_vectors((tags_of(parse(code, "python")) for code in codes), COLUMNS)
 
 
-DEMO = vectors_of(item.fields["code"] for item in demo_items())
+def test_the_columns_are_the_commonest_kcs_with_the_most_telling_first():
+    keys = list(vocabulary())
+    programs = Counter({key: count for count, key in enumerate(keys, 1)})
+    assert set(map_columns(programs)) == set(keys[-MOST_COLUMNS:])
+    assert map_columns(Counter(LOOP=9, ACCUMULATOR=5, TOTAL=5)) == ["TOTAL", "ACCUMULATOR", "LOOP"]
 
 
 @pytest.mark.parametrize("shape", [None, PAPER_SHAPE])
@@ -26,7 +38,7 @@ def test_the_default_beats_the_papers_pass_on_both_errors(shape):
 
 
 def test_the_errors_are_those_that_minisom_reports():
-    som, reference = paper_map(DEMO, 1), MiniSom(*PAPER_SHAPE, len(CONCEPTS))
+    som, reference = paper_map(DEMO, 1), MiniSom(*PAPER_SHAPE, len(COLUMNS))
     reference.get_weights()[:] = som.weights
     expected = reference.quantization_error(DEMO), reference.topographic_error(DEMO)
     assert som.errors(DEMO) == pytest.approx(expected)

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from recommender.kcs.stretches import Stretches
 from recommender.methods import train
 from recommender.model import Document
-from recommender.patterns.concepts import concepts_of
 from tests.programs import DOCUMENTS
 
 # A frame has a hole for an expression and one for statements. Both are filled n times over.
@@ -42,7 +41,6 @@ def work_on(code):
         document = Document(code)
         encoding = encode(document)
         Stretches(document.tree, document.tags)
-        concepts_of(document.tree)
     finally:
         sys.setprofile(None)
     return calls, len(encoding.marks)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recommender.patterns.concepts import concepts_of
+from recommender.kcs.tagging import tags_of
 from recommender.patterns.fine import fine_patterns
 from recommender.patterns.normal_form import normal_form
 from recommender.syntax import LANGUAGES, UnreadableCode, error_line, parse
@@ -89,11 +89,12 @@ def test_locals_parameters_and_fields_are_told_apart():
 
 
 def test_a_string_is_no_list_and_no_number():
-    def concepts(code):
-        return concepts_of(parse(code, "python"))
+    def kcs(code):
+        return tags_of(parse(code, "python")).keys()
 
-    assert concepts('n = "banana".count("a")') - concepts("n = 'a'") == {"String methods"}
-    assert concepts("c = a + b") - concepts("c = a[1:] + b[1:]") == {"Adding and subtracting"}
+    assert kcs('n = "banana".count("a")') - kcs("n = [1].count(1)") == {"TEXT_METHODS"}
+    assert "LIST_METHODS" not in kcs('n = "banana".count("a")')
+    assert kcs("c = a + b") - kcs("c = a[1:] + b[1:]") == {"ARITHMETIC"}
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,12 @@ import pytest
 from bs4 import BeautifulSoup
 from django.core.management import CommandError
 
+from kcportal.common.edits import Edit
 from kcportal.courses.activities import save_activity
 from kcportal.courses.models import Course
-from kcportal.curriculum.models import shown_map
+from kcportal.curriculum.models import MapVersion, Profile, shown_map
 from kcportal.jobs.sweeper import tidying
+from kcportal.recommendations.kcs import edit_kc
 from tests.helpers import command, run_jobs
 from tests.programs import ROWS
 
@@ -32,6 +34,42 @@ def test_a_later_activity_is_placed_without_drawing_anew(course, load):
     assert after["activities"][-1] == after["activities"][0] | {"id": "java"}
 
 
+def test_kcs_go_by_the_names_that_the_course_gives_them(course, ta, load):
+    load(MORE)
+    drawn = json.loads(command("curriculum_map", "cs1"))
+    assert set(drawn["concepts"]) == {name for a in drawn["activities"] for name in a["concepts"]}
+    assert "Running total in a loop" in ta.get("/courses/cs1/map/?colour=concept").text
+
+    edit_kc(course, ta.user, "TOTAL", Edit({"name": "Adding up"}))
+    page = ta.get("/courses/cs1/map/?colour=concept").text
+    assert "Adding up" in page
+    assert "Running total in a loop" not in page
+    assert "TOTAL" not in page
+
+
+@pytest.mark.parametrize("code", ["pass", "x = 1"])
+def test_programs_with_hardly_a_kc_have_a_map(load, code):
+    load([{"id": f"n{n}", "code": f"{code}  # {n}"} for n in range(12)], "bare")
+    assert len(json.loads(command("curriculum_map", "bare"))["activities"]) == 12
+
+
+def test_a_map_with_other_columns_is_not_shown_until_it_is_drawn_anew(trained, ta, load):
+    def statuses():
+        addresses = "/courses/cs1/map/picture/", "/api/v1/courses/cs1/map/"
+        return [ta.get(address).status_code for address in addresses]
+
+    load(MORE)
+    command("curriculum_map", "cs1")
+    MapVersion.objects.update(extractor="older", concepts=["If"], weights=[[[0.0], [1.0]]])
+    Profile.objects.update(extractor="older", concepts=["If"])
+
+    assert "atlas" not in ta.get("/courses/cs1/map/?cell=1").context
+    assert statuses() == [404, 409]
+    run_jobs()
+    assert "atlas" in ta.get("/courses/cs1/map/?cell=1").context
+    assert statuses() == [200, 200]
+
+
 def test_the_papers_set_up_is_available(course, load):
     load(MORE)
     assert len(json.loads(command("curriculum_map", "cs1", "--paper"))["cells"]) == 150
@@ -48,7 +86,7 @@ def test_a_second_course_is_laid_over_only_for_its_members(ta, load):
     Course.objects.get(slug="other").memberships.create(user=ta.user, role="ta")
     (_, ours), (_, theirs) = ta.get("/courses/cs1/map/?other=other").context["sides"]
     assert "Recursion" in dict(ours)
-    assert [*dict(theirs)] == ["Files"]
+    assert [*dict(theirs)] == ["Releasing a resource whatever happens", "Reading and writing files"]
     page = BeautifulSoup(ta.get("/courses/cs1/map/?other=other").text, "html.parser")
     (visited,) = (cell for cell in page.select(".map a") if "+1" in cell.text)
     assert "/courses/other/activities/" in ta.get(f"/courses/cs1/map/{visited['href']}").text
@@ -63,7 +101,7 @@ def test_the_picture_has_a_key_true_counts_and_a_path_only_on_request(ta, load):
     assert [len(picture(query).findall(".//{*}circle")) for query in ("", "path=on")] == [0, 3]
     key = picture("colour=topic")[-1]
     assert len({swatch.get("fill") for swatch in key.findall(".//{*}rect")}) == 3
-    text = "".join(picture("colour=concept&concept=While loop").itertext())
+    text = "".join(picture("colour=concept&concept=Loop while a condition holds").itertext())
     with_it = sum(map(int, re.findall(r"(\d+) with it", text)))
     assert with_it == 2 * sum("while" in row["code"] for row in ROWS) > 0
 
