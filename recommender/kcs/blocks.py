@@ -31,6 +31,8 @@ class Steps:
         shape = self.shapes[done]
         for at in outline.among(shape.keys, range(max(start, body.start), body.stop)):
             search.spend(1)
+            if not outline.may_hold(at, shape.signatures):
+                continue
             node = outline.nodes[at]
             if function not in (None, outline.functions[at]) or node in fill.steps:
                 continue

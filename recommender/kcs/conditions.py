@@ -3,17 +3,13 @@
 import re
 from collections.abc import Callable, Mapping
 
-from recommender.kcs.outline import Outline, key_of_calls
+from recommender.kcs.outline import Outline, key_of_name, name_of
 from recommender.syntax.symbols import Binding
-from recommender.syntax.tree import Call, Class, Function, Index, Name, Node, Parameters
+from recommender.syntax.tree import Class, Function, Index, Name, Node, Parameters
 
 Test = Callable[[Node, Outline], object]
 
 _SOURCE_READ = 300  # bytes
-
-
-def name_of(node: Node) -> str:
-    return node.name if type(node) is Call else node.word
 
 
 def _source_of(node: Node, outline: Outline) -> str:
@@ -136,7 +132,8 @@ class Condition:
 
     def __init__(self, asked: Mapping[str, str]) -> None:
         self.kinds = frozenset(asked.get("kind", "").split())
-        self.calls = frozenset(map(key_of_calls, asked.get("name", "").split()))
+        self.names = frozenset(map(key_of_name, asked.get("name", "").split()))
+        self.needs = [keys for keys in (self.names, self.kinds) if keys]
         self._tests = [
             (_test(aspect.removeprefix("not_"), value), not aspect.startswith("not_"))
             for aspect, value in asked.items()

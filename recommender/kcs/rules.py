@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
+from functools import cached_property
+from itertools import islice, product
 
 from recommender.kcs.blocks import Enclosing, Steps
 from recommender.kcs.conditions import Condition
-from recommender.kcs.outline import Outline
+from recommender.kcs.outline import Outline, key_of_name, signature_of
 from recommender.kcs.shapes import (
     Both,
     Calling,
@@ -62,6 +64,7 @@ _CALLS_BY_KIND = ("recurse", "method", "call", "new")
 _ANY_CALL = frozenset({*_CALLS_BY_KIND, "library"})
 _BODIES = {"loop": "for while", "branch": "if elif else", "function": "def main program"}
 _MOST_OCCURRENCES = 20
+_MOST_NEEDS = 200  # of an `either`, which has one for each way to choose among its options' own
 _TRIES_FOR_EACH_NODE = 4  # so that a rule takes time in proportion to the program
 _NOTHING = Fill({}, ())
 
@@ -70,7 +73,15 @@ class Rule:
     def __init__(self, text: str, where: Where | None = None) -> None:
         self.text = text
         self._steps = _Compiler(where or {}).steps(parse(text, "python").body)
-        self.needs = sorted({keys for each in self._steps.shapes for keys in each.needs}, key=len)
+
+    @property
+    def needs(self) -> list[Keys]:
+        """A program that shows it has a key of each of these. The fewest keys come first."""
+        return sorted(set(_needs_of(self._steps.shapes)), key=lambda keys: (len(keys), min(keys)))
+
+    @cached_property
+    def signatures(self) -> list[int]:
+        return [signature_of(keys) for keys in self.needs]
 
     def alternatives(self) -> list["Rule"]:
         """A rule for each option, if it is one `either`. Each is then tried on fewer programs."""
@@ -79,7 +90,7 @@ class Rule:
             return [self]
         rules = [copy(self) for _ in first.options]
         for rule, option in zip(rules, first.options, strict=True):
-            rule._steps, rule.needs = Steps([option]), sorted(set(option.needs), key=len)
+            rule._steps = Steps([option])
         return rules
 
     def occurrences(self, outline: Outline) -> list[tuple[Node, ...]]:
@@ -89,6 +100,8 @@ class Rule:
         first = self._steps.shapes[0]
         with suppress(GaveUp):
             for at in outline.among(first.keys, range(len(outline.nodes))):
+                if not outline.may_hold(at, first.signatures):
+                    continue
                 if fill := next(self._starting_at(at, search), None):
                     found.append(fill.steps)
                     if len(found) == _MOST_OCCURRENCES:
@@ -132,7 +145,8 @@ class _Compiler:
             case Attribute():
                 owner = self.shape(node.owner)
                 keys = frozenset({"attribute", "method", "library"})
-                return Member(owner, self._name(node.name), keys=keys, needs=[keys, *owner.needs])
+                member = self._name(node.name)
+                return Member(owner, member, keys=keys, needs=[keys, *_needs_of([owner, member])])
             case Format() | Lambda() | Return(value=None) | Command(operands=[]):
                 return self._construct(node, Items([], allows_more=True))
         parts = self._items(node.children)
@@ -144,7 +158,9 @@ class _Compiler:
 
     def _construct(self, node: Node, parts: Items, word: str | None = None) -> Shape:
         labels = _ORDER if node.label in _ORDER else frozenset({node.label})
-        return Construct(labels, parts, word, keys=labels, needs=[labels, *_needs_of(parts.shapes)])
+        keys = frozenset({key_of_name(word)}) if word else labels
+        needs = [labels, keys, *_needs_of(parts.shapes)]
+        return Construct(labels, parts, word, keys=keys, needs=needs)
 
     def _items(self, nodes: Sequence[Node]) -> Items:
         shapes = [self.shape(node) for node in nodes if not isinstance(node, Inert)]
@@ -154,14 +170,16 @@ class _Compiler:
         if name not in self._where:
             return Shape() if name == "_" else Hole(name)
         condition = Condition(self._where[name])
-        keys = condition.kinds or None
-        return Hole(name, condition, keys=keys, needs=[keys] if keys else [])
+        keys = condition.names or condition.kinds or None
+        return Hole(name, condition, keys=keys, needs=condition.needs)
 
     def _name(self, name: str, **asked: str) -> Hole:
         """The hole for a name. One that is spelled out is a hole that only it fills."""
         if _A_HOLE.fullmatch(name):
-            return Hole(name, Condition({**asked, **self._where.get(name, {})}), is_a_name=True)
-        return Hole("_", Condition({**asked, "name": name}))
+            condition = Condition({**asked, **self._where.get(name, {})})
+            return Hole(name, condition, is_a_name=True, needs=condition.needs)
+        condition = Condition({**asked, "name": name})
+        return Hole("_", condition, needs=condition.needs)
 
     def _call(self, call: Call) -> Shape:
         arguments = self._items(call.arguments)
@@ -189,8 +207,8 @@ class _Compiler:
         else:  # the program's own `sum` is not the library's
             name = self._name(call.name, kind="library")
         assert name.condition
-        keys = name.condition.calls or name.condition.kinds or _ANY_CALL
-        needs = [keys, *_needs_of([*shapes, receiver or Shape()])]
+        keys = name.condition.names or name.condition.kinds or _ANY_CALL
+        needs = [keys, *_needs_of([name, *shapes, receiver or Shape()])]
         return Calling(name, receiver, arguments, keys=keys, needs=needs)
 
     def _enclosing(self, node: Compound) -> Shape:
@@ -220,9 +238,9 @@ class _Compiler:
                 return starting("for", node.target, node.source)
             case Function(parameters=parameters):
                 names = Items([self.shape(each) for each in parameters.names], allows_more=True)
-                return "def", Both(
-                    [self._name(node.name), Starting([Construct(frozenset({"params"}), names)])]
-                )
+                name = self._name(node.name)
+                signature = Starting([Construct(frozenset({"params"}), names)])
+                return "def", Both([name, signature], needs=name.needs)
             case Class():
                 return "class", self._name(node.name)
         return "else elif" if isinstance(node, Else) else node.label, Shape()
@@ -232,7 +250,10 @@ def _either(options: list[Shape]) -> Shape:
     keys: Keys | None = None
     if all(option.keys for option in options):
         keys = frozenset(key for option in options for key in option.keys or ())
-    return Either(options, keys=keys, needs=[keys] if keys else [])
+    choices = islice(product(*(option.needs for option in options)), _MOST_NEEDS)
+    needs = {frozenset[str]().union(*choice) for choice in choices}
+    strictest = [need for need in needs if not any(other < need for other in needs)]
+    return Either(options, keys=keys, needs=strictest)
 
 
 def _needs_of(shapes: Sequence[Shape]) -> list[Keys]:

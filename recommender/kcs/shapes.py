@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from recommender.kcs.conditions import Condition, name_of
-from recommender.kcs.outline import Outline
+from recommender.kcs.conditions import Condition
+from recommender.kcs.outline import Outline, name_of, signature_of
 from recommender.syntax.symbols import Callee
 from recommender.syntax.tree import Attribute, Call, Keyword, Name, Node
 
@@ -43,7 +43,11 @@ class Shape:
     """By itself, any code at all."""
 
     keys: Keys | None = None  # a node that fits has one of them in the outline
-    needs: list[Keys] = field(default_factory=list)  # a program that fits has one of each
+    needs: list[Keys] = field(default_factory=list)  # its subtree has one of each
+    signatures: list[int] = field(init=False)  # of those
+
+    def __post_init__(self) -> None:
+        self.signatures = [signature_of(keys) for keys in sorted(set(self.needs), key=len)]
 
     def fills(self, node: Node, fill: Fill, search: Search) -> Iterator[Fill]:
         yield fill
@@ -208,7 +212,8 @@ class Has(Shape):
         candidates = outline.among(self.part.keys, range(at, outline.ends[at]))
         search.spend(len(candidates))
         for each in candidates:
-            yield from self.part.fills(outline.nodes[each], fill, search)
+            if outline.may_hold(each, self.part.signatures):
+                yield from self.part.fills(outline.nodes[each], fill, search)
 
 
 @dataclass(slots=True)

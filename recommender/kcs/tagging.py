@@ -28,7 +28,7 @@ def tags_of(program: Program) -> Tags:
     tags: Tags = defaultdict(list)
     for first_need in present & _rules_by_first_need().keys():
         for key, rule in _rules_by_first_need()[first_need]:
-            if not any(map(present.isdisjoint, rule.needs)):
+            if outline.may_hold(0, rule.signatures):
                 tags[key] += lines_shown_by(rule, outline)
     by_own_rule = {key for key, places in tags.items() if places}
     tags |= _libraries(outline)
