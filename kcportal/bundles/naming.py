@@ -1,15 +1,76 @@
-"""The KCs that the members of a bundle have in common, to name it by."""
+"""What the members of a bundle have in common, to name it by."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
+from kcportal.courses.models import Kind
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
 from recommender.kcs.tagging import WORTH
-from recommender.kcs.vocabulary import ancestors_of, kc_of
+from recommender.kcs.vocabulary import Level, ancestors_of, kc_of
+from recommender.phrases import shared_phrase
 
 _BONUS_IF_ASKED_FOR = 1.5
+_TOPICS_OF_A_STOCK_HEADING = 3
+
+
+def name_for(catalogue: Catalogue, members: Sequence[Entry], keys: Sequence[str]) -> str:
+    """A name from the book's section or else from shared words, and from the first of these KCs."""
+    kc = kc_of(keys[0]) if keys else None
+    lead = catalogue.kcs.name(keys[0]) if keys else ""
+    is_telling = kc is not None and kc.level in (Level.IDEA, Level.PLAN)
+    if section := _section_of(catalogue, members):
+        adds = kc and is_telling and not kc.is_asked_for_in(section.lower())
+        parts = [section, lead if adds and _is_borne_out(catalogue, members, keys[0]) else ""]
+    elif is_telling:
+        phrase = _phrase_of(catalogue, members)
+        parts = [phrase if phrase.lower() not in lead.lower() else "", lead]
+    elif phrase := _phrase_of(catalogue, members):
+        parts = [phrase]
+    else:
+        topic = catalogue.topics.get(members[0].topic_id or 0)
+        parts = [topic.name if topic else "", lead]
+    return ": ".join(filter(None, parts))[:200] or "New bundle"
+
+
+def _section_of(catalogue: Catalogue, members: Sequence[Entry]) -> str:
+    """The heading that most of its examples stand under."""
+    stock = catalogue.derived(_stock_headings)
+    examples = (each for each in members if each.kind == Kind.EXAMPLE)
+    sections = Counter(each.section for each in examples if each.section not in stock)
+    return max(sections, key=sections.__getitem__, default="")
+
+
+def _stock_headings(catalogue: Catalogue) -> set[str]:
+    """Those that many topics have, such as "Exercises", and which say nothing."""
+    topics = defaultdict(set)
+    for entry in catalogue.entries:
+        topics[entry.section].add(entry.topic_id)
+    return {
+        "",
+        *(section for section, own in topics.items() if len(own) >= _TOPICS_OF_A_STOCK_HEADING),
+    }
+
+
+def _is_borne_out(catalogue: Catalogue, members: Sequence[Entry], key: str) -> bool:
+    """Whether the titles speak of a KC, or it is a plan that all the members' code follows."""
+    rows = [catalogue.row_of[each.pk] for each in members]
+    syllabus = catalogue.syllabus
+    in_all = syllabus.has[rows, syllabus.column_of[key]].all()
+    kc = kc_of(key)
+    return kc.is_asked_for_in(_titles_of(members)) or bool(in_all and kc.level is Level.PLAN)
+
+
+def _phrase_of(catalogue: Catalogue, members: Sequence[Entry]) -> str:
+    titles = [each.title for each in members]
+    vectors = catalogue.vectors_of(members)
+    return shared_phrase(titles, vectors, catalogue.frequencies, len(catalogue.entries))
+
+
+def _titles_of(members: Sequence[Entry]) -> str:
+    return " ".join(f"{each.section} {each.title}" for each in members).lower()
 
 
 def shared_kcs(catalogue: Catalogue, members: Sequence[Entry]) -> list[str]:
@@ -21,7 +82,7 @@ def shared_kcs(catalogue: Catalogue, members: Sequence[Entry]) -> list[str]:
     rows = [catalogue.row_of[each.pk] for each in members if not each.is_unsolved]
     shares = syllabus.shares[rows]
     holders = np.count_nonzero(shares, axis=0)
-    titles = " ".join(each.title for each in members).lower()
+    titles = _titles_of(members)
     worths = {}
     for column in np.flatnonzero(holders >= min(2, max(1, len(rows)))).tolist():
         if catalogue.kcs.is_named(key := syllabus.keys[column]):

@@ -10,7 +10,7 @@ import numpy as np
 from kcportal.accounts.models import User
 from kcportal.bundles.actions import Offer, accept
 from kcportal.bundles.models import Bundle, members_by_bundle, pairs_kept_apart
-from kcportal.bundles.naming import shared_kcs
+from kcportal.bundles.naming import name_for, shared_kcs
 from kcportal.common.errors import Refused
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.comparison import PATTERNS_OF_A_STRONG_MATCH
@@ -27,9 +27,7 @@ from recommender.bundling import (
     shape_of_bundles,
     shape_of_course,
 )
-from recommender.kcs.vocabulary import Level, kc_of
-from recommender.phrases import shared_phrase
-from recommender.vectors import Floats, Vector
+from recommender.vectors import Floats
 
 
 @dataclass(frozen=True)
@@ -59,10 +57,6 @@ class Proposal:
         return "fair" if strength == "strong" and lacks_substance else strength
 
     @cached_property
-    def _vectors(self) -> list[Vector]:
-        return self.catalogue.vectors_of(self.everyone)
-
-    @cached_property
     def _kc_keys(self) -> list[str]:
         return shared_kcs(self.catalogue, self.everyone)
 
@@ -73,21 +67,9 @@ class Proposal:
 
     @cached_property
     def name(self) -> str:
-        """What its members share: words, a KC, or both. A plain KC gets its topic before it."""
         if self.bundle:
             return self.bundle.name
-        titles = [entry.title for entry in self.everyone]
-        size = len(self.catalogue.entries)
-        phrase = shared_phrase(titles, self._vectors, self.catalogue.frequencies, size)
-        lead = "".join(self.kcs[:1])
-        if lead and kc_of(self._kc_keys[0]).level in (Level.IDEA, Level.PLAN):
-            parts = [phrase if phrase.lower() not in lead.lower() else "", lead]
-        elif phrase:
-            parts = [phrase]
-        else:
-            topic = self.catalogue.topics.get(self.members[0].topic_id or 0)
-            parts = [topic.name if topic else "", lead]
-        return ": ".join(filter(None, parts))[:200] or "New bundle"
+        return name_for(self.catalogue, self.everyone, self._kc_keys)
 
     @property
     def offer(self) -> Offer:

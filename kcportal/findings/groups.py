@@ -31,10 +31,6 @@ class Finding:
     def entries(self) -> list[Entry]:
         return [self.catalogue.entries[row] for row in self.rows.tolist()]
 
-    @property
-    def are_copies(self) -> bool:
-        return len({entry.fingerprint for entry in self.entries}) == 1
-
 
 class Group(NamedTuple):
     name: str
@@ -119,9 +115,8 @@ def _without_topic(catalogue: Catalogue) -> Iterator[Finding]:
 
 
 def _duplicates(catalogue: Catalogue) -> Iterator[Finding]:
-    # What an unsolved challenge needs is a guess, and two guesses may well be the same.
-    lengths = np.sqrt(catalogue.squared_lengths) * catalogue.is_solved
-    for rows in findings.duplicates(graph_of(catalogue), lengths, catalogue.is_example):
+    """Copies of one program. Those that differ at all are nearly always meant as variations."""
+    for rows in findings.duplicates(catalogue.identities, catalogue.is_solved):
         yield Finding(catalogue, f"duplicates {catalogue.pks[rows[0]]} {len(rows)}", rows)
 
 

@@ -144,11 +144,6 @@ class Catalogue:
         counts: Indices = self._by_row([segment.pattern_counts for segment in self._segments])
         return counts
 
-    @cached_property
-    def squared_lengths(self) -> Floats:
-        sums: Floats = self._by_row([each.squared_lengths for each in self._segments])
-        return sums
-
     def of_kind(self, kind: str) -> Mask:
         return self.is_example if kind == Kind.EXAMPLE else ~self.is_example
 

@@ -20,6 +20,7 @@ class Entry(NamedTuple):
     topic_id: int | None
     is_unsolved: bool
     fingerprint: str
+    section: str
 
 
 class Listing(NamedTuple):

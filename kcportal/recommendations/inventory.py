@@ -42,6 +42,12 @@ class CourseKc:
     def description(self) -> str:
         return self.catalogue.kcs.description(self.key)
 
+    def answers_to(self, query: str) -> bool:
+        """Whether a search finds it: by what is said of it, or as an exercise would ask for it."""
+        query = query.casefold()
+        text = f"{self.name} {self.description} {self.key}".casefold()
+        return all(word in text for word in query.split()) or kc_of(self.key).is_asked_for_in(query)
+
     @property
     def parent(self) -> str:
         return kc_of(self.key).parent

@@ -29,7 +29,6 @@ class Segment:
         vectors = [each.vector for each in profiles.values()]
         self.pks, self.revisions = np.array(list(profiles), int).reshape(-1, 2).T
         self.index = Index(vectors)
-        self.squared_lengths = np.array([each.length**2 for each in vectors], np.float32)
         self.pattern_counts = np.array([np.sum(groups_of(each.ids) == 0) for each in vectors], int)
         shares: dict[str, Floats] = defaultdict(partial(np.zeros, len(vectors), np.float32))
         for row, profile in enumerate(profiles.values()):

@@ -1,20 +1,19 @@
 """Where a course's order, practice or variety looks wrong."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from recommender.bundling import Rows
 from recommender.curriculum.syllabus import Syllabus
-from recommender.vectors import Floats, Indices, Mask
+from recommender.vectors import Indices, Mask
 
 _CENTRAL_SHARE = 0.15  # a KC that makes up this much of a program is what the program is about
 _FEWEST_CHALLENGES = 0.1  # with a smaller share, a course has its practice elsewhere
 _SMALLEST_JUMP = 5
-_DUPLICATE_FROM = 0.97
 
 
 class KcFinding(NamedTuple):
@@ -77,23 +76,13 @@ def jumps(syllabus: Syllabus, topics: int) -> dict[int, list[str]]:
     return {step: keys for step, keys in new.items() if len(keys) >= limit}
 
 
-def duplicates(graph: sparse.csr_array, lengths: Floats, kinds: Mask) -> list[Indices]:
-    """Groups of nearly equal programs of one kind, the largest first.
-
-    A short or generic program has a length under 1, and so scores under 1 even with itself.
-    """
-    edges = graph.tocoo()
-    is_close = edges.data >= _DUPLICATE_FROM * lengths[edges.row] * lengths[edges.col]
-    is_close &= (kinds[edges.row] == kinds[edges.col]) & (lengths[edges.row] > 0)
-    is_close &= lengths[edges.col] > 0
-    close = sparse.coo_array(
-        (edges.data[is_close], (edges.row[is_close], edges.col[is_close])), graph.shape
-    )
-    _, labels = connected_components(close, directed=False)
-    rows = np.flatnonzero(np.bincount(labels)[labels] > 1)
-    rows = rows[np.argsort(labels[rows], kind="stable")]
-    groups = np.split(rows, np.flatnonzero(np.diff(labels[rows])) + 1) if len(rows) else []
-    return sorted(groups, key=len, reverse=True)
+def duplicates(identities: Indices, among: Mask) -> list[Indices]:
+    """The groups of rows that have one identity, the largest first."""
+    groups = defaultdict(list)
+    for row in np.flatnonzero(among).tolist():
+        groups[identities[row]].append(row)
+    repeated = [np.array(rows) for rows in groups.values() if len(rows) > 1]
+    return sorted(repeated, key=len, reverse=True)
 
 
 def strangers(graph: sparse.csr_array, bundles: Collection[Rows], close: float) -> Indices:

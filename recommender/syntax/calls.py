@@ -150,7 +150,9 @@ class Calls:
             return None
         function = self.resolver.scope.function
         is_namesake = function and self.resolver.scope.members and function.name == call.name
-        if function and is_namesake and self._could_end(function):
+        # Any class may have a special method such as `__str__`, so it may well be another's.
+        is_special = call.name.startswith("__")
+        if function and is_namesake and not is_special and self._could_end(function):
             return Callee.RECURSIVE
         return Callee.METHOD
 

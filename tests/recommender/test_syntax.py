@@ -61,6 +61,7 @@ def test_an_if_that_sets_a_flag_is_still_an_if():
     [
         ("python", "class T:\n def height(self):\n  return self.left and self.left.height()", "recurse", "method"),
         ("python", "class T:\n def show(self):\n  for c in self.kids: c.show()", "recurse", "method"),
+        ("python", "class T:\n def __str__(self):\n  for c in self.cards: c.__str__()", "method", "recurse"),
         ("java", "class T { T left; int height() { return left.height(); } }", "recurse", "method"),
         ("java", "int f(int a) { return f(a, 0); } int f(int a, int b) { return b; }", "call", "recurse"),
         ("java", "class Bag { int n; void add(int x) {} } class M { void f(Bag b) { b.add(1); } }", "method", ".append()"),

@@ -36,11 +36,9 @@ _QUEUED = 3
 def index(request: HttpRequest, course: Course) -> HttpResponse:
     catalogue = catalogue_of(course)
     kcs = catalogue.derived(inventory)
-    words = request.GET.get("q", "")[:200].casefold().split()
+    query = request.GET.get("q", "")[:200]
     named = [kc for kc in kcs if catalogue.kcs.is_named(kc.key)]
-    found = [
-        kc for kc in named if all(w in f"{kc.name} {kc.description}".casefold() for w in words)
-    ]
+    found = [kc for kc in named if kc.answers_to(query)]
     page = page_of(request, as_a_tree(found), size=_KCS_ON_A_PAGE)
     unnamed = [kc for kc in kcs if not catalogue.kcs.is_named(kc.key)]
     queue = sorted(unnamed, key=lambda kc: -kc.count)[:_QUEUED]

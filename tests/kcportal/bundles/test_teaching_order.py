@@ -95,3 +95,22 @@ def test_a_challenge_names_its_examples_and_what_none_covers(ta, course, load):
         "READ_WHOLE_FILE",
     ]
     assert "No example shows Reading a file line by line" in text_of(ta.get(page))
+
+
+def test_a_bundle_in_a_book_is_named_after_its_section(course, load):
+    stock = [
+        {"id": f"s{n}", "topic": f"T{n}", "section": "Summary", "code": f"x = {n}"}
+        for n in range(3)
+    ]
+    load(
+        [
+            {"id": "shown", "topic": "T1", "section": "Counting down", "code": FACTORIAL},
+            {"id": "asked", "topic": "T1", "kind": "challenge", "code": f"{FACTORIAL}\nprint(1)"},
+            {"id": "grid", "topic": "T1", "section": "Summary", "code": DOUBLING},
+            {"id": "table", "topic": "T1", "kind": "challenge", "code": f"{DOUBLING}\nprint(2)"},
+            *stock,
+        ]
+    )
+    names = {member.key: each.name for each in proposer().propose() for member in each.members}
+    assert names["shown"].startswith("Counting down")
+    assert "Summary" not in names["grid"]

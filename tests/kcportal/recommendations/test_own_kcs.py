@@ -119,6 +119,16 @@ def test_a_rule_is_shown_with_its_matches_before_it_is_saved(instructor, activit
     assert not trained.kc_edits.exists()
 
 
+def test_the_preview_keeps_the_kc_that_was_chosen(instructor, activities, trained):
+    page = mark(instructor, activities["total"], lines=[2, 3], key="BEST", **{"try": ""})
+    assert '<option value="BEST" selected>' in " ".join(page.content.decode().split())
+
+
+def test_a_kc_is_found_by_the_words_that_ask_for_it(instructor, trained):
+    found = instructor.get(KCS, {"q": "Accumulator"}).context["page"]
+    assert "ACCUMULATOR" in [kc.key for kc, _ in found]
+
+
 def test_a_comment_makes_no_kc(instructor, trained, load):
     load([{"id": "noted", "code": "# Add up\nx = 1"}])
     page = mark(instructor, trained.activities.get(key="noted"), name="Notes", lines=[1])

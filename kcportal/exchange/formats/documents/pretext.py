@@ -34,6 +34,7 @@ _WRAPPERS |= {"exercisegroup", "reading-questions", "subexercises", "worksheet",
 _BOXES = {"ol": "numbered list", "ul": "list", "dl": "list", "li": "item", "areas": "quiz"}
 _BOXES |= {"response": "quiz", "var": "quiz"}
 _BLOCKS = {"ol", "ul", "dl", "program", "pre", "cd", "me", "men", "md", "image", "console"}
+_AROUND_CODE = {"exploration", "task", "title", "c", "statement", "program", "input", "code"}
 _MARKS = {"em": "*", "term": "*", "alert": "**", "title": "**", "q": '"'}
 
 
@@ -82,16 +83,15 @@ class Reader:
     def _container(self, element: Element) -> None:
         title = _inline(element.find("title")).strip("*")
         tag = element.tag
+        name = "listing" if _only_shows_code(element) else _BOXES.get(tag, tag)
         if tag in _LEVELS:
             if _LEVELS[tag] == CHAPTER:
                 self._chapters.begin(self._path, title)
             self._builder.heading(_LEVELS[tag], title or tag.title(), _label(element))
         elif tag not in _WRAPPERS:
             tags = tags_in({"component": element.get("component", "")})
-            self._builder.open(
-                Box(_BOXES.get(tag, tag), title, _label(element), tags), closed_by=tag
-            )
-        caption = _inline(element.find("caption")) or (title if tag == "listing" else "")
+            self._builder.open(Box(name, title, _label(element), tags), closed_by=tag)
+        caption = _inline(element.find("caption")) or (title if name == "listing" else "")
         for child in element:
             self._add(child, caption)
         self._builder.close(tag)
@@ -138,6 +138,12 @@ class Reader:
         names = (each.get("href", "") for each in part.iterfind(_INCLUDE))
         included = "\n".join(self._chapters.includes.code(self._path, name) for name in names)
         return included or part.text or ""
+
+
+def _only_shows_code(element: Element) -> bool:
+    """Whether an exploration or its task asks nothing. Books use them for tabs of listings."""
+    tags = {each.tag for each in element.iter()}
+    return element.tag in ("exploration", "task") and {"program"} <= tags <= _AROUND_CODE
 
 
 def _right_lines(block: Element) -> list[str]:
