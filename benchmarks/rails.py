@@ -1,7 +1,8 @@
 """Fit the weights that choose a match's leading rail, and measure them with one course left out.
 
 A course is a JSON file with its `activities`, as in the JSONL export, and its `pairs`. Each pair
-has the ids of a `challenge` and an `example`, and the `lines` of the example that help.
+has the ids of a `challenge` and an `example`, the `lines` of the example that help, and the keys
+of the `kcs` whose names are a fair headline for that.
 """
 
 import argparse
@@ -9,20 +10,19 @@ import json
 from collections import Counter
 from math import log
 from pathlib import Path
-from statistics import mean
 from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from recommender import methods
 from recommender.explanation import shared_weight
-from recommender.kcs.point import WEIGHTS_FILE, Occasion, features_of, ranked_points
+from recommender.kcs.point import WEIGHTS_FILE, Occasion, Point, features_of, ranked_points
 from recommender.kcs.stretches import Stretches
+from recommender.listwise import Choice, fit_choices
 from recommender.model import Document, no_progress
 
 _RIGHT_FROM = 0.5  # the Jaccard index of a rail's lines and the labelled ones
-_DECAY = 0.003
+_DECAY = 3
 
 
 class Case(NamedTuple):
@@ -30,7 +30,7 @@ class Case(NamedTuple):
     occasion: Occasion
     among: set[str]
     lines: set[int]
-    idea: str
+    kcs: set[str]
 
     def is_right(self, lines: list[int]) -> bool:
         return len(self.lines.intersection(lines)) >= _RIGHT_FROM * len(self.lines.union(lines))
@@ -54,37 +54,33 @@ def cases_of(path: Path) -> list[Case]:
         occasion = Occasion(weight, task.text, task.stems, other_kcs, rarity, new)
         among = example.tags.keys() & other_kcs if task.code else set(example.tags)
         stretches = Stretches(example.tree, example.tags)
-        cases.append(Case(stretches, occasion, among, set(pair["lines"]), pair.get("idea", "")))
+        cases.append(Case(stretches, occasion, among, set(pair["lines"]), set(pair["kcs"])))
     return cases
 
 
 def fit(cases: list[Case]) -> dict[str, float]:
-    """Weights under which the right stretches are likely, by a softmax over each case's."""
+    """Weights under which both the right lines and a fair name are likely."""
     lists = []
     for case in (case for case in cases if case.among):
         features = features_of(case.stretches, case.occasion)
         rows = [at for at, key in enumerate(case.stretches.keys) if key in case.among]
-        right = [case.is_right(case.stretches.lines_of(at)) for at in rows]
-        if any(right):
-            matrix = np.stack(list(features.values()), axis=1)[rows]
-            lists.append((torch.tensor(matrix), torch.tensor(right)))
-    matrices = torch.nn.utils.rnn.pad_sequence([m for m, _ in lists], batch_first=True)
-    are_right = torch.nn.utils.rnn.pad_sequence([r for _, r in lists], batch_first=True)
-    is_padding = ~matrices.any(dim=2)
-    weights = torch.zeros(len(features), dtype=torch.float64, requires_grad=True)
-    optimiser = torch.optim.Adam([weights], lr=0.1)
-    for _ in range(200):
-        optimiser.zero_grad()
-        chances = (matrices @ weights).masked_fill(is_padding, -1e9).log_softmax(dim=1)
-        likelihood = chances.masked_fill(~are_right, -1e9).logsumexp(dim=1).mean()
-        (_DECAY * weights.square().sum() - likelihood).backward()
-        optimiser.step()
+        matrix = np.stack(list(features.values()), axis=1)[rows]
+        right_lines = [case.is_right(case.stretches.lines_of(at)) for at in rows]
+        fair_names = [case.stretches.keys[at] in case.kcs for at in rows]
+        lists += [Choice(matrix, np.array(right)) for right in (right_lines, fair_names)]
+    weights = fit_choices(lists, _DECAY)
     return {name: round(weight, 3) for name, weight in zip(features, weights.tolist(), strict=True)}
 
 
-def share_right(cases: list[Case], weights: dict[str, float]) -> float:
-    ranked = (ranked_points(c.stretches, c.occasion, c.among, weights) for c in cases)
-    return mean(bool(r) and c.is_right(r[0][1].lines) for c, r in zip(cases, ranked, strict=True))
+def shares_right(cases: list[Case], weights: dict[str, float]) -> tuple[float, float]:
+    """The share of leading rails that are on the right lines, and that have a fair name."""
+    outcomes = []
+    for case in cases:
+        ranked = ranked_points(case.stretches, case.occasion, case.among, weights)
+        point = ranked[0][1] if ranked else Point("", [])
+        outcomes.append((case.is_right(point.lines), point.key in case.kcs))
+    lines, names = np.mean(outcomes, axis=0)
+    return lines, names
 
 
 def main() -> None:
@@ -95,7 +91,8 @@ def main() -> None:
     courses = {path.stem: cases_of(path) for path in options.courses}
     for name, cases in courses.items():
         others = [case for other in courses if other != name for case in courses[other]]
-        print(f"{name}, left out: {share_right(cases, fit(others)):.3f} of {len(cases)} pairs")
+        lines, names = shares_right(cases, fit(others))
+        print(f"{name}, left out: lines {lines:.3f}, names {names:.3f}, of {len(cases)} pairs")
     if options.save:
         weights = fit([case for cases in courses.values() for case in cases])
         WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")

@@ -1,7 +1,7 @@
 """The point of a match: the KC that a teacher would give as its reason, and the lines that show it.
 
 Each KC of a program offers a few stretches of lines. A linear model over named features scores
-them. `benchmarks.rails` fits its weights to labelled lines.
+them. `benchmarks.rails` fits its weights to labelled lines and names.
 """
 
 import json
@@ -18,11 +18,6 @@ from recommender.kcs.vocabulary import Level, ancestors_of, kc_of
 from recommender.vectors import Floats
 
 WEIGHTS_FILE = Path(__file__).with_name("point.json")
-# Labelled lines say little of which name is apt, so that is weighed by hand.
-_APTNESS = {Level.BASIC: -4, Level.MEANS: -1, Level.IDEA: 0, Level.PLAN: 0.5}
-_APTNESS_OF_RARITY = 3
-_APTNESS_IF_ASKED_FOR = 0.7
-_APTNESS_OF_A_PARENT = -1  # where a narrower case of it is on offer
 _WORTH_A_RAIL = 3.5  # how far below the first a further one may score
 MOST_RAILS = 3
 
@@ -49,6 +44,8 @@ def features_of(stretches: Stretches, occasion: Occasion) -> dict[str, Floats]:
     lines, mask = stretches.lines, stretches.mask
     sizes = mask.sum(axis=1)
     asked = {key for key in stretches.kcs if kc_of(key).is_asked_for_in(occasion.task)}
+    on_offer = (key for key in stretches.kcs if key in occasion.other_kcs or not occasion.other_kcs)
+    parents = {ancestor for key in on_offer for ancestor in ancestors_of(key)}
     rarity = {key: occasion.rarity.get(key, 0.5) for key in stretches.kcs}
 
     def by_kc(values: Mapping[str, float] | Collection[str]) -> Floats:
@@ -76,7 +73,7 @@ def features_of(stretches: Stretches, occasion: Occasion) -> dict[str, Floats]:
         features[f"mean of {name}"] = mask @ values / sizes / (values.max() or 1)
         features[f"share of {name}"] = mask @ values / (values.sum() or 1)
     features["KC is asked for"] = by_kc(asked)
-    features["KC is shared"] = by_kc(occasion.other_kcs)
+    features["KC has a narrower case"] = by_kc(parents)
     features["KC is new"] = by_kc(occasion.new_kcs)
     features["KC's rarity"] = by_kc(rarity)
     features["rarity of an asked KC"] = features["KC's rarity"] * features["KC is asked for"]
@@ -101,15 +98,11 @@ def ranked_points(
     weights = weights or fitted_weights()
     features = features_of(stretches, occasion)
     scores = np.sum([weights[name] * values for name, values in features.items()], axis=0)
-    parents = {ancestor for key in among for ancestor in ancestors_of(key)}
     best: dict[str, tuple[float, Point]] = {}
     for at in np.argsort(-scores, kind="stable").tolist():
         if (key := stretches.keys[at]) in among and key not in best:
-            aptness = _APTNESS[kc_of(key).level] + _APTNESS_OF_A_PARENT * (key in parents)
-            aptness += _APTNESS_OF_RARITY * features["KC's rarity"][at]
-            aptness += _APTNESS_IF_ASKED_FOR * features["KC is asked for"][at]
-            best[key] = scores[at] + aptness, Point(key, stretches.lines_of(at))
-    return sorted(best.values(), key=lambda each: -each[0])
+            best[key] = scores[at], Point(key, stretches.lines_of(at))
+    return list(best.values())
 
 
 def worth_a_rail(ranked: list[tuple[float, Point]]) -> list[Point]:
