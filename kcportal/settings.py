@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "kcportal.exchange",
     "kcportal.curriculum",
     "kcportal.learning",
+    "kcportal.solving",
     "kcportal.publishing",
     "kcportal.lms",
     "kcportal.sso",

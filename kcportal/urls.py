@@ -21,6 +21,7 @@ urlpatterns = [
     path(COURSE, include("kcportal.evaluation.urls")),
     path(COURSE, include("kcportal.curriculum.urls")),
     path(COURSE, include("kcportal.learning.urls")),
+    path(COURSE, include("kcportal.solving.urls")),
     path("api/v1/", include("kcportal.api.urls")),
     path("", include("kcportal.training.urls")),
     path("", include("kcportal.publishing.urls")),

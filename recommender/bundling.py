@@ -18,7 +18,8 @@ from scipy import sparse
 
 from recommender.vectors import Floats, Indices, Mask
 
-_LOWEST_CUT = 0.35
+_LOWEST_CUT = 0.3
+_SHARE_OF_A_TYPICAL_MATCH = 0.7
 _ROWS_OF_EDGES_KEPT = 2_000  # as dictionaries, which take ten times the graph's memory
 _FIT_OF_A_MEMBER = 0.85  # of the best fit in its cluster
 _BUNDLES_TO_LEARN_FROM = 5
@@ -71,10 +72,10 @@ def best_scores(graph: sparse.csr_array) -> Floats:
 def natural_cut(graph: sparse.csr_array) -> float:
     """The default cut.
 
-    Three quarters of a typical best match, since how close bundle-mates are varies by course.
+    A share of a typical best match, since how close bundle-mates are varies by course.
     """
     typical = float(np.median(best_scores(graph))) if graph.nnz else 0
-    return max(_LOWEST_CUT, 0.75 * typical)
+    return max(_LOWEST_CUT, _SHARE_OF_A_TYPICAL_MATCH * typical)
 
 
 def shape_of_bundles(bundles: Collection[Rows], is_example: Mask) -> Shape | None:

@@ -8,8 +8,10 @@ import numpy as np
 from recommender.model import Encoding
 from recommender.patterns.evidence import GROUPS, Evidence
 from recommender.patterns.table import pattern_of_kc
+from recommender.second_stage import Lineup
+from recommender.signals import Signal
 from recommender.syntax.tree import Function
-from recommender.vectors import groups_of, patterns_of
+from recommender.vectors import Floats, groups_of, patterns_of
 
 Rail = dict[int, float]  # line -> attention, where 1 is the most that a line of the program gets
 
@@ -48,6 +50,19 @@ def split_by_kc(
     return {key: amount for key, amount in amounts.items() if amount > 1e-9}
 
 
+def split_by_signal(
+    lineup: Lineup, likeness: Mapping[str, float], weights: Floats
+) -> dict[str, float]:
+    """The score of a lineup of two: the parts of their `likeness`, and the other signals."""
+    pair = lineup.pairs(np.array([0]), np.array([1]), likeness=np.ones(1))
+    amounts = dict(
+        zip((signal.name for signal in Signal), pair.amounts(weights)[0].tolist(), strict=True)
+    )
+    weight = amounts.pop(Signal.LIKENESS.name)
+    amounts |= {key: weight * amount for key, amount in likeness.items()}
+    return {key: amount for key, amount in amounts.items() if amount > 1e-9}
+
+
 def _fractions(
     encoding: Encoding, lines: Mapping[str, Sequence[int]]
 ) -> dict[tuple[str, int], float]:
@@ -70,10 +85,6 @@ def shared_weight(own: Encoding, other: Encoding) -> dict[int, float]:
     for mark, weight in zip(own.marks, weights.tolist(), strict=True):
         found[mark.line] += mark.attention * weight
     return found
-
-
-def shared_patterns(left: Encoding, right: Encoding) -> int:
-    return len({mark.pattern for mark in left.marks} & {mark.pattern for mark in right.marks})
 
 
 def rail_on(lines: Sequence[int], weights: Mapping[int, float]) -> Rail:

@@ -7,11 +7,10 @@ import numpy as np
 from scipy.special import expit
 
 from recommender.model import Thresholds
-from recommender.ranking import Index
 from recommender.vectors import Floats, Indices
 
 FEWEST_JUDGEMENTS = 20  # to learn from
-TEMPERATURE = 0.07  # the lead in score at which a match is e times as likely as its rival
+TEMPERATURE = 0.04  # the lead in score at which a match is e times as likely as its rival
 _STRONG_SHARE = 0.8
 _FEWEST_STRONG_VERDICTS = 15
 
@@ -27,18 +26,6 @@ class StrongShare(NamedTuple):
     threshold: float
     good: int
     judged: int
-
-
-def thresholds_by_chance(index: Index) -> Thresholds:
-    """Thresholds from the scores of random pairs.
-
-    Weak is what one pair in twenty reaches by chance, and strong what one in 200 does.
-    """
-    scores = (index.rows @ index.rows.T).toarray()[np.triu_indices(len(index), 1)]
-    weak, strong = np.quantile(scores, [0.95, 0.995]) if len(scores) else (0, 0)
-    return Thresholds(
-        round(float(np.clip(weak, 0.2, 0.35)), 2), round(float(np.clip(strong, 0.5, 0.65)), 2)
-    )
 
 
 def strong_share(

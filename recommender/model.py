@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,14 +11,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from recommender.cues import NO_CUES, Cues, Terms
 from recommender.kcs.discovering import Steps, discovered_in, uncovered_steps
 from recommender.kcs.tagging import NOTABLE_SHARE, Tags, shares_of, tags_of
 from recommender.patterns.evidence import GROUPS
 from recommender.patterns.scaffolding import Piece, pieces_of
 from recommender.patterns.table import PatternTable, pattern_of_kc
 from recommender.patterns.wording import Wording, stem, words
+from recommender.second_stage import likeness_alone
 from recommender.syntax import Program, UnreadableCode, parse
-from recommender.vectors import Ids, Indices, Mask, Vector, groups_of, locate
+from recommender.vectors import Floats, Ids, Indices, Mask, Vector, groups_of, locate
 
 Progress = Callable[[str, float], None]  # the stage's name, and the share of all work done
 Arrays = dict[str, NDArray[Any]]
@@ -43,6 +45,7 @@ class Features(NamedTuple):
     pieces: list[Piece]
     kc_shares: dict[str, float]
     uncovered: Steps
+    terms: Terms
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ class Document:
     statement: str = ""
     topic: str | None = None
     starter: str = ""
+    section: str = ""
+    place: int = 0  # in its book, from 1
 
     @cached_property
     def tree(self) -> Program:
@@ -76,6 +81,7 @@ class Document:
             pieces_of(self.tree, self.starter),
             shares_of(self.tags) if self.code else {},
             uncovered_steps(self.tree, self.tags) if self.code else {},
+            Terms.of(self.tree, self.section, self.title, self.statement),
         )
 
     @cached_property
@@ -100,6 +106,14 @@ class Mark(NamedTuple):
     pattern: int
     line: int
     attention: float
+
+
+class Profile(NamedTuple):
+    """All that is stored of an activity."""
+
+    vector: Vector
+    kc_shares: Mapping[str, float]
+    cues: Cues
 
 
 class Encoding(NamedTuple):
@@ -130,7 +144,25 @@ class Model(ABC):
 
     @property
     def thresholds(self) -> Thresholds:
-        return Thresholds(*self.settings.get("thresholds", ()))
+        return Thresholds(*self.settings.get("thresholds", self.first_thresholds))
+
+    @property
+    def first_thresholds(self) -> Thresholds:
+        return Thresholds()
+
+    def chance_of(self, score: float) -> float | None:
+        """The chance that an example with this score helps, where the model knows it."""
+        return None
+
+    @property
+    def weights(self) -> Floats:
+        """Those of the second stage, with what a course's people have taught."""
+        weights: Floats = self.first_weights + self.arrays.get("taught", 0)
+        return weights.clip(0)
+
+    @property
+    def first_weights(self) -> Floats:
+        return likeness_alone()
 
     @property
     def discovered(self) -> dict[str, str]:
@@ -158,23 +190,6 @@ class Model(ABC):
         self.arrays.update(owned=patterns, owners=owners)
         self.settings["owners"] = keys
 
-    @property
-    def kc_weights(self) -> dict[str, float]:
-        """By owner, what people's judgements have taught. Empty if they have taught nothing."""
-        if "kc_weights" not in self.arrays:
-            return {}
-        return dict(zip(self.owners, self.arrays["kc_weights"].tolist(), strict=True))
-
-    def weighted(self, vector: Vector) -> Vector:
-        """The vector with `kc_weights` applied.
-
-        It keeps its length, so a score is still a dot product.
-        """
-        if "kc_weights" not in self.arrays:
-            return vector
-        factors = self.arrays["kc_weights"][self.owners_of(vector.ids)]
-        return (vector * factors).scaled_to(vector.length)
-
     def ignoring(self, vector: Vector, keys: Collection[str]) -> Vector:
         """The vector without these KCs and their patterns. Its other code takes their weight."""
         numbers = [number for number, key in enumerate(self.owners) if key in keys]
@@ -186,6 +201,12 @@ class Model(ABC):
 
     def vector(self, document: Document) -> Vector:
         return self.encode(document).vector
+
+    def cues(self, document: Document) -> Cues:
+        return NO_CUES
+
+    def profile(self, document: Document) -> Profile:
+        return Profile(self.vector(document), self.kc_shares(document), self.cues(document))
 
     @abstractmethod
     def encode(self, document: Document) -> Encoding:

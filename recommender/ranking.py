@@ -1,6 +1,6 @@
 """Cosine ranking over a course's vectors, with no N-by-N matrix at any point."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -63,37 +63,24 @@ class Index:
         parts = (self.rows[left[b]].multiply(self.rows[right[b]]).sum(axis=1) for b in blocks)
         return np.concatenate([np.zeros(0), *parts])
 
-    @cached_property
-    def graph(self) -> sparse.csr_array:
-        """Each row's nearest rows with their exact scores, made symmetric."""
-        edges = [np.zeros((3, 0)), *self._edges()]
-        left, right, scores = np.hstack(edges)
-        size = len(self)
-        graph = sparse.csr_array((scores, (left.astype(int), right.astype(int))), (size, size))
-        return graph.maximum(graph.T).tocsr()
-
-    def _edges(self) -> Iterator[Floats]:
+    def neighbours(self) -> Indices:
+        """Two rows: each row's number, over that of each of its nearest. It is approximate."""
         most = max(_HOLDERS_PER_DIMENSION, len(self) // 10)
         holders = _strongest_per_row(self._columns.T.tocsr(), most)
+        found = [np.zeros((2, 0), int)]
         for start in range(0, len(self), _BLOCK_ROWS):
             rough = self.rows[start : start + _BLOCK_ROWS] @ holders
             nearest = _strongest_per_row(rough, NEIGHBOURS + 1).tocoo()
-            others = nearest.row + start != nearest.col
-            left = nearest.row[others] + start
-            right = nearest.col[others]
-            yield np.array([left, right, self.pair_scores(left, right)])
+            edges = np.array([nearest.row + start, nearest.col])
+            found.append(edges[:, edges[0] != edges[1]])
+        return np.hstack(found)
 
-
-def graph_within(vectors: Sequence[Vector], languages: Sequence[str]) -> sparse.csr_array:
-    """Neighbours are chosen within a language, or its twins in others would crowd them out."""
-    edges = [np.zeros((3, 0))]
-    for language in sorted(set(languages)):
-        rows = np.flatnonzero(np.array(languages) == language)
-        own = Index([vectors[row] for row in rows.tolist()]).graph.tocoo()
-        edges.append(np.array([rows[own.row], rows[own.col], own.data]))
-    left, right, scores = np.hstack(edges)
-    shape = len(vectors), len(vectors)
-    return sparse.csr_array((scores, (left.astype(int), right.astype(int))), shape)
+    @cached_property
+    def graph(self) -> sparse.csr_array:
+        """Each row's nearest rows with their exact scores, made symmetric."""
+        left, right = self.neighbours()
+        graph = sparse.csr_array((self.pair_scores(left, right), (left, right)), (len(self),) * 2)
+        return graph.maximum(graph.T).tocsr()
 
 
 def first_matches(
@@ -129,7 +116,7 @@ def _strongest_per_row(matrix: sparse.csr_array, count: int) -> sparse.csr_array
     return matrix
 
 
-def best(scores: Floats, allowed: Mask, count: int) -> list[int]:
+def best(scores: Floats | Indices, allowed: Mask, count: int) -> list[int]:
     """The allowed rows that share anything with the query, best first; ties go to earlier rows."""
     rows = np.flatnonzero(allowed & (scores > 0))
     if len(rows) > count:

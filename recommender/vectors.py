@@ -79,7 +79,7 @@ class Vector:
         return cls(ids, weights)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Vector:
+    def from_bytes(cls, data: bytes | memoryview) -> Vector:
         size = len(data) // 12
         return cls(np.frombuffer(data, "<u8", size), np.frombuffer(data, "<f4", size, 8 * size))
 

@@ -98,7 +98,7 @@ class ActivitySerializer(ModelSerializer):
         fields = [
             "id", "key", "title", "kind", "topic", "bundle", "language", "statement", "code", "url",
             "starter", "blanks", "blanks_in_doubt", "notes", "error_line", "revision", "updated_at",
-            "is_unsolved", "provenance", "hold", "section", "place", "series",
+            "is_unsolved", "stand_in_source", "provenance", "hold", "section", "place", "series",
         ]  # fmt: skip
         read_only_fields = ["blanks", "blanks_in_doubt", "notes"]
 

@@ -47,7 +47,7 @@ def _spans(rail: Rail) -> list[dict[str, Any]]:
 
 
 class ContributionSerializer(Serializer):
-    key = serializers.CharField(help_text="A KC's key, or NAMES, WORDING or TOPIC.")
+    key = serializers.CharField(help_text="A KC's key, or that of other evidence.")
     name = serializers.CharField()
     letter = serializers.CharField(help_text="Of its rail, where it has one. A leads.")
     amount = serializers.FloatField(help_text="The amounts add up to the score.")
@@ -74,14 +74,16 @@ class MatchSerializer(Serializer):
     course = serializers.SlugField(source="catalogue.course.slug", help_text="That it is in.")
     comes_later = serializers.BooleanField(help_text="It is in a later topic.")
     score = serializers.FloatField()
+    chance = serializers.FloatField(allow_null=True, help_text="That the example helps.")
     strength = serializers.ChoiceField(["weak", "fair", "strong"])
     is_by_statement = serializers.BooleanField(help_text="One of the two has no solution yet.")
     decision = DecisionSerializer(allow_null=True, help_text="Set where a person pinned it.")
     standing = serializers.ChoiceField(
         [standing.value for standing in Standing],
         allow_null=True,
-        help_text="Why it is not where its score would put it: a pin, or a verdict.",
+        help_text="What moved it from where its score would put it: a person, or a language model.",
     )
+    reason = serializers.CharField(help_text="The language model's, where it chose this match.")
     contributions = ContributionSerializer(source="shares", many=True)
     needs = serializers.ListField(child=serializers.CharField())
     point = serializers.CharField(help_text="One sentence that says why they match.")

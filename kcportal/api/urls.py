@@ -14,6 +14,7 @@ from kcportal.api import (
     learning,
     publishing,
     recommendations,
+    solving,
 )
 
 top = SimpleRouter(use_regex_path=False)
@@ -26,6 +27,8 @@ for prefix, endpoint in [
     ("activities", recommendations.Recommendations),
     ("imports", imports.Imports),
     ("match", recommendations.Match),
+    ("stand-ins", solving.StandIns),
+    ("second-opinions", solving.SecondOpinions),
     ("kcs", kcs.Kcs),
     ("decisions", recommendations.Decisions),
     ("proposals", bundles.Proposals),

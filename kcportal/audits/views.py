@@ -79,7 +79,7 @@ def _better_matches(assignment: Assignment, words: str) -> list[Entry]:
     activity = assignment.activity
     if words:
         pks = search(assignment.course.activities.all(), words).values_list("pk", flat=True)
-        scores = 1 + catalogue.scores(catalogue.vector_of(activity))
+        scores = 1 + catalogue.likeness_to(catalogue.vector_of(activity))
         rows = best(scores, np.isin(catalogue.pks, list(pks)), _MATCHES_OFFERED)
         entries = [catalogue.entries[row] for row in rows]
     else:

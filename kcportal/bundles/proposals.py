@@ -13,7 +13,6 @@ from kcportal.bundles.models import Bundle, members_by_bundle, pairs_kept_apart
 from kcportal.bundles.naming import name_for, shared_kcs
 from kcportal.common.errors import Refused
 from kcportal.recommendations.catalogue import Catalogue
-from kcportal.recommendations.comparison import PATTERNS_OF_A_STRONG_MATCH
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.neighbours import graph_of
 from recommender.bundling import (
@@ -48,13 +47,7 @@ class Proposal:
 
     @property
     def strength(self) -> str:
-        """Weak, fair or strong. Strong needs substance, as it does in a comparison."""
-        catalogue = self.catalogue
-        strength = catalogue.thresholds.strength_of(self.score)
-        rows = [catalogue.row_of[entry.pk] for entry in self.everyone]
-        patterns = catalogue.pattern_counts[rows] * catalogue.is_solved[rows]
-        lacks_substance = patterns.min() < PATTERNS_OF_A_STRONG_MATCH
-        return "fair" if strength == "strong" and lacks_substance else strength
+        return self.catalogue.thresholds.strength_of(self.score)
 
     @cached_property
     def _kc_keys(self) -> list[str]:

@@ -91,7 +91,9 @@ def search(activities: QuerySet[Activity], words: str) -> QuerySet[Activity]:
 
 
 class SolutionForm(forms.Form):
-    solution = CodeField(rows=10)
+    solution = CodeField(rows=10, required=False)
+    do = forms.CharField(required=False)
+    revision = forms.IntegerField(required=False)
 
 
 class CourseForm(EditForm, forms.Form):

@@ -31,14 +31,20 @@ class Secrets:
     """What the challenges among some activities leave to their students."""
 
     def __init__(self, activities: Sequence[Activity]) -> None:
-        self._secrets = {
-            each.pk: _secret_of(each) for each in activities if each.kind == Kind.CHALLENGE
-        }
+        challenges = [each for each in activities if each.kind == Kind.CHALLENGE]
+        self._secrets = [(each.pk, _secret_of(each)) for each in challenges]
+        self._stand_ins = [
+            (each.pk, replace(_secret_of(each), solution=each.stand_in))
+            for each in challenges
+            if each.stand_in and not each.code
+        ]
 
     def leaks_in(self, shown: StudentActivity) -> Iterator[Leak]:
         prose = "\n".join([shown.title, shown.statement, *shown.notes.values()])
         exposed = _exposed(prose, shown.code, shown.language, shown.kind == Kind.EXAMPLE)
-        for pk, secret in self._secrets.items():
+        # A draft is written from its own statement, and may well repeat the code in that.
+        stand_ins = [(pk, secret) for pk, secret in self._stand_ins if pk != shown.pk]
+        for pk, secret in self._secrets + stand_ins:
             # A challenge's own code is judged when it is chosen. It may differ by just one word.
             text = _exposed(prose, "", shown.language, False) if pk == shown.pk else exposed
             if spoiler := secret.spoiled_by(text):

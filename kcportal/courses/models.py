@@ -102,6 +102,15 @@ class Topic(models.Model):
         return self.name
 
 
+class StandIn(models.TextChoices):
+    """Where the code comes from that stands in for a missing solution. The best comes first."""
+
+    EDITED = "edited", "An instructor's draft"
+    CLASS = "class", "A typical passing attempt of your class"
+    COURSE = "course", "The solution of the same exercise in another course"
+    DRAFT = "draft", "A language model's draft"
+
+
 IN_BOOK_ORDER = (models.F("place").asc(nulls_last=True), "pk")
 
 
@@ -140,6 +149,10 @@ class Activity(models.Model):
     code = models.TextField()  # empty for a challenge that has no solution yet
     is_unsolved = models.BooleanField(default=False, editable=False)  # so lists need not load it
     fingerprint = models.CharField(max_length=32, blank=True, editable=False)  # equal in copies
+    # What an unsolved challenge is matched and guarded by. It is never run, published or exported.
+    stand_in = models.TextField(blank=True, editable=False)
+    stand_in_source = models.CharField(max_length=10, choices=StandIn, blank=True, editable=False)
+    declines_stand_ins = models.BooleanField(default=False, editable=False)  # one was thrown away
     url = models.URLField(
         "link", max_length=2000, blank=True, validators=[URLValidator(["http", "https"])]
     )
@@ -192,6 +205,14 @@ class Activity(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("recommendations:activity", args=[self.course.slug, self.pk])
+
+    @property
+    def has_code(self) -> bool:
+        return bool(self.matched_code)
+
+    @property
+    def matched_code(self) -> str:
+        return self.code or self.stand_in
 
 
 class Picture(models.Model):

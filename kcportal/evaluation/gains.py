@@ -11,17 +11,11 @@ from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.models import Verdict
 from kcportal.recommendations.ranking import recommend
 from kcportal.recommendations.versions import NoModel
+from recommender.signals import Signal
 
-_NOTICEABLE = 0.08
+_NOTICEABLE = 0.015
 _SHOWN = 8
 _VERDICTS_TRACED = 30
-
-
-class Weight(NamedTuple):
-    key: str
-    name: str
-    is_kc: bool
-    percent: int  # gained or lost
 
 
 class Overruled(NamedTuple):
@@ -36,8 +30,8 @@ class Gains(NamedTuple):
     ratings: Counter[str]
     verdicts: int
     overruled: list[Overruled]
-    gained: list[Weight]
-    lost: list[Weight]
+    gained: list[str]  # the names of signals
+    lost: list[str]
     strong_share: dict[str, float] | None
 
 
@@ -47,13 +41,9 @@ def gains_of(course: Course) -> Gains | None:
         catalogue = catalogue_of(course)
     except NoModel:
         return None
-    book = catalogue.kcs
-    factors = catalogue.model.kc_weights
-    weights = [
-        Weight(key, book.name(key), key in book, round(100 * (factors[key] - 1)))
-        for key in sorted(factors, key=factors.__getitem__)
-        if abs(factors[key] - 1) >= _NOTICEABLE
-    ]
+    model = catalogue.model
+    shifts = dict(zip(Signal, (model.weights - model.first_weights).mean(axis=0), strict=True))
+    moved = sorted(Signal, key=lambda signal: -abs(shifts[signal]))
     ratings = Counter(
         Verdict.objects.fresh().filter(course=course).values_list("rating", flat=True)
     )
@@ -61,8 +51,8 @@ def gains_of(course: Course) -> Gains | None:
         ratings,
         ratings.total(),
         list(islice(_overruled(catalogue), _SHOWN)),
-        [weight for weight in reversed(weights) if weight.percent > 0][:_SHOWN],
-        [weight for weight in weights if weight.percent < 0][:_SHOWN],
+        [signal.value for signal in moved if shifts[signal] >= _NOTICEABLE],
+        [signal.value for signal in moved if shifts[signal] <= -_NOTICEABLE],
         catalogue.model.settings.get("strong_share"),
     )
 

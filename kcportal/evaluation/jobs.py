@@ -1,10 +1,13 @@
 import logging
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from django.db import transaction
+from scipy import sparse
 
 from kcportal.common.database_errors import DATABASE_OUTAGES
 from kcportal.common.errors import Refused
@@ -19,11 +22,13 @@ from kcportal.jobs.runs import Run, Superseded
 from kcportal.llm.asking import Asker
 from kcportal.llm.consent import is_switched_on
 from kcportal.recommendations.catalogue import Catalogue, complete_catalogue_of
-from kcportal.recommendations.ranking import Filters, ranked_rows
+from kcportal.recommendations.ranking import recommend
+from kcportal.recommendations.scoring import field_of, steps_of
 from kcportal.recommendations.standings import Standings
 from kcportal.recommendations.vectors import document_of
 from kcportal.recommendations.versions import active_version
 from recommender import methods
+from recommender.candidates import MOST_ALIKE
 from recommender.evaluation.retrieval import (
     Labels,
     Query,
@@ -35,7 +40,7 @@ from recommender.evaluation.retrieval import (
 )
 from recommender.model import Document, Progress, within
 from recommender.ranking import Index
-from recommender.vectors import Indices, Mask, Vector
+from recommender.vectors import Floats, Indices, Mask, Vector
 
 logger = logging.getLogger(__name__)
 
@@ -58,21 +63,23 @@ def evaluate_course(run: Run) -> None:
     basis = evaluation_basis(course)
     activities = list(course.activities.all())
     version = active_version(course)
-    documents = [document_of(each) for each in activities]
+    # Without stand-ins, since a language model must not be sent the code of a class.
+    documents = [replace(document_of(each), code=each.code) for each in activities]
     labels = labels_of(course, activities, learned_pairs([version]))
     if not ask(lambda row, sought: np.flatnonzero(sought), labels):
         raise Refused("The course has no bundles to be measured against; curate a few first.")
 
     run.progress("Measuring the portal's ranker", 0)
-    if version:
-        catalogue = complete_catalogue_of(course)
-        index = Index(catalogue.vectors_of(activities))
-        asked = ask(_as_on_the_pages(catalogue, activities), labels)
-    else:
-        model = methods.train(documents)
-        index = Index([model.vector(document) for document in documents])
-        asked = ask(by_score(index.scores_of, labels), labels)
-    rankers = [_figures("The portal's ranker", asked, index, labels)]
+    catalogue = complete_catalogue_of(course) if version else None
+    model = catalogue.model if catalogue else methods.train(documents)
+    profiles = (
+        catalogue.profiles_of(activities) if catalogue else list(map(model.profile, documents))
+    )
+    field = field_of(activities, profiles, steps_of(course))
+    by_the_model = by_score(partial(field.scores, weights=model.weights), labels)
+    asked = ask(_as_on_the_pages(catalogue, activities) if catalogue else by_the_model, labels)
+    graph = field.graph([each.language for each in activities], model.weights)
+    rankers = [_figures("The portal's ranker", asked, field.index, graph, labels)]
     asker = Asker(course) if is_switched_on(course) else None
     failed = {}
     for name, vectors_of in _baselines(documents, asker, within(run.progress, 0.1, 1)).items():
@@ -84,8 +91,8 @@ def evaluate_course(run: Run) -> None:
             logger.warning("%s failed", name, exc_info=not isinstance(error, Refused))
             failed[name] = str(error) if isinstance(error, Refused) else f"It crashed: {error!r}"
         else:
-            rivals_asked = ask(by_score(rival.scores_of, labels), labels)
-            rankers.append(_figures(name, rivals_asked, rival, labels))
+            rivals_asked = ask(by_score(partial(_by_likeness, rival), labels), labels)
+            rankers.append(_figures(name, rivals_asked, rival, rival.graph, labels))
 
     queries = [query for each in asked.values() for query in each]
     misses = sorted((q for q in queries if q.ranks[0] > 1), key=lambda query: -query.ranks[0])
@@ -105,6 +112,10 @@ def evaluate_course(run: Run) -> None:
         Evaluation.objects.update_or_create({"report": report, "basis": basis}, course=course)
 
 
+def _by_likeness(index: Index, row: int, _: Mask) -> Floats:
+    return index.scores_of(row)
+
+
 def _baselines(
     documents: Sequence[Document], asker: Asker | None, progress: Progress
 ) -> dict[str, Callable[[], list[Vector]]]:
@@ -121,24 +132,19 @@ def _baselines(
 def _as_on_the_pages(catalogue: Catalogue, activities: Sequence[Activity]) -> Ranker:
     """The very lists that people get, with their verdicts, pins and blocks."""
     place = {activity.pk: at for at, activity in enumerate(activities)}
-    places = np.array([place.get(entry.pk, -1) for entry in catalogue.entries])
 
     everyones = Standings(catalogue)
 
     def rank(row: int, sought: Mask) -> Indices:
-        scores = catalogue.scores(catalogue.vector_of(activities[row]))
-        standings = everyones.of(activities[row])
-        rows = ranked_rows(
-            catalogue, activities[row], scores, standings, Filters(), top=len(places)
-        )
-        listed: Indices = places[rows]
-        return listed[listed >= 0]
+        activity = activities[row]
+        matches = recommend(catalogue, activity, top=MOST_ALIKE, standings=everyones.of(activity))
+        return np.array([place[each.entry.pk] for each in matches if each.entry.pk in place], int)
 
     return rank
 
 
 def _figures(
-    name: str, asked: dict[str, list[Query]], index: Index, labels: Labels
+    name: str, asked: dict[str, list[Query]], index: Index, graph: sparse.csr_array, labels: Labels
 ) -> dict[str, Any]:
     from recommender.evaluation.structure import structure
 
@@ -146,7 +152,7 @@ def _figures(
         "name": name,
         "mrr": mean_reciprocal_rank(asked),
         "finding": {sought: summarise(queries) for sought, queries in asked.items()},
-        "structure": structure(index, labels),
+        "structure": structure(index, graph, labels),
     }
 
 

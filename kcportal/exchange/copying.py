@@ -15,9 +15,10 @@ from kcportal.courses.access import other_courses
 from kcportal.courses.actions import create_course
 from kcportal.courses.activities import save_activity
 from kcportal.courses.markings import Markings
-from kcportal.courses.models import Activity, Course, Topic
+from kcportal.courses.models import Activity, Course, StandIn, Topic
 from kcportal.courses.pictures import borrow, lacking
 from kcportal.courses.staging import staging_area
+from kcportal.courses.stand_ins import withdraw
 from kcportal.exchange.models import Habits, Origin
 from kcportal.history.models import Change
 from kcportal.history.recording import recording
@@ -50,6 +51,10 @@ def copy_course(
             _copy(rows, numbers)
         with transaction.atomic():
             course = create_course(title, user, staged=area)
+            # The class stays behind, and so does its code.
+            withdraw(
+                course, Activity.with_deleted.filter(course=course, stand_in_source=StandIn.CLASS)
+            )
             if course.activities.count() > 1:
                 # Edits of discovered KCs need those KCs, under the same keys.
                 request_training(course, user, heir_of=original.pk)

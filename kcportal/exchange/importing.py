@@ -81,6 +81,8 @@ class _StagedImport:
             for step, activity in pairs
             if step.activity and step.is_moved and not step.taken.keys() - {"bundle"}
         ]
+        for activity in moved:  # no edit, but whoever keeps a listing has to read it again
+            activity.updated_at = timezone.now()
         self._update_activities = prepared_update(Activity, [*self._changed, *moved])
         self._sort_origins([pair for pair in pairs if pair[0].activity])
         new = [pair for pair in pairs if not pair[0].activity]

@@ -13,8 +13,11 @@ from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.neighbours import graph_of
 from kcportal.recommendations.preparation import Kc
+from kcportal.recommendations.scoring import scores_for
 from recommender.curriculum import findings
 from recommender.vectors import Indices
+
+_FITS_FROM = 0.2  # the score with some bundle-mate. An instructor put it there, so little will do
 
 
 @dataclass(frozen=True)
@@ -75,22 +78,22 @@ def _unpractised(catalogue: Catalogue) -> Iterator[Finding]:
 
 def _misfits(catalogue: Catalogue) -> Iterator[Finding]:
     row_of = catalogue.row_of
-    weak = catalogue.thresholds.weak_below
     bundles = {
         bundle: tuple(row_of[pk] for pk in pks if pk in row_of)
         for bundle, pks in members_by_bundle(catalogue.course).items()
     }
     bundle_of = {row: bundle for bundle, rows in bundles.items() for row in rows}
-    for row in findings.strangers(graph_of(catalogue), bundles.values(), weak).tolist():
+    for row in findings.strangers(graph_of(catalogue), bundles.values(), _FITS_FROM).tolist():
         members = bundles[bundle_of[row]]
         if members[0] == row and len(members) == 2:
             continue  # of two that do not fit each other, one is enough to name
         # The graph holds only the nearest, so a mate that it lacks may still be close.
         entry = catalogue.entries[row]
-        mates = [catalogue.entries[mate] for mate in members if mate != row]
-        own, *theirs = catalogue.vectors_of([entry, *mates])
-        score, closest = max(zip(map(own.dot, theirs), mates, strict=True))
-        if score < weak and not entry.is_unsolved:
+        mates = [mate for mate in members if mate != row]
+        scores = scores_for(catalogue, entry, np.zeros(len(catalogue.pks), bool), also=mates)
+        score = scores[mates].max()
+        closest = catalogue.entries[mates[scores[mates].argmax()]]
+        if score < _FITS_FROM and not entry.is_unsolved:
             key = f"misfit {entry.pk} {bundle_of[row]}"
             yield Finding(catalogue, key, np.array([row]), other=closest, bundle=bundle_of[row])
 
@@ -121,8 +124,8 @@ def _duplicates(catalogue: Catalogue) -> Iterator[Finding]:
 
 
 def _unsolved(catalogue: Catalogue) -> Iterator[Finding]:
-    if not catalogue.is_solved.all():
-        yield Finding(catalogue, "unsolved", np.flatnonzero(~catalogue.is_solved))
+    if not catalogue.has_code.all():
+        yield Finding(catalogue, "unsolved", np.flatnonzero(~catalogue.has_code))
 
 
 GROUPS: dict[str, tuple[str, Callable[[Catalogue], Iterator[Finding]]]] = {

@@ -10,6 +10,7 @@ from kcportal.common.edits import Edit
 from kcportal.common.errors import Conflict, Refused
 from kcportal.courses.models import Course
 from kcportal.courses.staging import hide, purge_if_small, staged_write
+from kcportal.learning.lending import lend_attempts
 from kcportal.learning.models import Attempt, DataSet, Problem
 from kcportal.learning.reading import Submissions
 from kcportal.learning.storing import compare_attempts
@@ -102,6 +103,7 @@ def link_problems(data_set: DataSet, links: Edit) -> None:
         data_set.problems.filter(pk=problem.pk).update(
             activity=activities.get(key), is_linked_by_hand=True
         )
+    lend_attempts(data_set.course)
 
 
 def delete_data_set(data_set: DataSet) -> None:
@@ -111,4 +113,5 @@ def delete_data_set(data_set: DataSet) -> None:
         data_set.course.jobs.filter(arguments__data_set=data_set.pk).delete()
         hidden = hide(Course(owner=data_set.course))
         DataSet.objects.filter(pk=data_set.pk).update(course=hidden)
+        lend_attempts(data_set.course)
     purge_if_small(hidden, data_set.attempts.count())

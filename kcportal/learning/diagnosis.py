@@ -11,6 +11,7 @@ from kcportal.common.batches import delete_in_batches, write_in_batches
 from kcportal.jobs.derived import basis_of
 from kcportal.jobs.runs import Run
 from kcportal.learning.first_attempts import language_among
+from kcportal.learning.lending import lend_attempts
 from kcportal.learning.models import Attempt, DataSet, Mistake, Problem
 from recommender.kcs.vocabulary import is_basic
 from recommender.learning.mistakes import Examiner
@@ -49,6 +50,7 @@ def diagnose(data_set: DataSet, run: Run, progress: Progress) -> None:
         run.confirm()
         stored.update(mistakes_basis=basis)
     data_set.mistakes_basis = basis
+    lend_attempts(data_set.course)
 
 
 class _Case:

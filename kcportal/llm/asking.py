@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 MOST_QUESTIONS = 5_000
 _AT_ONCE = 4
+_MOST_TOKENS = 600
 _TEXTS_PER_EMBEDDING = 100
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -43,14 +44,23 @@ class Asker:
         return Endpoint()
 
     def ask(self, prompts: Sequence[str], shape: type[Shape]) -> list[Shape | None]:
+        """Like `try_asking`, but it is refused if no answer is of use."""
+        answers = self.try_asking(prompts, shape)
+        if answers and not any(answers):
+            raise Refused("The language model gave no usable answer.")
+        return answers
+
+    def try_asking(
+        self, prompts: Sequence[str], shape: type[Shape], most_tokens: int = _MOST_TOKENS
+    ) -> list[Shape | None]:
+        """An answer to each prompt, or None where it was refused, cut off or malformed."""
         if len(prompts) > MOST_QUESTIONS:
             raise Refused(f"A language model is asked about {MOST_QUESTIONS:,} activities at most.")
         context = settings.LLM_MODEL, shape.model_json_schema()
-        answers = self._answers(prompts, context, lambda each: self._endpoint.complete(each, shape))
+        complete = partial(self._endpoint.complete, shape=shape, most_tokens=most_tokens)
+        answers = self._answers(prompts, context, complete)
         self._asked += len(answers)
         self._unusable += answers.count("")
-        if answers and not any(answers):
-            raise Refused("The language model gave no usable answer.")
         return [shape.model_validate_json(answer) if answer else None for answer in answers]
 
     def embed(self, texts: Sequence[str]) -> Floats | None:
@@ -77,7 +87,9 @@ class Asker:
         Each is stored as it arrives, so that a failed run loses nothing that it paid for.
         """
         digests = [_digest(context, question) for question in questions]
-        known = dict(self.course.llm_answers.values_list("digest", "content"))
+        known = dict(
+            self.course.llm_answers.filter(digest__in=digests).values_list("digest", "content")
+        )
         distinct = dict(zip(digests, questions, strict=True))
         missing = [(digest, distinct[digest]) for digest in distinct if digest not in known]
 

@@ -7,7 +7,8 @@ from django.db import transaction
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Refused
-from kcportal.courses.models import Course
+from kcportal.courses.models import Course, StandIn
+from kcportal.courses.stand_ins import withdraw
 from kcportal.llm.models import Consent
 
 
@@ -35,7 +36,11 @@ def switch_on(course: Course, user: User, seen: str) -> None:
 def switch_off(course: Course) -> None:
     """Withdraw the course's consent.
 
-    It also forgets the answers, so that switching it on again asks anew.
+    It also forgets the answers, with the drafts and choices that nobody has taken over, so that
+    switching it on again asks anew.
     """
     Consent.objects.filter(course=course).delete()
     course.llm_answers.all().delete()
+    course.second_opinions.all().delete()
+    course.touch()
+    withdraw(course, course.activities.filter(stand_in_source=StandIn.DRAFT))

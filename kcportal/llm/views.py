@@ -13,7 +13,8 @@ from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.jobs.actions import enqueue_once
 from kcportal.llm import consent
-from kcportal.llm.jobs import suggest_name
+from kcportal.llm.actions import request_test, start
+from kcportal.llm.jobs import give_second_opinions, suggest_name
 from kcportal.recommendations.kcs import KcBook, edit_kc
 
 
@@ -24,6 +25,20 @@ def switch(request: HttpRequest, course: Course) -> HttpResponse:
         consent.switch_on(course, user_of(request), request.POST["endpoint"])
     else:
         consent.switch_off(course)
+    return back(request)
+
+
+@requires(Permission.MANAGE)
+@require_POST
+def test(request: HttpRequest, course: Course) -> HttpResponse:
+    request_test(course, user_of(request))
+    return back(request)
+
+
+@requires(Permission.TRAIN)
+@require_POST
+def second_opinion(request: HttpRequest, course: Course) -> HttpResponse:
+    start(give_second_opinions, course, user_of(request))
     return back(request)
 
 

@@ -12,8 +12,7 @@ from kcportal.courses.guard import Guard, Secrets
 from kcportal.courses.models import Activity, Course, Kind
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.comparison import LETTERS, kc_rails, legend_of
-from kcportal.recommendations.preparation import preparation
-from kcportal.recommendations.ranking import Filters, ranked_rows
+from kcportal.recommendations.ranking import best_rows
 from kcportal.recommendations.standings import LIFTED, rows_with, standings_of
 from kcportal.recommendations.versions import NoModel
 from recommender.explanation import Rail
@@ -98,34 +97,32 @@ def _hints(
         spoilers = [
             example
             for example in chosen
-            if example.hold or not secrets.are_kept_by(without_solution(example))
+            if not (_is_let_out(example) and secrets.are_kept_by(without_solution(example)))
         ]
         if not spoilers:
             break
         allowed[[catalogue.row_of[example.pk] for example in spoilers]] = False
     return [
-        _marked(catalogue, example, kcs or legend_of(catalogue, [example, challenge]))
-        for example, kcs in chosen.items()
+        _marked(catalogue, example, legend_of(catalogue, [example, challenge]))
+        for example in chosen
         if example not in spoilers
     ]
 
 
-def _preparing(
-    catalogue: Catalogue, challenge: Activity, allowed: Mask
-) -> dict[Activity, dict[str, str]]:
-    """The examples that people chose, then those that cover its KCs, or else its best match."""
+def _is_let_out(example: Activity) -> bool:
+    """Whether students get an example on its own page. What is kept back there is no help here."""
+    mates = example.course.activities.filter(placement__bundle__placements__activity=example)
+    return any(Guard(example.course).for_students(list(mates) or [example], [example]))
+
+
+def _preparing(catalogue: Catalogue, challenge: Activity, allowed: Mask) -> list[Activity]:
+    """The examples that people chose, and then the best others that are likely to help."""
     standings = standings_of(catalogue, challenge)
     chosen = [row for each in LIFTED for row in rows_with(standings, each) if allowed[row]]
-    covering = {
-        reading.example.pk: dict(reading.kcs)
-        for reading in preparation(catalogue, challenge, allowed).readings
-    }
-    pks = list(dict.fromkeys([*catalogue.pks[chosen].tolist(), *covering]))
-    if not pks:
-        scores = catalogue.scores(catalogue.vector_of(challenge)) * allowed
-        scores[list(standings)] = 0
-        rows = ranked_rows(catalogue, challenge, scores, {}, Filters(Kind.EXAMPLE), top=1)
-        weak = catalogue.thresholds.weak_below
-        pks = [catalogue.entries[row].pk for row in rows if scores[row] >= weak]
+    others = allowed & (catalogue.languages == challenge.language)
+    others[list(standings)] = False
+    rows, scores = best_rows(catalogue, challenge, others, _MOST_HINTS)
+    likely = [row for row in rows if catalogue.thresholds.strength_of(scores[row]) != "weak"]
+    pks = catalogue.pks[[*chosen, *likely][:_MOST_HINTS]].tolist()
     examples = catalogue.course.activities.in_bulk(pks)
-    return {examples[pk]: covering.get(pk, {}) for pk in pks[:_MOST_HINTS] if pk in examples}
+    return [examples[pk] for pk in pks if pk in examples]

@@ -18,12 +18,14 @@ from kcportal.recommendations.entries import Entry, Listing, Revision, list_entr
 from kcportal.recommendations.kcs import KcBook
 from kcportal.recommendations.models import Decision, ModelVersion
 from kcportal.recommendations.programs import Tagged, encoded
-from kcportal.recommendations.segments import Profile, Segment
+from kcportal.recommendations.segments import Segment
 from kcportal.recommendations.shares import shown_shares
 from kcportal.recommendations.tagger import Tagger
 from kcportal.recommendations.vectors import BATCH, document_of, refresh_vectors
 from kcportal.recommendations.versions import model_of, require_version
+from recommender.cues import NO_CUES, Cues
 from recommender.curriculum.syllabus import Syllabus
+from recommender.model import Profile
 from recommender.vectors import Floats, Ids, Indices, Mask, Vector, locate
 
 _ACTIVITIES_KEPT = 100_000  # by a process, over all courses
@@ -84,28 +86,30 @@ class Catalogue:
         is_indexed = places >= 0
         self.entries = [listed[at] for at in np.flatnonzero(is_indexed).tolist()]
         self.pks, self.revisions = pks[is_indexed], revisions[is_indexed]
-        self._places = places[is_indexed]
+        self._slots = places[is_indexed]
 
     def _gather(
-        self, entries: Sequence[Entry], most_encoded: int | None
+        self, entries: Sequence[Entry], most_encoded: int | None, has_cues: bool = False
     ) -> Iterator[tuple[Revision, Profile]]:
-        """The stored vectors, and fresh ones in place of those that are not stored yet."""
+        """The stored profiles, and fresh ones in place of those that are not stored yet."""
         lacking = {entry[:2] for entry in entries}
-        stored = self.version.vectors.values_list("activity", "revision", "data", "kc_shares")
+        columns = ["activity", "revision", "data", "kc_shares"]
+        stored = self.version.vectors.values_list(*columns, *(Cues._fields if has_cues else ()))
         for start in range(0, len(entries), BATCH):
             pks = [entry.pk for entry in entries[start : start + BATCH]]
-            for pk, revision, data, kc_shares in stored.filter(activity__in=pks):
+            for pk, revision, data, kc_shares, *sides in stored.filter(activity__in=pks):
                 if (pk, revision) in lacking:
                     lacking.remove((pk, revision))
-                    vector = self.tagger.adjusted(Vector.from_bytes(bytes(data)))
-                    yield (pk, revision), Profile(vector, kc_shares)
+                    cues = Cues(*map(Vector.from_bytes, sides)) if sides else NO_CUES
+                    profile = Profile(Vector.from_bytes(data), kc_shares, cues)
+                    yield (pk, revision), self.tagger.adjusted(profile)
         few = dict(sorted(lacking)[:most_encoded])
         for activity in Activity.with_deleted.filter(pk__in=few):
             yield (activity.pk, few[activity.pk]), self._fresh_profile(activity)
 
     def _by_row(self, parts: Sequence[Any]) -> Any:
         """One array by row, from an array for each segment."""
-        return np.concatenate(parts)[self._places]
+        return np.concatenate(parts)[self._slots]
 
     @cached_property
     def row_of(self) -> dict[int, int]:
@@ -121,6 +125,19 @@ class Catalogue:
         """A number for each entry, which is the same for identical copies of one kind."""
         return np.array([hash((each.kind, each.fingerprint or each.pk)) for each in self.entries])
 
+    @cached_property
+    def series(self) -> Indices:
+        """Like `identities`, but the drafts of one listing also share a number."""
+        own = self.identities.copy()
+        for row, entry in enumerate(self.entries):
+            if entry.series:
+                own[row] = hash((entry.kind, "series", entry.series))
+        return own
+
+    @cached_property
+    def places(self) -> Indices:
+        return np.array([entry.place or 0 for entry in self.entries], int)
+
     def copies_of(self, row: int) -> list[int]:
         """The rows that hold the same program, this one included."""
         rows: list[int] = np.flatnonzero(self.identities == self.identities[row]).tolist()
@@ -129,6 +146,11 @@ class Catalogue:
     @cached_property
     def is_solved(self) -> Mask:
         return np.array([not entry.is_unsolved for entry in self.entries], bool)
+
+    @cached_property
+    def has_code(self) -> Mask:
+        """Its solution, or something that stands in for that."""
+        return np.array([entry.has_code for entry in self.entries], bool)
 
     @cached_property
     def languages(self) -> np.typing.NDArray[np.str_]:
@@ -175,17 +197,17 @@ class Catalogue:
         }
 
     def _fresh_profile(self, activity: Activity) -> Profile:
-        document, encoding = encoded(self.model, document_of(activity))
-        return Profile(self.tagger.adjusted(encoding.vector), self.model.kc_shares(document))
+        document, encoding, cues = encoded(self.model, document_of(activity))
+        return self.tagger.adjusted(Profile(encoding.vector, self.model.kc_shares(document), cues))
 
     def tagged(self, activity: Activity) -> Tagged:
-        document, encoding = encoded(self.model, document_of(activity))
+        document, encoding, cues = encoded(self.model, document_of(activity))
         if self.kcs.ignored:
-            vector = self.tagger.adjusted(encoding.vector)
+            vector, _, cues = self._fresh_profile(activity)
             kept = set(vector.ids.tolist())
             marks = [mark for mark in encoding.marks if mark.pattern in kept]
             encoding = encoding._replace(vector=vector, marks=marks)
-        return Tagged(document, encoding, self.tagger.tags(document, activity.pk))
+        return Tagged(document, encoding, cues, self.tagger.tags(document, activity.pk))
 
     def _current_row(self, activity: Activity | Entry) -> int | None:
         row = self.row_of.get(activity.pk)
@@ -195,19 +217,22 @@ class Catalogue:
         return self.vectors_of([activity])[0]
 
     def vectors_of(self, activities: Sequence[Activity | Entry]) -> list[Vector]:
-        """The vectors of any activities: this course's, another's, or unsaved ones."""
+        return [profile.vector for profile in self.profiles_of(activities)]
+
+    def profiles_of(self, activities: Sequence[Activity | Entry]) -> list[Profile]:
+        """The profiles of any activities: this course's, another's, or unsaved ones."""
         rows = [self._current_row(activity) for activity in activities]
-        found = dict(self._gather([self.entries[row] for row in rows if row is not None], None))
-        profiles = (
+        entries = [self.entries[row] for row in rows if row is not None]
+        found = dict(self._gather(entries, None, has_cues=True))
+        return [
             found[each[:2]]
             if isinstance(each, Entry)
             else found.get((each.pk, each.revision)) or self._fresh_profile(each)
             for each in activities
-        )
-        return [profile.vector for profile in profiles]
+        ]
 
-    def scores(self, query: Vector) -> Floats:
-        """The query's score against every entry."""
+    def likeness_to(self, query: Vector) -> Floats:
+        """The first stage's score against every entry."""
         scores: Floats = self._by_row([segment.index.scores(query) for segment in self._segments])
         return scores
 

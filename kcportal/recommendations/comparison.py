@@ -6,25 +6,26 @@ from typing import NamedTuple
 
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
-from kcportal.recommendations.models import Decision
+from kcportal.recommendations.models import Decision, SecondOpinion
 from kcportal.recommendations.programs import Tagged
 from kcportal.recommendations.ranking import Match, comes_later
+from kcportal.recommendations.scoring import seat_of
 from kcportal.recommendations.standings import Standing
 from recommender.explanation import (
     Rail,
     heart_of,
     rail_on,
-    shared_patterns,
     shared_weight,
     split_by_kc,
+    split_by_signal,
 )
 from recommender.kcs.point import Occasion, ranked_points, worth_a_rail
 from recommender.kcs.tagging import NOTABLE_SHARE, all_lines, shares_of, telling_first
 from recommender.kcs.vocabulary import Level, ancestors_of, kc_of, prerequisites
+from recommender.second_stage import Lineup
 from recommender.statistics import rounded_together
 
 LETTERS = "ABC"
-PATTERNS_OF_A_STRONG_MATCH = 20
 
 
 @dataclass
@@ -64,7 +65,7 @@ class Comparison:
 
     @property
     def is_by_statement(self) -> bool:
-        return not (self.left.code and self.right.code)
+        return not (self.left.has_code and self.right.has_code)
 
     @property
     def comes_later(self) -> bool:
@@ -72,27 +73,32 @@ class Comparison:
 
     @property
     def strength(self) -> str:
-        """Weak, fair or strong.
+        return self.catalogue.thresholds.strength_of(self.score)
 
-        Strong needs substance: two short fragments may be alike without teaching the same.
-        """
-        strength = self.catalogue.thresholds.strength_of(self.score)
-        patterns = shared_patterns(*(program.encoding for program in self.programs))
-        return (
-            "fair" if strength == "strong" and patterns < PATTERNS_OF_A_STRONG_MATCH else strength
-        )
+    @property
+    def chance(self) -> float | None:
+        return self.catalogue.model.chance_of(self.score)
+
+    @property
+    def reason(self) -> str:
+        """Why a language model chose this match, if it did."""
+        if self.standing is not Standing.SUGGESTED:
+            return ""
+        pair = [self.left.pk, self.right.pk]
+        opinions = SecondOpinion.objects.filter(challenge__in=pair, example__in=pair)
+        return opinions.values_list("reason", flat=True).first() or ""
 
     @property
     def point(self) -> str:
         """One sentence that says why they match. Without code on both sides, nothing is shared."""
         if not self.leading:
-            return "Neither has code yet." if not (self.left.code or self.right.code) else ""
+            return "" if self.left.has_code or self.right.has_code else "Neither has code yet."
         lead = self.leading[0]
         sentence = kc_of(lead.key).sentence if lead.name == kc_of(lead.key).name else ""
         does = sentence[:1].lower() + sentence[1:]
         if not self.is_by_statement:
             return f"Both {does}" if does else f"Both show “{lead.name}”."
-        shown = self.right if self.right.code else self.left
+        shown = self.right if self.right.has_code else self.left
         return f"“{shown}” shows how to {does}" if does else f"“{shown}” shows “{lead.name}”."
 
     @property
@@ -143,7 +149,7 @@ def compare(
     steps = {catalogue.steps.get(each.topic_id, -1) for each in (left, right)}
     occasions = _occasion(catalogue, ours, theirs, steps), _occasion(catalogue, theirs, ours, steps)
     shared = ours.tags.keys() & theirs.tags.keys()
-    on_offer = shared if left.code and right.code else {*ours.tags, *theirs.tags}
+    on_offer = shared if left.has_code and right.has_code else {*ours.tags, *theirs.tags}
     among = set(filter(catalogue.kcs.is_named, on_offer))
     ranked = [
         ranked_points(p.stretches, o, among) for p, o in zip((ours, theirs), occasions, strict=True)
@@ -155,7 +161,12 @@ def compare(
     lines = {key: (best[0].get(key, []), best[1].get(key, [])) for key in leading}
     for key in sorted(shared - lines.keys(), key=telling_first):
         lines[key] = all_lines(ours.tags[key]), all_lines(theirs.tags[key])
-    amounts = dict.fromkeys(leading, 0.0) | split_by_kc(ours.encoding, theirs.encoding, lines)
+    likeness = split_by_kc(ours.encoding, theirs.encoding, lines)
+    seats = [seat_of(each, catalogue.steps) for each in (left, right)]
+    lineup = Lineup([ours.cues, theirs.cues], seats)
+    amounts = dict.fromkeys(leading, 0.0) | split_by_signal(
+        lineup, likeness, catalogue.model.weights
+    )
     shares = []
     keys = sorted(amounts, key=lambda key: -amounts[key])
     for key, shown in zip(keys, rounded_together([amounts[key] for key in keys]), strict=True):

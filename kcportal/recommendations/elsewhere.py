@@ -25,7 +25,8 @@ def fill_for(user: User, activity: Activity, key: str = "", top: int = 5) -> lis
     """
     key = key if key in vocabulary() else ""
     visitor = copy(activity)
-    visitor.topic = None
+    visitor.topic = visitor.place = None
+    visitor.section = ""
     kind = Kind.CHALLENGE if activity.kind == Kind.EXAMPLE else Kind.EXAMPLE
     have = set(activity.course.activities.values_list("fingerprint", flat=True))
     found = []

@@ -21,6 +21,13 @@ class Entry(NamedTuple):
     is_unsolved: bool
     fingerprint: str
     section: str
+    place: int | None
+    series: str
+    stand_in_source: str
+
+    @property
+    def has_code(self) -> bool:
+        return not self.is_unsolved or bool(self.stand_in_source)
 
 
 class Listing(NamedTuple):

@@ -16,11 +16,12 @@ from kcportal.recommendations.models import KcEdit
 from kcportal.recommendations.versions import active_settings
 from recommender.kcs.vocabulary import FOUND, LIBRARY, OWN, kc_of, vocabulary
 from recommender.patterns.evidence import Evidence
+from recommender.signals import Signal
 
 PART = f"{OWN}PART_"  # of one that was split off, and so is in just the activities that it is told
 EDITABLE = ["name", "description", "merged_into", "ignored"]
 
-_EVIDENCE = {kind.name: kind.value for kind in Evidence}
+_EVIDENCE = {kind.name: kind.value for kind in (*Evidence, *Signal)}
 _A_LIBRARY = re.compile(rf"{LIBRARY}[A-Z\d_]{{1,30}}")
 
 

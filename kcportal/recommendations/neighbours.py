@@ -10,11 +10,13 @@ from scipy import sparse
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.models import StoredNeighbours
-from recommender.ranking import NEIGHBOURS, Index, best, graph_within
-from recommender.vectors import Indices, Vector, locate
+from kcportal.recommendations.scoring import field_of, scores_for
+from recommender.candidates import Field
+from recommender.ranking import NEIGHBOURS, best
+from recommender.vectors import Indices, locate
 
 # With more activities than this changed since training, building the graph anew is quicker.
-_MAX_PATCHED = 1_000
+_MAX_PATCHED = 300
 
 
 class _Snapshot(NamedTuple):
@@ -29,8 +31,8 @@ def graph_of(catalogue: Catalogue) -> sparse.csr_array:
     return catalogue.derived(_graph)
 
 
-def dump_graph(activities: Sequence[Activity], vectors: Sequence[Vector]) -> bytes:
-    edges = sparse.triu(graph_within(vectors, [each.language for each in activities])).tocoo()
+def dump_graph(activities: Sequence[Activity], graph: sparse.csr_array) -> bytes:
+    edges = sparse.triu(graph).tocoo()
     revisions = np.array([(activity.pk, activity.revision) for activity in activities])
     arrays = {
         "revisions": revisions,
@@ -55,12 +57,16 @@ def _stored(catalogue: Catalogue) -> _Snapshot:
     left = stored["left"]
     right = stored["right"]
     scores = stored["scores"]
-    if catalogue.kcs.ignored:
-        vectors = dict(zip(catalogue.row_of, catalogue.vectors_of(catalogue.entries), strict=True))
-        index = Index([vectors.get(pk, Vector.of({})) for pk in pks.tolist()])
-        scores = index.pair_scores(left, right)
+    if catalogue.kcs.ignored and catalogue.entries:
+        # Any row will do for a deleted activity, whose edges `_patched` drops.
+        rows = np.array([catalogue.row_of.get(pk, 0) for pk in pks.tolist()])
+        scores = _field_of(catalogue).pairs(rows[left], rows[right]).scores(catalogue.model.weights)
     upper = sparse.csr_array((scores, (left, right)), (len(pks), len(pks)), np.float32)
     return _Snapshot(upper + upper.T, pks, revisions)
+
+
+def _field_of(catalogue: Catalogue) -> Field:
+    return field_of(catalogue.entries, catalogue.profiles_of(catalogue.entries), catalogue.steps)
 
 
 def _patched(catalogue: Catalogue, old: _Snapshot) -> sparse.csr_array:
@@ -73,7 +79,7 @@ def _patched(catalogue: Catalogue, old: _Snapshot) -> sparse.csr_array:
         return old.graph
     changed = np.setdiff1d(np.arange(size), rows, assume_unique=True).tolist()
     if len(changed) > _MAX_PATCHED:
-        return graph_within(catalogue.vectors_of(catalogue.entries), catalogue.languages.tolist())
+        return _field_of(catalogue).graph(catalogue.languages.tolist(), catalogue.model.weights)
     ones = np.ones(len(rows), np.float32)
     renumber = sparse.csr_array(
         (ones, (rows.astype(np.int32), old_rows.astype(np.int32))), (size, len(old.pks))
@@ -85,11 +91,9 @@ def _patched(catalogue: Catalogue, old: _Snapshot) -> sparse.csr_array:
 def _edges_of(catalogue: Catalogue, rows: list[int]) -> sparse.csr_array:
     size = len(catalogue.entries)
     edges = [np.zeros((3, 0))]
-    vectors = catalogue.vectors_of([catalogue.entries[row] for row in rows])
-    for row, vector in zip(rows, vectors, strict=True):
-        scores = catalogue.scores(vector)
+    for row in rows:
         others = catalogue.languages == catalogue.languages[row]
-        others[row] = False
+        scores = scores_for(catalogue, catalogue.entries[row], others)
         near = best(scores, others, NEIGHBOURS)
         edges.append(np.array([[row] * len(near), near, scores[near]]))
     left, right, scores = np.hstack(edges)

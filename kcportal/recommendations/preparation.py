@@ -6,6 +6,7 @@ from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.ranking import comes_later
+from kcportal.recommendations.scoring import scores_for
 from kcportal.recommendations.standings import LIFTED, TURNED_DOWN, rows_with, standings_of
 from recommender.vectors import Mask
 
@@ -37,7 +38,7 @@ def preparation(
     allowed[[row, *rows_with(standings, *TURNED_DOWN)]] = False
     if among is not None:
         allowed &= among
-    scores = catalogue.scores(catalogue.vector_of(challenge))
+    scores = scores_for(catalogue, challenge, allowed)
     scores[rows_with(standings, *LIFTED)] += 1
     cover = catalogue.syllabus.cover(row, allowed, scores)
 

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from cachetools import LRUCache, cached
 
+from recommender.cues import Cues
 from recommender.kcs.stretches import Stretches
 from recommender.kcs.tagging import Tags
 from recommender.model import Document, Encoding, Model
@@ -17,6 +18,7 @@ _MARKS_KEPT = 100_000  # of the programs that pages showed last
 class Tagged:
     document: Document
     encoding: Encoding
+    cues: Cues
     tags: Tags
 
     @cached_property
@@ -29,10 +31,10 @@ class Tagged:
     key=lambda model, document: (model, astuple(document)),
     lock=threading.Lock(),
 )
-def encoded(model: Model, document: Document) -> tuple[Document, Encoding]:
-    """An equal document that has its tree, and its encoding."""
+def encoded(model: Model, document: Document) -> tuple[Document, Encoding, Cues]:
+    """An equal document that has its tree, with its encoding and its cues."""
     document = _with_its_tree(document)
-    return document, model.encode(document)
+    return document, model.encode(document), model.cues(document)
 
 
 @lru_cache(maxsize=1)

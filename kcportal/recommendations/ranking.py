@@ -1,6 +1,6 @@
 """The ranked list for an activity."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,10 @@ from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.neighbours import graph_of
+from kcportal.recommendations.scoring import scores_for
 from kcportal.recommendations.standings import LIFTED, Standing, Standings, rows_with, standings_of
-from recommender.ranking import NEIGHBOURS, best
+from recommender.candidates import MOST_ALIKE
+from recommender.ranking import NEIGHBOURS
 from recommender.vectors import Floats, Mask
 
 KIND_FILTERS = ("other", "any", "example", "challenge")
@@ -44,8 +46,7 @@ def recommend(
     """An activity's list. With empty `standings`, it is the model's alone."""
     if standings is None:
         standings = standings_of(catalogue, activity)
-    scores = catalogue.scores(catalogue.vector_of(activity))
-    rows = ranked_rows(catalogue, activity, scores, standings, filters, top)
+    rows, scores = _ranked(catalogue, activity, standings, filters, top)
     return [Match(catalogue.entries[row], float(scores[row]), standings.get(row)) for row in rows]
 
 
@@ -79,21 +80,20 @@ def _among_neighbours(catalogue: Catalogue, row: int, filters: Filters, top: int
         is_other = filters.kind == "other" and other.kind != entry.kind
         is_wanted = is_other or filters.kind in ("any", other.kind)
         if is_wanted and not (filters.up_to_here and comes_later(catalogue, other, entry)):
-            distinct.setdefault(catalogue.identities[rows[at]], Match(other, float(scores[at])))
+            distinct.setdefault(catalogue.series[rows[at]], Match(other, float(scores[at])))
         if len(distinct) == top:
             return list(distinct.values())
     return []
 
 
-def ranked_rows(
+def _ranked(
     catalogue: Catalogue,
     activity: Activity | Entry,
-    scores: Floats,
     standings: dict[int, Standing],
     filters: Filters,
     top: int,
-) -> list[int]:
-    """The rows of an activity's list.
+) -> tuple[list[int], Floats]:
+    """The rows of an activity's list, and the scores by row.
 
     Whatever their scores, pinned activities lead, and then come those that were judged good. Those
     that were judged wrong come last, and blocked ones are left out.
@@ -110,18 +110,37 @@ def ranked_rows(
         allowed &= catalogue.languages == activity.language
     if filters.kind == "other" and (others := allowed & ~catalogue.of_kind(activity.kind)).any():
         allowed = others
+    may_be_lowered = allowed.copy()
+    allowed[list(standings)] = False
+    for row in rows_with(standings, *LIFTED):
+        allowed[catalogue.copies_of(row)] = False
+    unjudged, scores = best_rows(catalogue, activity, allowed, top, also=standings)
 
     def by_score(standing: Standing, among: Mask) -> list[int]:
         rows = (row for row in rows_with(standings, standing) if among[row])
         return sorted(rows, key=lambda row: -scores[row])
 
     lifted = [row for standing in LIFTED for row in by_score(standing, may_be_lifted)]
-    lowered = {catalogue.identities[row]: row for row in by_score(Standing.WRONG, allowed)}
-    allowed[list(standings)] = False
-    for row in lifted:
-        allowed[catalogue.copies_of(row)] = False
-    unjudged = _best_without_copies(catalogue, scores, allowed, top)
-    return [*lifted, *unjudged, *lowered.values()][:top]
+    lowered = {catalogue.identities[row]: row for row in by_score(Standing.WRONG, may_be_lowered)}
+    return [*lifted, *unjudged, *lowered.values()][:top], scores
+
+
+def best_rows(
+    catalogue: Catalogue,
+    activity: Activity | Entry,
+    allowed: Mask,
+    top: int,
+    also: Collection[int] = (),
+) -> tuple[list[int], Floats]:
+    """The best of the allowed rows, and the scores by row, which `also` have too."""
+    count = max(top, MOST_ALIKE)
+    while True:
+        scores = scores_for(catalogue, activity, allowed, count, also)
+        rows = _one_of_each(catalogue, scores, allowed, top)
+        # Copies and drafts may have filled the candidates.
+        if len(rows) == top or np.count_nonzero(scores * allowed) < count:
+            return rows, scores
+        count *= 4
 
 
 def comes_later(catalogue: Catalogue, other: Activity | Entry, here: Activity | Entry) -> bool:
@@ -141,19 +160,15 @@ def later_than(catalogue: Catalogue, here: Activity | Entry) -> Mask:
     return (catalogue.steps.get(here.topic_id, no_topic) < steps) & (steps < no_topic)
 
 
-def _best_without_copies(
-    catalogue: Catalogue, scores: Floats, allowed: Mask, top: int
-) -> list[int]:
-    """The best allowed rows, in which copies of one program take one place."""
-    wanted = top
-    while True:
-        rows = best(scores, allowed, wanted)
-        firsts: dict[object, int] = {}
-        for row in rows:
-            firsts.setdefault(catalogue.identities[row], row)
-        if len(firsts) >= top or len(rows) < wanted:
-            return list(firsts.values())[:top]
-        wanted *= 4
+def _one_of_each(catalogue: Catalogue, scores: Floats, allowed: Mask, top: int) -> list[int]:
+    """The best allowed rows. Copies of a program, and drafts of a listing, take one place."""
+    rows = np.flatnonzero(allowed & (scores > 0))
+    rows = rows[np.argsort(-scores[rows], kind="stable")]
+    for kin in (catalogue.identities, catalogue.series):
+        _, firsts = np.unique(kin[rows], return_index=True)
+        rows = rows[np.sort(firsts)]
+    best: list[int] = rows[:top].tolist()
+    return best
 
 
 def match_snippet(
@@ -172,16 +187,20 @@ def best_showing(
 ) -> list[Match]:
     """The activities in which a KC weighs most and that are most like a program.
 
-    Those in its language come first. Without a key, likeness alone decides.
+    Those in its language come first. Without a key, the score alone decides.
     """
     syllabus = catalogue.syllabus
-    worth = catalogue.scores(catalogue.vector_of(program))
-    if key in syllabus.column_of:
-        shares = syllabus.shares[:, syllabus.column_of[key]] * syllabus.is_solved
-        worth = np.sqrt(shares) * (_WORTH_WITHOUT_LIKENESS + worth)
-    elif key:
+    if key and key not in syllabus.column_of:
         return []
+    if key:
+        allowed = allowed & syllabus.has[:, syllabus.column_of[key]]
     is_alike = catalogue.languages == program.language
-    rows = _best_without_copies(catalogue, worth, allowed & is_alike, top)
-    rows += _best_without_copies(catalogue, worth, allowed & ~is_alike, top)
-    return [Match(catalogue.entries[row], float(worth[row])) for row in rows[:top]]
+    matches = []
+    for among in (allowed & is_alike, allowed & ~is_alike):
+        worth = scores_for(catalogue, program, among)
+        if key:
+            shares = syllabus.shares[:, syllabus.column_of[key]]
+            worth = np.sqrt(shares) * (_WORTH_WITHOUT_LIKENESS + worth)
+        rows = _one_of_each(catalogue, worth, among, top)
+        matches += [Match(catalogue.entries[row], float(worth[row])) for row in rows]
+    return matches[:top]

@@ -3,20 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from kcportal.recommendations.entries import Revision
+from recommender.model import Profile
 from recommender.ranking import Index
-from recommender.vectors import Floats, Vector, groups_of
-
-
-class Profile(NamedTuple):
-    """What is stored of an activity."""
-
-    vector: Vector
-    kc_shares: Mapping[str, float]
+from recommender.vectors import Floats, groups_of
 
 
 class Segment:

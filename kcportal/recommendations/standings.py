@@ -4,22 +4,25 @@ from collections import defaultdict
 from collections.abc import Collection
 from enum import StrEnum
 
+from django.db.models import Q
+
 from kcportal.courses.models import Activity, Course
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
-from kcportal.recommendations.models import Rating, Ruling, Verdict
+from kcportal.recommendations.models import Rating, Ruling, SecondOpinion, Verdict
 
 
 class Standing(StrEnum):
     """From the weakest word to the strongest, which overrules the others on the same pair."""
 
+    SUGGESTED = "suggested"  # by a language model
     GOOD = "good"
     WRONG = "wrong"
     BLOCKED = "blocked"
     PINNED = "pinned"
 
 
-LIFTED = (Standing.PINNED, Standing.GOOD)
+LIFTED = (Standing.PINNED, Standing.GOOD, Standing.SUGGESTED)
 TURNED_DOWN = (Standing.WRONG, Standing.BLOCKED)
 _BY_RULING: dict[str, Standing] = {Ruling.PIN: Standing.PINNED, Ruling.BLOCK: Standing.BLOCKED}
 
@@ -27,22 +30,31 @@ _BY_RULING: dict[str, Standing] = {Ruling.PIN: Standing.PINNED, Ruling.BLOCK: St
 def judged_pairs(
     course: Course, about: Collection[int] | None = None
 ) -> dict[frozenset[int], Standing]:
-    """The pairs that verdicts lift or lower. One verdict of wrong outweighs any that are good."""
+    """The pairs that verdicts lift or lower, or else a language model's choice.
+
+    One verdict of wrong outweighs any that are good.
+    """
     verdicts = Verdict.objects.fresh().order_by()
     # Without the course, the database goes by the indexes of the few activities.
     verdicts = verdicts.filter(course=course) if about is None else verdicts.about(about)
+    opinions = SecondOpinion.current_in(course)
+    if about is not None:
+        opinions = opinions.filter(Q(challenge__in=about) | Q(example__in=about))
+    suggested = set(map(frozenset, opinions.values_list("challenge", "example")))
     good = []
     wrong = []
     for activity, recommended, better, rating in verdicts.values_list(
         "activity", "recommended", "better", "rating"
     ):
+        suggested.discard(frozenset((activity, recommended)))
         if better and better != activity:
             good.append(frozenset((activity, better)))
         if rating == Rating.GOOD:
             good.append(frozenset((activity, recommended)))
         elif rating == Rating.WRONG:
             wrong.append(frozenset((activity, recommended)))
-    return dict.fromkeys(good, Standing.GOOD) | dict.fromkeys(wrong, Standing.WRONG)
+    found = dict.fromkeys(suggested, Standing.SUGGESTED) | dict.fromkeys(good, Standing.GOOD)
+    return found | dict.fromkeys(wrong, Standing.WRONG)
 
 
 class Standings:

@@ -12,8 +12,7 @@ from recommender.kcs.outline import Outline
 from recommender.kcs.rules import Rule
 from recommender.kcs.tagging import Tags, lines_shown_by
 from recommender.kcs.writing import rule_for
-from recommender.model import Document, Model
-from recommender.vectors import Vector
+from recommender.model import Document, Model, Profile
 
 _RULES_OF_AN_OWN_KC = 5
 
@@ -49,9 +48,12 @@ class Tagger:
         parts = (each for each in said.values() if each.key.startswith(PART))
         return said[key] if said[key].lines else next(parts, said[key])
 
-    def adjusted(self, vector: Vector) -> Vector:
-        """The vector as it is scored: without the KCs that are ignored."""
-        return self._model.ignoring(vector, self.book.ignored) if self.book.ignored else vector
+    def adjusted(self, profile: Profile) -> Profile:
+        """The profile as it is scored: without the KCs that are ignored."""
+        if not (ignored := self.book.ignored):
+            return profile
+        vector = self._model.ignoring(profile.vector, ignored)
+        return profile._replace(vector=vector, cues=profile.cues.without(ignored))
 
     def tags(self, document: Document, activity: int | None) -> Tags:
         """A program's KCs as they are shown: corrected, merged, and without the ignored."""

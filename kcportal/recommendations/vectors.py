@@ -5,9 +5,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from kcportal.courses.models import Activity
 from kcportal.recommendations.models import ActivityVector, ModelVersion
-from kcportal.recommendations.segments import Profile
 from kcportal.recommendations.versions import model_of
-from recommender.model import Document, Model, Progress, no_progress
+from recommender.model import Document, Profile, Progress, no_progress
 
 BATCH = 500
 
@@ -19,12 +18,14 @@ def document_of(activity: Activity) -> Document:
     """
     topic = str(activity.topic_id) if activity.topic_id else None
     return Document(
-        activity.code,
+        activity.matched_code,
         activity.language,
         activity.title,
         activity.statement,
         topic,
         activity.starter,
+        activity.section,
+        activity.place or 0,
     )
 
 
@@ -42,12 +43,8 @@ def refresh_vectors(
         progress("Matching new and changed activities", start / len(missing))
         model = model_of(version)
         batch = version.course.activities.filter(pk__in=missing[start : start + BATCH])
-        _store(version, [vector_row(version, a, profile_of(model, document_of(a))) for a in batch])
+        _store(version, [vector_row(version, a, model.profile(document_of(a))) for a in batch])
     return len(missing)
-
-
-def profile_of(model: Model, document: Document) -> Profile:
-    return Profile(model.vector(document), model.kc_shares(document))
 
 
 def vector_row(version: ModelVersion, activity: Activity, profile: Profile) -> ActivityVector:
@@ -56,6 +53,8 @@ def vector_row(version: ModelVersion, activity: Activity, profile: Profile) -> A
         activity=activity,
         revision=activity.revision,
         data=profile.vector.to_bytes(),
+        asks=profile.cues.asks.to_bytes(),
+        offers=profile.cues.offers.to_bytes(),
         kc_shares=profile.kc_shares,
     )
 
@@ -71,6 +70,6 @@ def _store(version: ModelVersion, rows: list[ActivityVector]) -> None:
         rows,
         BATCH,
         update_conflicts=True,
-        update_fields=["revision", "data", "kc_shares"],
+        update_fields=["revision", "data", "asks", "offers", "kc_shares"],
         unique_fields=["version", "activity"],
     )

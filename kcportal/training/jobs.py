@@ -1,7 +1,8 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, partial
+from dataclasses import astuple
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -20,7 +21,7 @@ from kcportal.recommendations.catalogue import complete_catalogue_of
 from kcportal.recommendations.jobs import request_vectors
 from kcportal.recommendations.models import ModelVersion, StoredNeighbours
 from kcportal.recommendations.neighbours import dump_graph
-from kcportal.recommendations.segments import Profile
+from kcportal.recommendations.scoring import field_of, steps_of
 from kcportal.recommendations.tagger import Tagger
 from kcportal.recommendations.vectors import document_of, vector_row
 from kcportal.recommendations.versions import (
@@ -35,11 +36,10 @@ from kcportal.training.differences import differences, differences_basis
 from kcportal.training.inheritance import keep_edited_kcs
 from kcportal.training.learning import calibrate, learn, usable
 from kcportal.training.models import VersionComparison
-from kcportal.training.quality import HeldOut, Scorer
+from kcportal.training.quality import HeldOut
 from recommender import methods
-from recommender.model import Document, Model, within
-from recommender.ranking import Index
-from recommender.vectors import Vector
+from recommender.evaluation.retrieval import Scorer
+from recommender.model import Document, within
 
 VERSIONS_KEPT = 5
 
@@ -73,21 +73,26 @@ def train_course(run: Run) -> None:
     model = methods.train(documents, method, seed, within(run.progress, 0, 0.55))
     ancestor = Course.objects.filter(pk=arguments.get("heir_of", course.pk)).first() or course
     keep_edited_kcs(course, ancestor, model, dict(zip(activities, documents, strict=True)))
-    vectors, kc_shares = [], []
+    profiles = []
     for done, document in enumerate(documents):
         run.progress("Matching the activities", 0.55 + 0.3 * done / len(documents))
-        vectors.append(model.vector(document))
-        kc_shares.append(model.kc_shares(document))
+        profiles.append(model.profile(document))
     del documents
     learned = {each.pair for each in said}
     held_out = HeldOut(course, activities, learned)
+    field = field_of(activities, profiles, steps_of(course))
     if said:
         run.progress("Learning from your people", 0.85)
-        vectors = learn(model, activities, vectors, said)
+        learn(model, activities, field, said)
 
     run.progress("Checking the result", 0.9)
-    neighbours = dump_graph(activities, vectors)
-    scorer = _scorer(course, model, vectors)
+    neighbours = dump_graph(
+        activities, field.graph([a.language for a in activities], model.weights)
+    )
+    tagger = Tagger(course, model)
+    if tagger.book.ignored:  # it is measured as the pages will score
+        field = field_of(activities, list(map(tagger.adjusted, profiles)), steps_of(course))
+    scorer = partial(field.scores, weights=model.weights)
     quality = held_out.measure(scorer)
     calibrate(model, quality)
     is_held = not force and _is_a_step_back(course, activities, learned, scorer)
@@ -105,7 +110,6 @@ def train_course(run: Run) -> None:
             **facts,
         )
         StoredNeighbours.objects.create(version=version, tensors=neighbours)
-        profiles = map(Profile, vectors, kc_shares)
         create_in_batches(map(partial(vector_row, version), activities, profiles))
         _publish(run, version)
     prune_versions(course)
@@ -130,16 +134,6 @@ def usual_settings(course: Course) -> dict[str, Any]:
     if (version := active_version(course)) and version.method in methods.METHODS:
         return {"method": version.method, "seed": version.seed}
     return {"method": methods.DEFAULT_METHOD, "seed": 0}
-
-
-def _scorer(course: Course, model: Model, vectors: Sequence[Vector]) -> Scorer:
-    """A scorer that scores as the pages would.
-
-    Its index is built only if there is something to measure.
-    """
-    tagger = Tagger(course, model)
-    index = cache(lambda: Index([tagger.adjusted(vector) for vector in vectors]))
-    return lambda row: index().scores_of(row)
 
 
 def _is_a_step_back(
@@ -185,6 +179,5 @@ def prune_versions(course: Course) -> None:
 def data_hash(documents: Sequence[Document], said: Sequence[Said]) -> str:
     digest = sha256(json.dumps(said).encode())
     for each in documents:
-        fields = [each.code, each.language, each.title, each.statement, each.topic, each.starter]
-        digest.update(json.dumps(fields).encode())
+        digest.update(json.dumps(astuple(each)).encode())
     return digest.hexdigest()

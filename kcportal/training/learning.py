@@ -1,19 +1,15 @@
 """The step of training that learns from a course's people."""
 
-import random
 from collections.abc import Sequence
 
 import numpy as np
 
 from kcportal.courses.models import Activity, Kind
 from kcportal.evaluation.judgements import Said
+from recommender.candidates import Field
 from recommender.evaluation.quality import Quality
-from recommender.judgements import FEWEST_JUDGEMENTS, Judgement, strong_share, thresholds_by_chance
+from recommender.judgements import FEWEST_JUDGEMENTS, Judgement, strong_share
 from recommender.model import Model
-from recommender.ranking import Index
-from recommender.vectors import Vector
-
-_PROGRAMS_TO_CALIBRATE = 200
 
 
 def usable(said: Sequence[Said], activities: Sequence[Activity]) -> list[Said]:
@@ -23,22 +19,15 @@ def usable(said: Sequence[Said], activities: Sequence[Activity]) -> list[Said]:
     return found if len(found) >= FEWEST_JUDGEMENTS else []
 
 
-def learn(
-    model: Model, activities: Sequence[Activity], vectors: Sequence[Vector], said: Sequence[Said]
-) -> list[Vector]:
-    """Gives the model its weights, and returns the vectors as it now makes them."""
+def learn(model: Model, activities: Sequence[Activity], field: Field, said: Sequence[Said]) -> None:
+    """Move the model's weights by what people have said."""
     # The web process imports this module too, and must not load torch.
-    from recommender.discovery.kc_weights import learn_kc_weights
+    from recommender.discovery.teaching import learn_shifts
 
     row_of = {activity.pk: row for row, activity in enumerate(activities)}
     judgements = [Judgement(row_of[a], row_of[b], label, judge) for a, b, label, judge in said]
     is_example = np.array([activity.kind == Kind.EXAMPLE for activity in activities])
-    model.arrays["kc_weights"] = learn_kc_weights(model, vectors, is_example, judgements)
-    weighted = [model.weighted(vector) for vector in vectors]
-    if "thresholds" in model.settings:
-        sample = random.Random(0).sample(weighted, min(len(weighted), _PROGRAMS_TO_CALIBRATE))
-        model.settings["thresholds"] = list(thresholds_by_chance(Index(sample)))
-    return weighted
+    model.arrays["taught"] = learn_shifts(field, model.first_weights, is_example, judgements)
 
 
 def calibrate(model: Model, quality: Quality) -> None:

@@ -1,6 +1,6 @@
 """How well a model's scores agree with the bundles and verdicts that it did not learn from."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -9,11 +9,10 @@ from kcportal.evaluation.judgements import Pair, verdicts_of
 from kcportal.evaluation.labels import labels_of
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
+from kcportal.recommendations.scoring import scores_for
 from recommender.evaluation.quality import Quality
-from recommender.evaluation.retrieval import MAX_QUERIES, ask, by_score
-from recommender.vectors import Floats
-
-Scorer = Callable[[int], Floats]  # a row's score against every row
+from recommender.evaluation.retrieval import MAX_QUERIES, Scorer, ask, by_score
+from recommender.vectors import Floats, Mask
 
 
 class HeldOut:
@@ -40,8 +39,10 @@ class HeldOut:
         """Measure a stored version. An activity that the catalogue lacks scores 0."""
         rows = np.array([catalogue.row_of.get(each.pk, -1) for each in self._activities], int)
 
-        def scores_of(row: int) -> Floats:
-            scores = catalogue.scores(catalogue.vector_of(self._activities[row]))
+        def scores_of(row: int, sought: Mask) -> Floats:
+            allowed = np.zeros(len(catalogue.pks), bool)
+            allowed[rows[sought & (rows >= 0)]] = True
+            scores = scores_for(catalogue, self._activities[row], allowed)
             by_activity: Floats = np.append(scores, 0)[rows]
             return by_activity
 
@@ -53,9 +54,10 @@ class HeldOut:
         ranks = np.array([query.ranks[0] for queries in asked.values() for query in queries])
         verdicts = np.zeros((3, len(self._verdicts)))
         for at, (row, other, label) in enumerate(self._verdicts):
-            scores = scores_of(row)
             is_rival = labels.is_example == labels.is_example[other]
             is_rival &= labels.languages == labels.languages[other]
-            is_rival[row] = False
-            verdicts[:, at] = label, scores[other], scores[other] >= scores[is_rival].max(initial=0)
+            scores = scores_of(row, is_rival)
+            # The judged one may be no candidate among so many.
+            score = scores[other] or scores_of(row, np.arange(len(is_rival)) == other)[other]
+            verdicts[:, at] = label, score, score >= scores.max()
         return Quality(1 / ranks, verdicts[0], verdicts[1], verdicts[2] > 0)

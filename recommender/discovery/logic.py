@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 
+from recommender.cues import Lexicon
 from recommender.discovery.attention import Sample, learn_attention
 from recommender.discovery.loop import reproducibly
 from recommender.extraction import find_features
-from recommender.judgements import thresholds_by_chance
 from recommender.kcs.discovering import discover
 from recommender.kcs.owners import owners_of
 from recommender.methods.logic import LogicModel, Recipe
@@ -67,9 +67,23 @@ def train(
     topic_share = _TOPIC_SHARE * (recipe.topics and len(model.settings["topics"]) > 1)
     model.settings["topic_share"] = topic_share
     model.settings["wording_share"] = (MAX_OTHER_EVIDENCE - topic_share) * recipe.wording
-    vectors = [model.vector(document) for document in sample[:_PROGRAMS_TO_CALIBRATE]]
-    model.settings["thresholds"] = list(thresholds_by_chance(Index(vectors)))
+    terms = [document.features.terms for document in documents]
+    model.store_lexicon(Lexicon.of(terms, [document.features.kc_shares for document in solved]))
+    model.settings["introduced"] = _introduced_by_topic(solved)
     return model
+
+
+def _introduced_by_topic(solved: Sequence[Document]) -> dict[str, list[str]]:
+    """The KCs that each topic of a book is the first to show."""
+    first_topics: dict[str, str] = {}
+    for document in sorted(solved, key=lambda document: document.place):
+        if document.place and document.topic:
+            for key in document.features.kc_shares:
+                first_topics.setdefault(key, document.topic)
+    introduced = defaultdict(list)
+    for key, topic in first_topics.items():
+        introduced[topic].append(key)
+    return dict(introduced)
 
 
 def _weigh_patterns(model: LogicModel, documents: Sequence[Document], progress: Progress) -> None:

@@ -24,6 +24,7 @@ class Labels(NamedTuple):
 
 # The rows that are listed for a row, best first, given the rows that are sought.
 Ranker = Callable[[int, Mask], Indices]
+Scorer = Callable[[int, Mask], Floats]  # likewise, but a score for every row
 
 
 class Query(NamedTuple):
@@ -41,13 +42,13 @@ class Query(NamedTuple):
 METRICS = ("top1", "top5", "mrr", "map")
 
 
-def by_score(scores_of: Callable[[int], Floats], labels: Labels) -> Ranker:
+def by_score(scores_of: Scorer, labels: Labels) -> Ranker:
     """Lists every candidate. Ties count against the bundle-mates."""
 
     def rank(row: int, sought: Mask) -> Indices:
         candidates = np.flatnonzero(sought)
         is_mate = labels.bundles[candidates] == labels.bundles[row]
-        return candidates[np.lexsort((is_mate, -scores_of(row)[candidates].round(6)))]
+        return candidates[np.lexsort((is_mate, -scores_of(row, sought)[candidates].round(6)))]
 
     return rank
 

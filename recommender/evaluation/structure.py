@@ -18,7 +18,7 @@ from recommender.ranking import Index
 _SAMPLE = 1_000  # for the two measures that look at every pair or every candidate
 
 
-def structure(index: Index, labels: Labels) -> dict[str, float | None]:
+def structure(index: Index, graph: sparse.csr_array, labels: Labels) -> dict[str, float | None]:
     unit = normalize(index.rows)
     sample = np.random.default_rng(0).permutation(len(index))[:_SAMPLE]
     return {
@@ -26,7 +26,7 @@ def structure(index: Index, labels: Labels) -> dict[str, float | None]:
         "topic_tightness": tightness(unit, labels.topics),
         "course_tightness": tightness(unit, np.ones(len(index))),
         "cophenetic": _cophenetic(unit[sample]),
-        **_proposals(index, labels),
+        **_proposals(graph, labels),
         **_nearest(index, labels, sample.tolist()),
     }
 
@@ -50,12 +50,11 @@ def _cophenetic(unit: sparse.csr_array) -> float | None:
     return float(correlation) if np.isfinite(correlation) else None
 
 
-def _proposals(index: Index, labels: Labels) -> dict[str, float]:
+def _proposals(graph: sparse.csr_array, labels: Labels) -> dict[str, float]:
     """Proposals made from scratch, judged on the activities that are in a bundle."""
-    graph = index.graph
     shape = shape_of_course(graph, labels.is_example)
     clustering = Clustering(graph, labels.is_example, natural_cut(graph), shape)
-    proposed = -np.arange(1, len(index) + 1)
+    proposed = -np.arange(1, len(labels.bundles) + 1)
     for number, cluster in enumerate(clustering.clusters(np.flatnonzero(labels.bundles).tolist())):
         proposed[list(cluster.rows)] = number
     both = labels.bundles[labels.bundles > 0], proposed[labels.bundles > 0]

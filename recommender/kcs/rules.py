@@ -238,9 +238,9 @@ class _Compiler:
                 return starting("for", node.target, node.source)
             case Function(parameters=parameters):
                 names = Items([self.shape(each) for each in parameters.names], allows_more=True)
-                name = self._name(node.name)
+                named = self._name(node.name)
                 signature = Starting([Construct(frozenset({"params"}), names)])
-                return "def", Both([name, signature], needs=name.needs)
+                return "def", Both([named, signature], needs=named.needs)
             case Class():
                 return "class", self._name(node.name)
         return "else elif" if isinstance(node, Else) else node.label, Shape()

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache, cached_property, lru_cache
@@ -12,6 +13,7 @@ from recommender.kcs.rules import Rule, Where
 LIBRARY = "LIB_"  # how the key of a library that no rule names begins
 FOUND = "FOUND_"  # that of a discovered KC
 OWN = "OWN_"  # that of an instructor's own
+_WORD = re.compile(r"\w{1,30}")
 
 
 class Level(StrEnum):
@@ -44,12 +46,8 @@ class Kc:
     def rules(self) -> list[Rule]:
         return [each for text in self.rule for each in Rule(text, self.where).alternatives()]
 
-    @cached_property
-    def _asked_by(self) -> re.Pattern[str]:
-        return re.compile(rf"\b(?:{'|'.join(map(re.escape, self.words)) or '(?!)'})")
-
     def is_asked_for_in(self, lower_case_text: str) -> bool:
-        return bool(self._asked_by.search(lower_case_text))
+        return self.key in asked_for_in(lower_case_text)
 
 
 @cache
@@ -71,10 +69,33 @@ def kc_of(key: str) -> Kc:
         return vocabulary()[key]
     if key.startswith(LIBRARY):
         name = key.removeprefix(LIBRARY).lower()
-        return Kc(
-            key, f"Using {name}", f"Use the library {name}.", "Libraries", "LIBRARY", words=[name]
-        )
+        return Kc(key, f"Using {name}", f"Use the library {name}.", "Libraries", "LIBRARY")
     return Kc(key, "", area="This course's own", level=Level.PLAN)
+
+
+@lru_cache(maxsize=100)
+def asked_for_in(lower_case_text: str) -> frozenset[str]:
+    """The built-in KCs whose words a text has."""
+    phrases = (each for word in set(_WORD.findall(lower_case_text)) for each in _phrases_at(word))
+    return frozenset(key for key, phrase in phrases if phrase in lower_case_text)
+
+
+@lru_cache(maxsize=100_000)
+def _phrases_at(word: str) -> list[tuple[str, str]]:
+    """The key and the phrase of each way to ask for a KC that may start with this word."""
+    beginnings = (word[:end] for end in range(1, len(word) + 1))
+    return [
+        each for beginning in beginnings for each in _phrases_by_first_word().get(beginning, ())
+    ]
+
+
+@cache
+def _phrases_by_first_word() -> dict[str, list[tuple[str, str]]]:
+    phrases = defaultdict(list)
+    for key, kc in vocabulary().items():
+        for phrase in kc.words:
+            phrases[_WORD.findall(phrase)[0]].append((key, phrase))
+    return phrases
 
 
 def is_basic(key: str) -> bool:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from recommender.model import Document, Encoding, Mark, Model
+from recommender.cues import Cues, Lexicon
+from recommender.model import Document, Encoding, Mark, Model, Thresholds
 from recommender.patterns.context import Context
 from recommender.patterns.evidence import GROUPS, Evidence
 from recommender.patterns.fine import Family
 from recommender.patterns.scaffolding import scaffolding_in
 from recommender.ranking import Index
+from recommender.second_stage import chance_of, fitted_weights, score_for
 from recommender.vectors import (
     Floats,
     Ids,
@@ -31,8 +33,6 @@ _FAMILY_WEIGHTS = {
     Family.ROLE: 1,
     Family.IDIOM: 2,
     Family.FLOW: 0.5,
-    Family.LINK: 0.3,
-    Family.CALL: 1,
 }
 _REPEAT_BONUS = 0.7  # a pattern that occurs n times counts 1 + this times log n
 _PATTERNS_OF_SUBSTANCE = 16
@@ -42,6 +42,8 @@ _SOURCES_OF_A_GUESS = 5
 _WORDED_ALIKE = 0.3
 _NEARBY_SHARE = 0.15  # of the course, whose likeness to a program says how generic it is
 _GENERIC_DISCOUNT = 0.3
+_LEXICON_TABLES = ("terms", "shown", "asked")
+THRESHOLDS = Thresholds(weak_below=score_for(chance=0.6), strong_from=score_for(chance=0.9))
 
 # For each combination of contexts, which of them it holds.
 CONTEXT_BITS = (np.arange(2 ** len(Context))[:, None] >> np.arange(len(Context))) & 1
@@ -106,7 +108,33 @@ class LogicModel(Model):
         if topic_share and len(logic.ids):
             vector += self._topics(document.topic, logic + wording) * sqrt(topic_share)
         vector *= sqrt(substance) * self._distinctness(logic)
-        return self.weighted(vector.without_zeros())
+        return vector.without_zeros()
+
+    def cues(self, document: Document) -> Cues:
+        features = document.features
+        new = self.settings["introduced"].get(document.topic or "", ())
+        return self._lexicon.cues(features.terms, features.kc_shares, new)
+
+    @property
+    def first_weights(self) -> Floats:
+        return fitted_weights()
+
+    @property
+    def first_thresholds(self) -> Thresholds:
+        return THRESHOLDS
+
+    def chance_of(self, score: float) -> float:
+        return chance_of(score)
+
+    def store_lexicon(self, lexicon: Lexicon) -> None:
+        for name in _LEXICON_TABLES:
+            self.store(f"lexicon.{name}", getattr(lexicon, name))
+        self.settings["lexicon"] = [lexicon.unseen, lexicon.usual_length]
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        terms, shown, asked = (self.stored(f"lexicon.{name}") for name in _LEXICON_TABLES)
+        return Lexicon(terms, shown, asked, *self.settings["lexicon"])
 
     def logic_of(self, document: Document) -> Vector:
         counts = self.count_patterns(document)

@@ -33,7 +33,7 @@ class PaperModel(Model):
         idf = self.arrays["idf"]
         vector = Vector.of({int(ids[cluster]): idf[cluster] for cluster, _, _ in found})
         marks = [Mark(int(ids[k]), each.node.span.first_line, a) for k, each, a in found]
-        return Encoding(self.weighted(vector.scaled_to(1)), marks, document.tree)
+        return Encoding(vector.scaled_to(1), marks, document.tree)
 
     def assign(self, document: Document) -> list[tuple[int, Pattern, float]]:
         """The cluster of each retained subtree, with that subtree and its attention."""

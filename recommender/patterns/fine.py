@@ -9,8 +9,7 @@ from recommender.patterns.flow import Flow
 from recommender.patterns.places import Place, places
 from recommender.patterns.roles import Roles
 from recommender.patterns.shapes import ONLY_ZERO, Shapes, token
-from recommender.syntax.symbols import Callee
-from recommender.syntax.tree import Call, Name, Program
+from recommender.syntax.tree import Name, Program
 
 _CONTROL = frozenset({"for", "while", "if", "elif", "else", "try", "catch", "class"})
 
@@ -22,8 +21,6 @@ class Family(StrEnum):
     ROLE = "role"  # a running total as an operand of `/`
     IDIOM = "idiom"  # a KC as a whole
     FLOW = "flow"  # two ways in which one variable is used
-    LINK = "link"  # a statement, and another that uses what it set
-    CALL = "call"  # of a library, or of a method by its name
 
 
 class Occurrence(NamedTuple):
@@ -54,9 +51,8 @@ class _Views:
         self._roles = roles
         self._exact = Shapes()
         self._blurred = Shapes(ONLY_ZERO)
-        self._flow = Flow(self._blurred)
+        self._flow = Flow()
         self._controls: dict[Place | None, tuple[str, ...]] = {}
-        self._statements: dict[Place | None, Place] = {}
 
     def of(self, place: Place) -> Iterator[tuple[Family, str]]:
         """The patterns of one place. Call it on parents first."""
@@ -64,8 +60,6 @@ class _Views:
         name = token(place)
         around = self._controls.get(place.parent, ())
         self._controls[place] = (place.label, *around)[:3] if place.label in _CONTROL else around
-        is_whole = place.is_statement or place.label == "elif"
-        statement = self._statements[place] = place if is_whole else self._statements[place.parent]
 
         yield Family.NODE, name
         if place.children:
@@ -76,7 +70,3 @@ class _Views:
             yield Family.ROLE, f"{self._roles.of(node)} in {place.parent_label}"
             for pair in self._flow.pairs(place, node.symbol):
                 yield Family.FLOW, pair
-            if link := self._flow.link(place, node.symbol, statement):
-                yield Family.LINK, link
-        elif type(node) is Call and node.name and node.callee in (Callee.LIBRARY, Callee.METHOD):
-            yield Family.CALL, node.name

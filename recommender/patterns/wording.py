@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from Stemmer import Stemmer
 
 from recommender.patterns.evidence import GROUPS, Evidence
 from recommender.syntax.tree import CONSTRUCTOR, IMPLIED, Literal, Node
@@ -23,9 +24,11 @@ def words(text: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(text)]
 
 
+@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    """Cutting a word short works in any language: `reverse`, `reversed` and `reverses` meet."""
-    return word[:_STEM_LETTERS].rstrip("s") or word
+    """Snowball's English stem, cut short, so that the endings of other languages go as well."""
+    stemmed: str = Stemmer("english").stemWord(word)  # threads cannot share a stemmer
+    return stemmed[:_STEM_LETTERS]
 
 
 @lru_cache(maxsize=100_000)

@@ -3,8 +3,12 @@
 const rest = () => document.querySelector("[data-question]")?.focus({ preventScroll: true });
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  if (event.target.matches("select, input:not([type=checkbox])")) {
+  const isCommand = event.ctrlKey || event.metaKey;
+  if (isCommand && event.key === "Enter" && !event.repeat) {
+    event.target.closest("[data-question]")?.querySelector("button.primary")?.click();
+  }
+  if (isCommand || event.altKey || event.repeat) return;
+  if (event.target.matches("select, textarea, input:not([type=checkbox])")) {
     if (event.key === "Escape" || (event.key === "Enter" && event.target.matches("input"))) {
       event.preventDefault();
       rest();
@@ -21,4 +25,8 @@ document.addEventListener("keydown", (event) => {
   control.click();
 });
 
-document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "content" && rest());
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id !== "content") return;
+  rest();
+  document.querySelector("[data-question] [autofocus]")?.focus({ preventScroll: true });
+});

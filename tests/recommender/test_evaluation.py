@@ -12,7 +12,7 @@ LABELS = Labels(
 
 def test_the_metrics_match_a_case_worked_by_hand():
     scores = {0: [1, 0.9, 0.1, 0, 0.5], 3: [0, 0.9, 0.2, 1, 0.5]}
-    asked = ask(by_score(lambda row: np.array(scores.get(row, [0] * 5), float), LABELS), LABELS)
+    asked = ask(by_score(lambda row, _: np.array(scores.get(row, [0] * 5), float), LABELS), LABELS)
     figures = summarise(asked["challenges"])
 
     assert [query.ranks for query in asked["challenges"]] == [[1, 3], [2]]
@@ -21,7 +21,7 @@ def test_the_metrics_match_a_case_worked_by_hand():
 
 
 def test_ties_count_against_the_ranker():
-    asked = ask(by_score(lambda row: np.ones(5), LABELS), LABELS)
+    asked = ask(by_score(lambda row, _: np.ones(5), LABELS), LABELS)
     assert [query.ranks for query in asked["examples"]] == [[2], [2], [2]]
 
 

@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from recommender.candidates import Field
 from recommender.explanation import heart_of, shared_weight, split_by_evidence
 from recommender.methods import train
 from recommender.model import Document
 from recommender.patterns.table import pattern_of_kc
-from recommender.ranking import graph_within
+from recommender.second_stage import Seat
 from tests.programs import DOCUMENTS, FACTORIAL, RECORD, TALLEST, TOTAL, course_with_a_plan
 
 READER = (
@@ -89,8 +90,10 @@ def test_a_challenge_without_a_solution_is_matched_through_the_kcs_that_its_word
 
 
 def test_neighbours_are_chosen_within_the_language(model):
-    vectors = [model.vector(Document(code)) for code in [TOTAL] * 40 + [TALLEST]]
-    graph = graph_within(vectors, ["c"] * 39 + ["python"] * 2)
+    documents = [Document(code) for code in [TOTAL] * 40 + [TALLEST]]
+    vectors, _, cues = zip(*map(model.profile, documents), strict=True)
+    field = Field(vectors, cues, [Seat(False, True, -1, 0, 0, n) for n in range(41)])
+    graph = field.graph(["c"] * 39 + ["python"] * 2, model.weights)
     assert graph[[39]].indices.tolist() == [40]
 
 

@@ -7,7 +7,7 @@ from django import template
 from kcportal.common.precedence import give_way
 from kcportal.courses.for_students import StudentActivity
 from kcportal.courses.highlighting import highlighted_lines
-from kcportal.courses.models import Activity
+from kcportal.courses.models import Activity, StandIn
 
 register = template.Library()
 
@@ -33,6 +33,15 @@ class Line(NamedTuple):
     note: str
 
 
+@register.simple_tag(takes_context=True)
+def may_see_stand_in(context: template.Context, activity: Activity) -> bool:
+    """A draft is for the course's staff. Code from a class or another course is for instructors."""
+    if activity.course_id != context["course"].pk:
+        return False
+    is_a_draft = activity.stand_in_source in (StandIn.DRAFT, StandIn.EDITED)
+    return ("read_curation" if is_a_draft else "curate") in context["may"]
+
+
 @register.inclusion_tag("courses/code.html")
 def code_view(
     activity: Activity | StudentActivity,
@@ -40,16 +49,23 @@ def code_view(
     only: range | None = None,
     notes: bool = False,
     heart: range | None = None,
+    with_stand_in: bool = False,
 ) -> dict[str, Any]:
     """Highlighted code, with a rail in the margin for each KC. All outside `heart` is folded."""
     give_way()
     code = activity.code
     blanks = set()
     error_line = None
+    caption = ""
     if isinstance(activity, Activity):
-        code = activity.code or activity.starter
         blanks = set(activity.blanks)
         error_line = activity.error_line
+        if not code and activity.stand_in and with_stand_in:
+            code = activity.stand_in
+            caption = f"{activity.get_stand_in_source_display()}, in place of a solution"
+        elif not code:
+            code, rails, heart = activity.starter, (), None
+            caption = "Starter code" if code else "No solution and no starter code yet."
     lines = []
     for number, html in _numbered_lines(code, activity.language):
         if only is not None and number not in only:
@@ -62,7 +78,11 @@ def code_view(
         is_blank = number in blanks
         lines.append(Line(number, html, segments, " ".join(classes), is_blank, note))
     stretches = groupby(lines, lambda line: bool(heart) and line.number not in (heart or ()))
-    return {"activity": activity, "stretches": [_stretch(f, list(each)) for f, each in stretches]}
+    return {
+        "activity": activity,
+        "caption": caption,
+        "stretches": [_stretch(is_outside, list(each)) for is_outside, each in stretches],
+    }
 
 
 def _stretch(is_outside: bool, lines: list[Line]) -> dict[str, Any]:

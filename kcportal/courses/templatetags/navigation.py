@@ -30,6 +30,7 @@ SECTIONS = {
             "editing:add-activity editing:edit-activity findings:gap recommendations:activity "
             "recommendations:compare recommendations:mark",
         ),
+        Page("Solutions", "solving:queue", "edit_activities"),
         Page("Paste code", "recommendations:paste", "read_activities"),
         Page("Import", "exchange:upload", "edit_activities", "exchange:preview"),
         Page("Topics", "editing:topics", "edit_activities"),

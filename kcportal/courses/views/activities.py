@@ -19,7 +19,7 @@ def activity_list(request: HttpRequest, course: Course) -> HttpResponse:
         if not course.activities.filter(**{name: True}).exists():
             del form.fields[name]
     page = page_of(request, form.activities().select_related("topic", "placement__bundle"))
-    context = {"form": form, "page": page, "is_completing": form.chosen("is_unsolved")}
+    context = {"form": form, "page": page}
     others = other_courses(user_of(request), course)
     context["has_others"] = others.exists()
     if "everywhere" in request.GET and (words := form.chosen("q")):

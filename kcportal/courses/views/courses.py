@@ -45,6 +45,7 @@ def home(request: HttpRequest, course: Course) -> HttpResponse:
     counts = course.activities.aggregate(
         examples=Count("pk", filter=Q(kind=Kind.EXAMPLE)),
         challenges=Count("pk", filter=Q(kind=Kind.CHALLENGE)),
+        unsolved=Count("pk", filter=Q(is_unsolved=True)),
         without_topic=Count("pk", filter=Q(topic=None)),
         loose=Count("pk", filter=Q(placement=None)),
     )

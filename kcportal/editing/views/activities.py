@@ -1,6 +1,7 @@
 from copy import copy
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -17,6 +18,7 @@ from kcportal.courses.markings import marked_lines
 from kcportal.courses.models import Activity, Course
 from kcportal.courses.permissions import Permission
 from kcportal.courses.programs import check_code
+from kcportal.courses.stand_ins import edit_stand_in, throw_away
 from kcportal.editing.actions import solve
 from kcportal.editing.activity_form import ActivityForm
 from kcportal.history.notices import announce
@@ -47,8 +49,17 @@ def edit(request: HttpRequest, course: Course, pk: int | None = None) -> HttpRes
 @require_POST
 def add_solution(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     challenge = get_object_or_404(course.activities, pk=pk)
-    change = solve(challenge, user_of(request), valid(SolutionForm(request.POST))["solution"])
-    announce(request, change, f"“{challenge}” has its solution.")
+    data = valid(SolutionForm(request.POST))
+    match data["do"]:
+        case "draft":
+            edit_stand_in(challenge, data["revision"], data["solution"])
+            messages.success(request, f"Kept the draft for “{challenge}”.")
+        case "discard":
+            throw_away(challenge, data["revision"])
+            messages.success(request, f"“{challenge}” is matched by its statement again.")
+        case _:
+            change = solve(challenge, user_of(request), data["solution"])
+            announce(request, change, f"“{challenge}” has its solution.")
     return back(request)
 
 

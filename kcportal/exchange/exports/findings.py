@@ -9,8 +9,14 @@ from kcportal.courses.models import Course
 from kcportal.recommendations.catalogue import complete_catalogue_of
 from kcportal.recommendations.inventory import inventory
 from kcportal.recommendations.ranking import DEFAULT_FILTERS, recommend_for_all
+from kcportal.recommendations.standings import Standing
 
 _MOST_COLUMNS = 200  # of KCs, in a sheet that people read
+_WORDS: dict[Standing | None, str] = {
+    Standing.SUGGESTED: "Chosen by a language model",
+    Standing.GOOD: "Judged good",
+    Standing.WRONG: "Judged wrong",
+}
 
 
 def recommendations(course: Course) -> Iterator[str]:
@@ -21,8 +27,7 @@ def recommendations(course: Course) -> Iterator[str]:
             rank,
             match.entry.key,
             round(match.score, 6),
-            catalogue.decision_on(each.pk, match.entry.pk)
-            or (f"Judged {match.standing}" if match.standing else ""),
+            catalogue.decision_on(each.pk, match.entry.pk) or _WORDS.get(match.standing, ""),
         )
         for each, matches in recommend_for_all(catalogue, DEFAULT_FILTERS, top=5)
         for rank, match in enumerate(matches, 1)

@@ -7,14 +7,20 @@ from django import template
 from kcportal.courses.models import Course
 from kcportal.jobs.actions import jobs_of
 from kcportal.llm.consent import endpoint, is_switched_on
-from kcportal.llm.jobs import suggest_name
+from kcportal.llm.jobs import give_second_opinions, suggest_name, try_endpoint
 
 register = template.Library()
 
 
 @register.inclusion_tag("llm/switch.html")
 def llm_switch(course: Course) -> dict[str, Any]:
-    return {"course": course, "endpoint": endpoint(), "is_on": is_switched_on(course)}
+    return {
+        "course": course,
+        "endpoint": endpoint(),
+        "is_on": is_switched_on(course),
+        "test": jobs_of(try_endpoint, course).first(),
+        "choosing": jobs_of(give_second_opinions, course).first(),
+    }
 
 
 @register.inclusion_tag("llm/suggestion.html")

@@ -150,3 +150,25 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_ruling_display()} by {self.made_by or 'an instructor'}"
+
+
+class SecondOpinion(models.Model):
+    """A language model's choice among a challenge's first matches. Any person overrules it."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="second_opinions")
+    challenge = models.OneToOneField(Activity, models.CASCADE, related_name="+")
+    example = models.ForeignKey(Activity, models.CASCADE, related_name="+")
+    reason = models.CharField(max_length=300)
+    # An edit of either makes it void.
+    challenge_revision = models.PositiveIntegerField()
+    example_revision = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.reason
+
+    @classmethod
+    def current_in(cls, course: Course) -> models.QuerySet[SecondOpinion]:
+        return course.second_opinions.filter(
+            challenge_revision=models.F("challenge__revision"),
+            example_revision=models.F("example__revision"),
+        )

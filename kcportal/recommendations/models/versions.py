@@ -68,6 +68,8 @@ class ActivityVector(models.Model):
     activity = models.ForeignKey(Activity, models.CASCADE, related_name="vectors")
     revision = models.PositiveIntegerField()  # of the activity; any other makes this stale
     data = models.BinaryField()
+    asks = models.BinaryField(default=b"")
+    offers = models.BinaryField(default=b"")
     kc_shares = models.JSONField(default=dict)  # of the built-in and discovered KCs that it shows
 
     class Meta:

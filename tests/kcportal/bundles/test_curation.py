@@ -16,7 +16,6 @@ from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.kcs import edit_kc
 from kcportal.training.actions import train_now
 from tests.helpers import OpenForm, command, text_of
-from tests.programs import TOTAL
 
 
 def bundles(course):
@@ -167,7 +166,7 @@ def trio(instructor, course, load):
                 "title": "Misfit",
                 "kind": "challenge",
                 "topic": "Loops",
-                "code": f"{TOTAL}print(-total)",
+                "code": "s = 0\nfor x in xs:\n    s += x\nprint(-s)",
             }
         ]
     )

@@ -8,7 +8,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from kcportal.llm import consent
+from kcportal.llm.asking import Asker
+
 KEYWORDS = ["for", "if", "while", "def"]
+DRAFT = "```python\nsecret_sum = 0\nfor cost in costs:\n    secret_sum += cost\n```"
 
 
 def sensible_answer(request):
@@ -22,6 +26,8 @@ def sensible_answer(request):
         "Inventory": {"kcs": used},
         "Name": {"kc": next(iter(listed), "")},
         "Numbers": {"numbers": [999, *(listed[word] for word in used if word in listed)]},
+        "Solution": {"code": DRAFT},
+        "Choice": {"reason": "It <b>shows</b> the step.", "example": 2},
         "Description": {"name": "<b>Shifting</b>\n a letter", "description": "=1+1"},
     }[schema["name"]]
 
@@ -59,3 +65,9 @@ def endpoint(settings):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def asker(endpoint, instructor, course):
+    consent.switch_on(course, instructor.user, consent.endpoint())
+    return Asker(course)

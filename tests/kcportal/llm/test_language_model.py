@@ -5,7 +5,6 @@ from kcportal.learning.actions import save_submissions
 from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
 from kcportal.llm import consent
-from kcportal.llm.asking import Asker
 from kcportal.recommendations.kcs import KcBook
 from kcportal.training.actions import train_now
 from recommender.evaluation.llm_baselines import Names, _clustered
@@ -23,18 +22,14 @@ def bundled(course, load, monkeypatch):
     return course
 
 
-@pytest.fixture
-def asker(endpoint, instructor, course):
-    consent.switch_on(course, instructor.user, consent.endpoint())
-    return Asker(course)
-
-
 def rankers():
     return {row["ranker"]: float(row["mrr"]) for row in table("evaluate", "cs1")}
 
 
-def test_without_an_endpoint_nothing_is_offered(instructor):
-    assert "Language model" not in instructor.get(SETTINGS).text
+def test_without_an_endpoint_the_settings_say_how_to_get_one(instructor):
+    page = text_of(instructor.get(SETTINGS))
+    assert "KCPORTAL_LLM_URL" in page
+    assert "Switch it on" not in page
 
 
 def test_nothing_is_sent_until_an_instructor_agrees_to_that_endpoint(

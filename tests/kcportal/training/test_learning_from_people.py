@@ -16,6 +16,7 @@ from kcportal.server.demo import create_demo_course
 from kcportal.training.actions import train_now
 from kcportal.training.quality import HeldOut
 from kcportal.training.status import status_of
+from recommender.signals import COLUMN, Signal
 from tests.helpers import run_jobs, text_of
 
 
@@ -50,9 +51,9 @@ def test_verdicts_retrain_a_course_once_its_judges_pause(audited, admin):
     audited.changes.update(made_at=F("made_at") - timedelta(hours=3))
     audited.activities.update(updated_at=F("updated_at") - timedelta(hours=3))
     assert versions_after_tidying() == versions_after_tidying() == 2
-    assert catalogue(audited).model.kc_weights["TOPIC"] > 1.2
+    assert catalogue(audited).model.arrays["taught"][COLUMN[Signal.SAME_TOPIC]] > 0.02
     page = text_of(admin.get(f"/courses/{audited.slug}/quality/"))
-    assert "Counts for more Topic" in page
+    assert "Counts for more The same topic" in page
 
 
 def test_scores_still_split_exactly_and_only_the_unlearned_measures(audited):
@@ -85,4 +86,4 @@ def test_every_kind_of_judgement_teaches_and_a_few_change_nothing(
     expected = [(echo, 0), (distance, 1), (tallest, 1), (record, 0), (guests, 0)]
     assert labels == [(activity.pk, label) for activity, label in expected]
     assert train_now(trained).version.learned_from == []
-    assert catalogue(trained).model.kc_weights == {}
+    assert "taught" not in catalogue(trained).model.arrays

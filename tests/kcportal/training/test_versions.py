@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from django.core.management import CommandError
@@ -11,6 +12,7 @@ from kcportal.server.demo import create_demo_course
 from kcportal.training import jobs
 from kcportal.training.actions import request_training, switch_to, train_now
 from recommender import methods
+from recommender.signals import Signal
 from tests.helpers import OpenForm, command, run_jobs
 from tests.programs import ROWS
 
@@ -42,6 +44,7 @@ def test_a_worse_version_waits_for_a_decision(admin, course, load, monkeypatch):
         model = train(*arguments)
         for table in ("patterns", "words"):
             model.arrays[f"{table}.weights"][:] = 0
+        model.arrays["taught"] = -model.first_weights.max(axis=0) * (np.arange(len(Signal)) > 0)
         return model
 
     monkeypatch.setattr(methods, "train", forgetful)

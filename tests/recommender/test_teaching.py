@@ -1,34 +1,37 @@
 import numpy as np
 import pytest
 
-from recommender.discovery.kc_weights import learn_kc_weights
+from recommender.candidates import Field
+from recommender.cues import Cues
+from recommender.discovery.teaching import learn_shifts
 from recommender.judgements import Judgement, informativeness, strong_share
-from recommender.methods.logic import LogicModel
 from recommender.model import Thresholds
-from recommender.patterns.evidence import GROUPS
-from recommender.ranking import Index
+from recommender.second_stage import Seat, likeness_alone
+from recommender.signals import COLUMN, Signal
 from recommender.vectors import Vector, dimension
 
-WORDING = GROUPS.index("WORDING")
-RECURSION = len(GROUPS) + 1
+HEADING = COLUMN[Signal.HEADING]
 PAIRS = 80
 KINDS = np.arange(2 * PAIRS) >= PAIRS
 
 
-def program(logic, story):
-    return Vector.of({dimension(0, f"l{logic}"): 0.68, dimension(WORDING, f"s{story}"): 0.73})
+def activities():
+    """Query n has the code of candidate n, and the heading of the next one."""
+    for row in range(2 * PAIRS):
+        is_query = row < PAIRS
+        heading = Vector.of({dimension(HEADING, f"h{row % PAIRS + is_query}"): 1})
+        code = Vector.of(
+            {
+                dimension(0, f"c{row % PAIRS}"): 0.68,
+                dimension(0, f"c{(row + 1) % PAIRS}" if is_query else "all"): 0.01,
+            }
+        )
+        yield code, Cues(heading, heading), Seat(is_query, True, -1, 0, 0, row)
 
 
-# Query n has the logic of candidate n, and the story of the next one.
-VECTORS = [program(n, n + 1) for n in range(PAIRS)] + [program(n, n) for n in range(PAIRS)]
-
-
-def blank_model():
-    """All the code's patterns go with one KC, and none with another."""
-    model = LogicModel({}, {})
-    patterns = np.array(sorted(dimension(0, f"l{n}") for n in range(PAIRS)), np.uint64)
-    model.store_owners(patterns, np.zeros(PAIRS, int), ["TOTAL", "RECURSION"])
-    return model
+FIELD = Field(*zip(*activities(), strict=True))
+WEIGHTS = likeness_alone()
+WEIGHTS[:, HEADING] = 0.5
 
 
 def verdicts(queries, judge="careful"):
@@ -36,14 +39,14 @@ def verdicts(queries, judge="careful"):
 
 
 def right_among_the_unjudged(judgements):
-    model = blank_model()
-    model.arrays["kc_weights"] = learn_kc_weights(model, VECTORS, KINDS, judgements)
-    index = Index([model.weighted(vector) for vector in VECTORS])
-    return np.mean([index.scores_of(n)[KINDS].argmax() == n for n in range(50, PAIRS - 1)])
+    weights = WEIGHTS + learn_shifts(FIELD, WEIGHTS, KINDS, judgements)
+    firsts = (FIELD.scores(n, KINDS, weights)[KINDS].argmax() for n in range(50, PAIRS - 1))
+    return np.mean([first == n for n, first in enumerate(firsts, 50)])
 
 
 def test_what_is_learned_reaches_pairs_that_nobody_judged():
-    assert Index(VECTORS).scores_of(60)[KINDS].argmax() == 61
+    scores = FIELD.pairs(np.array([60, 60]), PAIRS + np.array([60, 61])).scores(WEIGHTS)
+    assert scores[1] > scores[0]
     assert right_among_the_unjudged(verdicts(range(15))) == 1
 
 
@@ -57,12 +60,10 @@ def test_a_careless_judge_with_more_verdicts_does_not_undo_it(answers):
 
 
 def test_a_weight_moves_only_as_far_as_there_is_evidence():
-    few, many = (
-        learn_kc_weights(blank_model(), VECTORS, KINDS, verdicts(range(n))) for n in (1, 40)
-    )
-    assert 0.7 < few[WORDING] < 1
-    assert many[WORDING] < few[WORDING]
-    assert many[RECURSION] == 1
+    few, many = (learn_shifts(FIELD, WEIGHTS, KINDS, verdicts(range(n))) for n in (1, 40))
+    assert -0.15 < few[HEADING] < 0
+    assert many[HEADING] < few[HEADING]
+    assert many[COLUMN[Signal.NEARNESS]] == 0
 
 
 def test_a_close_call_teaches_more_than_a_clear_lead():

@@ -1,0 +1,48 @@
+"""Long work for a language model, in shifts, so that other jobs get their turn in between."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from kcportal.courses.models import Activity
+from kcportal.jobs.actions import enqueue
+from kcportal.jobs.registry import KINDS
+from kcportal.jobs.runs import Run
+
+SECONDS = 300
+_BATCH = 4
+
+
+def work_through(
+    run: Run,
+    challenges: QuerySet[Activity],
+    stage: str,
+    work: Callable[[Sequence[Activity]], int],
+    outcome: str,
+) -> None:
+    """Hand `work` a few challenges at a time. It saves its results, and says how many those are.
+
+    When the shift is over, a new job goes on from there. `outcome` is filled with the sum of those
+    numbers, and with how many challenges were asked about.
+    """
+    given = run.job.arguments
+    after, asked, saved = (given.get(name, 0) for name in ("after", "asked", "saved"))
+    left = challenges.select_related("topic").order_by("pk")
+    whole = asked + left.filter(pk__gt=after).count()
+    deadline = time.monotonic() + SECONDS
+    while batch := list(left.filter(pk__gt=after)[:_BATCH]):
+        run.progress(stage, min(1, asked / max(1, whole)))
+        saved += work(batch)
+        asked += len(batch)
+        after = batch[-1].pk
+        if time.monotonic() > deadline:
+            break
+    with transaction.atomic():
+        run.finish(outcome.format(saved, asked))
+        if batch:
+            job = run.job
+            enqueue(
+                KINDS[job.kind], job.course, job.started_by, after=after, asked=asked, saved=saved
+            )

@@ -1,0 +1,1 @@
+"""Getting code for the challenges that have no solution."""

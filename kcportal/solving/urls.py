@@ -1,0 +1,9 @@
+from django.urls import path
+
+from kcportal.solving import views
+
+app_name = "solving"
+urlpatterns = [
+    path("solutions/", views.queue, name="queue"),
+    path("solutions/find/", views.find, name="find"),
+]
