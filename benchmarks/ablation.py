@@ -1,47 +1,46 @@
-"""What each part of the default method adds. Usage: python -m benchmarks.ablation COURSE.jsonl ...
+"""What each part of the first stage adds. Usage: python -m benchmarks.ablation COURSE.json ...
 
-A course is an export, and `benchmarks.trials` says how it is asked. The last row is text search.
+`benchmarks.judged` says what a course is. The second stage is fitted anew for each row, without
+the course that it is measured on.
 """
 
 import sys
 from pathlib import Path
 
+import numpy as np
 from tabulate import tabulate
 
-from benchmarks.trials import Trial
-from recommender.discovery.logic import train
-from recommender.evaluation.baselines import token_tf_idf
-from recommender.methods.logic import Recipe
-from recommender.model import no_progress
+from benchmarks.judged import AS_IT_IS, cases_of
+from benchmarks.ranking import left_out
 from recommender.patterns.fine import Family
-from recommender.ranking import Index
+from recommender.settings import Settings
 
 RECIPES = {
-    "Nothing": Recipe(),
-    "All attention": Recipe(pattern_attention=False, context_attention=False),
-    "Attention by context": Recipe(context_attention=False),
-    "Setting scaffolding aside": Recipe(scaffolding=False),
-    "The discount of generic programs": Recipe(generic_discount=False),
-    "Names and wording": Recipe(wording=False),
-    "Topic evidence": Recipe(topics=False),
-    **{f"Patterns: {out}": Recipe(tuple(f for f in Family if f != out)) for out in Family},
+    "Nothing": Settings(),
+    "Learned attention": Settings(learns_attention=False),
+    "Setting scaffolding aside": Settings(sets_scaffolding_aside=False),
+    "The discount of generic programs": Settings(generic_discount=0),
+    "The discount of short programs": Settings(patterns_of_substance=1),
+    "The discount of single patterns": Settings(weight_of_a_single=1),
+    "The bonus for repeats": Settings(repeat_bonus=0),
+    "Names and wording": Settings(wording_share=0),
+    "Topic evidence": Settings(topic_share=0),
+    "Guessing the logic of a statement": Settings(sources_of_a_guess=0),
+    **{f"Patterns: {out}": Settings(Settings().family_weights | {out: 0}) for out in Family},
 }
 
 
-def mean_reciprocal_rank(trial: Trial, recipe: Recipe) -> float:
-    model = train(trial.documents, 0, no_progress, recipe)
-    return trial.mean_reciprocal_rank(Index([model.vector(each) for each in trial.documents]))
+def figures(paths: list[Path], recipe: Settings) -> list[float]:
+    cases = [case for path in paths for case in cases_of(path, recipe)]
+    outcomes = left_out(cases)
+    judged = outcomes[[case.variant == AS_IT_IS and not case.by_groups for case in cases]]
+    grouped = outcomes[[case.by_groups for case in cases]]
+    return [*np.nanmean(judged[:, :2], axis=0), np.nanmean(grouped[:, 1])]
 
 
 def main(paths: list[Path]) -> None:
-    trials = [Trial.of(path) for path in paths]
-    rows = [
-        [name, *(mean_reciprocal_rank(trial, recipe) for trial in trials)]
-        for name, recipe in RECIPES.items()
-    ]
-    by_text = (trial.mean_reciprocal_rank(Index(token_tf_idf(trial.documents))) for trial in trials)
-    rows.append(["The portal: token TF-IDF", *by_text])
-    print(tabulate(rows, ["Without", *(path.stem for path in paths)], "github", floatfmt=".3f"))
+    rows = [[name, *figures(paths, recipe)] for name, recipe in RECIPES.items()]
+    print(tabulate(rows, ["Without", "Helps", "Best", "Its own group"], "github", floatfmt=".3f"))
 
 
 if __name__ == "__main__":

@@ -17,9 +17,9 @@ import numpy as np
 
 from recommender.candidates import Field
 from recommender.discovery.logic import train
-from recommender.methods.logic import Recipe
 from recommender.model import Document, Features, no_progress
 from recommender.second_stage import Pairs, Seat
+from recommender.settings import Settings
 
 Row = dict[str, Any]
 AS_IT_IS = "as it is"
@@ -32,6 +32,8 @@ class Case(NamedTuple):
     course: str
     variant: str
     by_groups: bool
+    row: int
+    candidates: np.ndarray
     pairs: Pairs
     is_best: np.ndarray
     helps: np.ndarray
@@ -41,12 +43,12 @@ class Case(NamedTuple):
     has_help: bool
 
 
-def cases_of(path: Path, recipe: Recipe | None = None) -> list[Case]:
+def cases_of(path: Path, recipe: Settings | None = None) -> list[Case]:
     course = json.loads(path.read_text("utf-8"))
     return [
         case
         for variant, rows, judged in _variants(course)
-        for case in _cases(path.stem, variant, course, rows, judged, recipe)
+        for case in cases_in(field_of(rows, recipe), path.stem, variant, course, rows, judged)
     ]
 
 
@@ -70,13 +72,16 @@ def _variants(course: Row) -> Iterator[tuple[str, list[Row], list[Row]]]:
             yield f"{name}, in no order or topic", [row | _NOWHERE for row in rows], judged
 
 
-def _cases(
-    name: str, variant: str, course: Row, rows: list[Row], judged: list[Row], recipe: Recipe | None
-) -> Iterator[Case]:
+def field_of(rows: list[Row], recipe: Settings | None = None) -> Field:
     documents = [document_of(row) for row in rows]
     model = train(documents, 0, no_progress, recipe)
     vectors, _, cues = zip(*map(model.profile, documents), strict=True)
-    field = Field(vectors, cues, list(seats_of(rows)))
+    return Field(vectors, cues, list(seats_of(rows)))
+
+
+def cases_in(
+    field: Field, name: str, variant: str, course: Row, rows: list[Row], judged: list[Row]
+) -> Iterator[Case]:
     ids = np.array([row["id"] for row in rows])
     series = np.array([row.get("series") or row["id"] for row in rows])
     languages = np.array([row["language"] for row in rows])
@@ -92,6 +97,8 @@ def _cases(
             name,
             variant,
             by_groups,
+            row,
+            found,
             pairs,
             np.isin(ids[found], each["best"]),
             np.isin(ids[found], helping),

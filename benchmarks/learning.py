@@ -1,80 +1,57 @@
-"""What 100 verdicts buy. Usage: python -m benchmarks.learning COURSE.jsonl ...
+"""What a course's verdicts buy. Usage: python -m benchmarks.learning COURSE.json ...
 
-A course is an export, and `benchmarks.trials` says how it is asked. Half its queries are audited in
-the order of the doubtful queue, by a judge who knows the bundles or topics and errs one time in
-ten. A quarter of the verdicts is held out, as in the portal. Errors are counted on the other half.
+`benchmarks.judged` says what a course is. The first three matches of half its challenges are
+audited, by a judge who knows the labels and errs one time in ten. The other half is measured.
 """
 
+import json
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks.trials import Trial
-from recommender.discovery.kc_weights import learn_kc_weights
-from recommender.judgements import Judgement, informativeness
-from recommender.methods import train
-from recommender.ranking import Index
+from benchmarks.judged import AS_IT_IS, Case, cases_in, field_of
+from benchmarks.ranking import outcome
+from recommender.discovery.teaching import learn_shifts
+from recommender.judgements import Judgement
+from recommender.second_stage import fitted_weights
 
-VERDICTS = 100
 MISTAKES = 0.1
-HELD_OUT = 0.25
 SPLITS = 10
 AUDITED_RANKS = 3
 
 
-class Audit:
-    def __init__(self, trial: Trial) -> None:
-        self.trial = trial
-        self.model = train(trial.documents)
-        self.vectors = [self.model.vector(document) for document in trial.documents]
-        self.scores = trial.scores(Index(self.vectors))
+def verdicts_on(cases: Sequence[Case], rng: np.random.Generator) -> Iterator[Judgement]:
+    for case in cases:
+        for at in np.argsort(-case.pairs.scores(fitted_weights()))[:AUDITED_RANKS]:
+            label = (float(case.is_best[at]) + float(case.helps[at])) / 2
+            label = 1 - label if rng.random() < MISTAKES else label
+            yield Judgement(case.row, case.candidates[at], label, "TA")
 
-    def judgements(self, audited: np.ndarray, rng: np.random.Generator) -> list[Judgement]:
-        queries = np.repeat(audited, AUDITED_RANKS)
-        matches = np.argsort(-self.scores[audited], axis=1)[:, :AUDITED_RANKS].ravel()
-        ranks = np.tile(np.arange(1, AUDITED_RANKS + 1), len(audited))
-        worth = informativeness(queries, self.scores[queries, matches], ranks)
-        found = []
-        for at in np.argsort(-worth)[:VERDICTS]:
-            label = self.trial.is_right[queries[at], matches[at]] != (rng.random() < MISTAKES)
-            rows = self.trial.queries[queries[at]], self.trial.candidates[matches[at]]
-            if rng.random() >= HELD_OUT:
-                found.append(Judgement(*rows, float(label), "TA"))
-        return found
 
-    def errors(self, seed: int) -> tuple[int, int]:
-        """Wrong first matches of the unjudged queries, before and after learning."""
-        rng = np.random.default_rng(seed)
-        trial = self.trial
-        audited, unjudged = np.array_split(rng.permutation(len(trial.queries)), 2)
-        weights = learn_kc_weights(
-            self.model, self.vectors, trial.is_query, self.judgements(audited, rng)
-        )
-        self.model.arrays["kc_weights"] = weights
-        learned = trial.scores(Index([self.model.weighted(vector) for vector in self.vectors]))
-        before, after = (
-            int((~trial.is_right[unjudged, scores[unjudged].argmax(axis=1)]).sum())
-            for scores in (self.scores, learned)
-        )
-        return before, after
+def before_and_after(path: Path) -> list[float]:
+    """The share of first examples that help and that are best, before and after learning."""
+    course = json.loads(path.read_text("utf-8"))
+    rows = course["activities"]
+    field = field_of(rows)
+    cases = list(cases_in(field, path.stem, AS_IT_IS, course, rows, course["judged"]))
+    is_example = np.array([row["kind"] == "example" for row in rows])
+    figures = []
+    for rng in map(np.random.default_rng, range(SPLITS)):
+        shuffled = [cases[at] for at in rng.permutation(len(cases))]
+        verdicts = list(verdicts_on(shuffled[::2], rng))
+        before = fitted_weights()
+        after = (before + learn_shifts(field, before, is_example, verdicts)).clip(0)
+        figures += [outcome(c, before)[:2] + outcome(c, after)[:2] for c in shuffled[1::2]]
+    return np.nanmean(np.array(figures, float), axis=0).tolist()
 
 
 def main(paths: list[Path]) -> None:
-    rows = []
-    for path in paths:
-        for shows_topics in (False, True):
-            trial = Trial.of(path, shows_topics)
-            if shows_topics and trial.has_bundles:
-                continue
-            audit = Audit(trial)
-            before, after = np.array([audit.errors(seed) for seed in range(SPLITS)]).T
-            noise = np.std(before - after, ddof=1) / before.mean()
-            name = path.stem + ", with the queries' topics" * shows_topics
-            rows.append([name, before.mean(), after.mean(), 1 - after.sum() / before.sum(), noise])
-    headers = ["Course", "Errors before", "After", "Share removed", "Its deviation by split"]
-    print(tabulate(rows, headers, "github", floatfmt=".2f"))
+    rows = [[path.stem, *before_and_after(path)] for path in paths]
+    headers = ["Course", "Helps before", "Best before", "Helps after", "Best after"]
+    print(tabulate(rows, headers, "github", floatfmt=".3f"))
 
 
 if __name__ == "__main__":

@@ -22,7 +22,8 @@ from recommender.listwise import Choice, fit_choices
 from recommender.model import Document, no_progress
 
 _RIGHT_FROM = 0.5  # the Jaccard index of a rail's lines and the labelled ones
-_DECAY = 3
+_DECAY = 1
+_WEIGHT_OF_NAMES = 0.6
 
 
 class Case(NamedTuple):
@@ -67,7 +68,8 @@ def fit(cases: list[Case]) -> dict[str, float]:
         matrix = np.stack(list(features.values()), axis=1)[rows]
         right_lines = [case.is_right(case.stretches.lines_of(at)) for at in rows]
         fair_names = [case.stretches.keys[at] in case.kcs for at in rows]
-        lists += [Choice(matrix, np.array(right)) for right in (right_lines, fair_names)]
+        lists.append(Choice(matrix, np.array(right_lines)))
+        lists.append(Choice(matrix, np.array(fair_names), _WEIGHT_OF_NAMES))
     weights = fit_choices(lists, _DECAY)
     return {name: round(weight, 3) for name, weight in zip(features, weights.tolist(), strict=True)}
 

@@ -22,6 +22,7 @@ _SOURCES = (
     "model.py",
     "cues.py",
     "second_stage.*",
+    "settings.py",
     "signals.py",
     "learning/blame.py",
     "learning/mistakes.py",

@@ -11,18 +11,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from recommender.methods.logic import CONTEXT_BITS, Recipe
+from recommender.methods.logic import CONTEXT_BITS
 from recommender.patterns.context import Context
+from recommender.settings import Settings
 from recommender.vectors import Floats, Indices
 
 _STEPS = 25
 _STEPS_FOR_A_LARGE_COURSE = 50
 _BATCH_SIZE = 256
 _LEARNING_RATE = 0.1
-_TEMPERATURE = 0.1
-# Weighed against the sum over programs, so that attention moves only as far as many agree.
-_PULL_OF_PATTERNS = 0.15
-_PULL_OF_CONTEXTS = 10
 # Where a course has no topics to learn from, attention stays at these.
 _PRIOR = {Context.DRIVER: 0.8, Context.PRINT: 0.5, Context.CHECK: 0.8}
 
@@ -36,11 +33,12 @@ class Sample(NamedTuple):
 
 
 class Attention(nn.Module):
-    def __init__(self, patterns: int, recipe: Recipe) -> None:
+    def __init__(self, patterns: int, recipe: Settings) -> None:
         super().__init__()
-        self.patterns = nn.Parameter(torch.zeros(patterns), recipe.pattern_attention)
-        self.contexts = nn.Parameter(torch.zeros(len(Context)), recipe.context_attention)
-        prior = [_PRIOR.get(each, 1) if recipe.context_attention else 1 for each in Context]
+        self._recipe = recipe
+        self.patterns = nn.Parameter(torch.zeros(patterns))
+        self.contexts = nn.Parameter(torch.zeros(len(Context)))
+        prior = [_PRIOR.get(each, 1) for each in Context]
         self._log_prior = torch.tensor(prior, dtype=torch.float32).log()
         self._bits = torch.from_numpy(CONTEXT_BITS).float()
 
@@ -65,11 +63,14 @@ class Attention(nn.Module):
         vectors = shared / lengths[:, None]
 
         itself = torch.eye(size, dtype=torch.bool)
-        logits = (vectors @ vectors.T / _TEMPERATURE).masked_fill(itself, -1e4)
+        logits = (vectors @ vectors.T / self._recipe.attention_temperature).masked_fill(
+            itself, -1e4
+        )
         mates = (batch.topics[:, None] == batch.topics) & ~itself
         losses = -(logits.log_softmax(dim=1) * mates).sum(dim=1) / mates.sum(dim=1).clamp(min=1)
-        pull = _PULL_OF_PATTERNS * self.patterns.square().sum()
-        return losses.sum() + pull + _PULL_OF_CONTEXTS * self.contexts.square().sum()
+        # Against the sum over programs, so that attention moves only as far as many agree.
+        pull = self._recipe.pull_of_patterns * self.patterns.square().sum()
+        return losses.sum() + pull + self._recipe.pull_of_contexts * self.contexts.square().sum()
 
 
 class _Batch:
@@ -98,7 +99,7 @@ def learn_attention(
     programs: Sequence[Sample],
     topics: Sequence[str | None],
     patterns: int,
-    recipe: Recipe,
+    recipe: Settings,
     on_step: Callable[[float], None],
 ) -> tuple[Floats, Floats]:
     """A factor for each pattern, and one for each combination of contexts."""
@@ -110,7 +111,7 @@ def learn_attention(
     batch = None
     is_large = len(labelled) > _BATCH_SIZE
     steps = _STEPS_FOR_A_LARGE_COURSE if is_large else _STEPS
-    can_learn = len(names) > 1 and (recipe.pattern_attention or recipe.context_attention)
+    can_learn = len(names) > 1 and recipe.learns_attention
     optimiser = torch.optim.Adam(network.parameters(), lr=_LEARNING_RATE)
     for step in range(steps if can_learn else 0):
         if is_large or not batch:

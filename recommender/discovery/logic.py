@@ -14,17 +14,14 @@ from recommender.discovery.loop import reproducibly
 from recommender.extraction import find_features
 from recommender.kcs.discovering import discover
 from recommender.kcs.owners import owners_of
-from recommender.methods.logic import LogicModel, Recipe
+from recommender.methods.logic import LogicModel
 from recommender.model import Document, Progress, within
 from recommender.patterns.scaffolding import shared_code
 from recommender.ranking import Index
+from recommender.settings import Settings
 from recommender.vectors import Floats, Vector, patterns_of
 
-MAX_OTHER_EVIDENCE = 0.25
-_TOPIC_SHARE = 0.08
-_RARITY_POWER = {"patterns": 1.1, "words": 1.0}
-# What only one program has says little about any other.
-_WEIGHT_OF_A_SINGLE = {"patterns": 0.5, "words": 0.3}
+# Limits on the work, which a small course never meets.
 _PROGRAMS_SAMPLED = 1_000
 _PROGRAMS_FOR_OWNERS = 400
 _PATTERNS_PER_SAMPLE = 200
@@ -34,9 +31,9 @@ _PROGRAMS_TO_CALIBRATE = 200
 
 
 def train(
-    documents: Sequence[Document], seed: int, progress: Progress, recipe: Recipe | None = None
+    documents: Sequence[Document], seed: int, progress: Progress, recipe: Settings | None = None
 ) -> LogicModel:
-    recipe = recipe or Recipe()
+    recipe = recipe or Settings()
     rng = random.Random(seed)
     solved = [document for document in documents if document.code]
     sample = rng.sample(solved, min(len(solved), _PROGRAMS_SAMPLED))
@@ -64,9 +61,9 @@ def train(
     likeness = [model.nearby_likeness(each) for each in logic[:_PROGRAMS_TO_CALIBRATE]]
     model.settings["usual_likeness"] = float(np.quantile(likeness or [1], 0.25))
     _store_topic_centres(model, solved, rng)
-    topic_share = _TOPIC_SHARE * (recipe.topics and len(model.settings["topics"]) > 1)
+    topic_share = recipe.topic_share if len(model.settings["topics"]) > 1 else 0
     model.settings["topic_share"] = topic_share
-    model.settings["wording_share"] = (MAX_OTHER_EVIDENCE - topic_share) * recipe.wording
+    model.settings["wording_share"] = recipe.wording_share + recipe.topic_share - topic_share
     terms = [document.features.terms for document in documents]
     model.store_lexicon(Lexicon.of(terms, [document.features.kc_shares for document in solved]))
     model.settings["introduced"] = _introduced_by_topic(solved)
@@ -104,8 +101,8 @@ def _weigh_patterns(model: LogicModel, documents: Sequence[Document], progress: 
 def _rarity(model: LogicModel, table: str, index: Index) -> Floats:
     """Smoothed IDF for each of the index's dimensions. The model notes that of an unseen one."""
     frequencies = np.append(index.frequencies, 1)
-    idf = (1 + np.log((len(index) + 2) / (frequencies + 1))) ** _RARITY_POWER[table]
-    idf[frequencies == 1] *= _WEIGHT_OF_A_SINGLE[table]
+    idf = 1 + np.log((len(index) + 2) / (frequencies + 1))
+    idf[frequencies == 1] *= model.recipe.weight_of_a_single
     model.settings["unseen"][table] = float(idf[-1])
     weights: Floats = idf[:-1].astype(np.float32)
     return weights

@@ -13,8 +13,8 @@ from torch import Tensor, nn
 
 from recommender.candidates import Field
 from recommender.discovery.loop import reproducibly
-from recommender.judgements import TEMPERATURE, Judgement
-from recommender.second_stage import Pairs
+from recommender.judgements import Judgement
+from recommender.second_stage import STEEPNESS, Pairs
 from recommender.signals import Signal
 from recommender.vectors import Floats, Indices, Mask
 
@@ -22,7 +22,7 @@ _RIVALS = 12
 _STEPS = 40
 _LEARNING_RATE = 0.06
 _UNIT = 0.06  # the shift of a weight that the prior takes for usual
-_PULL_OF_WEIGHTS = 0.5
+_PULL_OF_WEIGHTS = 1
 _PULL_OF_JUDGES = 0.3
 _USUAL_MISTAKES = 0.1
 
@@ -44,8 +44,7 @@ class _Ranker(nn.Module):
 
         `scores` has a row for each judgement: its pair's score, and then its rivals'.
         """
-        logits = scores / TEMPERATURE
-        lead = logits[:, 0] - logits[:, 1:].logsumexp(dim=1)
+        lead = STEEPNESS * (scores[:, 0] - scores[:, 1:].mean(dim=1))
         is_good = (lead + 5 * self.leniency[judges]).sigmoid()
         # From none to a half, at which a judge's answers are coin tosses and teach nothing.
         usual = torch.logit(torch.tensor(2 * _USUAL_MISTAKES))

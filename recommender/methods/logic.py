@@ -1,6 +1,5 @@
 """The default model: patterns under learned attention, with a little evidence from elsewhere."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from recommender.patterns.fine import Family
 from recommender.patterns.scaffolding import scaffolding_in
 from recommender.ranking import Index
 from recommender.second_stage import chance_of, fitted_weights, score_for
+from recommender.settings import Settings
 from recommender.vectors import (
     Floats,
     Ids,
@@ -26,40 +26,11 @@ from recommender.vectors import (
     patterns_of,
 )
 
-_FAMILY_WEIGHTS = {
-    Family.NODE: 1,
-    Family.SUBTREE: 0.6,
-    Family.CONTROL: 0.7,
-    Family.ROLE: 1,
-    Family.IDIOM: 2,
-    Family.FLOW: 0.5,
-}
-_REPEAT_BONUS = 0.7  # a pattern that occurs n times counts 1 + this times log n
-_PATTERNS_OF_SUBSTANCE = 16
-_TOPIC_TEMPERATURE = 0.03
-_WORDING_OF_THE_UNSOLVED = 0.5
-_SOURCES_OF_A_GUESS = 5
-_WORDED_ALIKE = 0.3
-_NEARBY_SHARE = 0.15  # of the course, whose likeness to a program says how generic it is
-_GENERIC_DISCOUNT = 0.3
 _LEXICON_TABLES = ("terms", "shown", "asked")
 THRESHOLDS = Thresholds(weak_below=score_for(chance=0.6), strong_from=score_for(chance=0.9))
 
 # For each combination of contexts, which of them it holds.
 CONTEXT_BITS = (np.arange(2 ** len(Context))[:, None] >> np.arange(len(Context))) & 1
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """The parts of the method, so that an ablation can leave each one out."""
-
-    families: tuple[str, ...] = tuple(Family)
-    pattern_attention: bool = True
-    context_attention: bool = True
-    scaffolding: bool = True
-    generic_discount: bool = True
-    wording: bool = True
-    topics: bool = True
 
 
 class Counts(NamedTuple):
@@ -78,8 +49,8 @@ class LogicModel(Model):
     """
 
     @cached_property
-    def recipe(self) -> Recipe:
-        return Recipe(**self.settings["recipe"])
+    def recipe(self) -> Settings:
+        return Settings(**self.settings["recipe"])
 
     def encode(self, document: Document) -> Encoding:
         vector = self.vector(document)
@@ -98,11 +69,11 @@ class LogicModel(Model):
         wording = self.wording_of(document)
         wording_share = self.settings["wording_share"]
         topic_share = self.settings["topic_share"]
-        substance = min(1, len(logic.ids) / _PATTERNS_OF_SUBSTANCE)
+        substance = min(1, len(logic.ids) / self.recipe.patterns_of_substance)
         if not document.code:
             guess = self._guessed_logic(wording, document.topic)
             logic = (guess + logic * (substance / 3)).scaled_to(max(guess.length, substance / 2))
-            wording_share = _WORDING_OF_THE_UNSOLVED * self.recipe.wording
+            wording_share = self.recipe.wording_of_the_unsolved
             substance = 1
         vector = logic * sqrt(1 - wording_share - topic_share) + wording * sqrt(wording_share)
         if topic_share and len(logic.ids):
@@ -150,7 +121,7 @@ class LogicModel(Model):
         rows = np.flatnonzero(weights)
         _, places = np.unique(table.ids[rows], return_inverse=True)
         times = np.bincount(places)[places]
-        damped = weights[rows] * (1 + _REPEAT_BONUS * np.log(times)) / times
+        damped = weights[rows] * (1 + self.recipe.repeat_bonus * np.log(times)) / times
         return Counts(rows, table.ids[rows], table.contexts[rows], damped)
 
     def count_words(self, document: Document) -> Vector:
@@ -164,7 +135,7 @@ class LogicModel(Model):
     def nearby_likeness(self, logic: Vector) -> float:
         """A program's mean score with the most alike part of the course, without itself."""
         scores = np.sort(self._sample_logic.scores(logic))[:-1]
-        nearby = scores[-max(3, round(_NEARBY_SHARE * len(scores))) :]
+        nearby = scores[-max(3, round(self.recipe.nearby_share * len(scores))) :]
         return float(nearby.mean()) if len(nearby) else 0
 
     def stored(self, name: str) -> Vector:
@@ -185,7 +156,7 @@ class LogicModel(Model):
 
     @cached_property
     def _family_weights(self) -> Floats:
-        return np.array([_FAMILY_WEIGHTS[each] * (each in self.recipe.families) for each in Family])
+        return np.array([self.recipe.family_weights[each] for each in Family])
 
     @cached_property
     def _shared_code(self) -> frozenset[int]:
@@ -209,7 +180,7 @@ class LogicModel(Model):
 
     def _is_scaffolding(self, document: Document, lines: Indices) -> Mask:
         found = np.zeros(len(lines), bool)
-        if self.recipe.scaffolding:
+        if self.recipe.sets_scaffolding_aside:
             for piece in scaffolding_in(document.features.pieces, self._shared_code):
                 found |= (piece.lines.start <= lines) & (lines < piece.lines.stop)
         return found
@@ -228,20 +199,19 @@ class LogicModel(Model):
         The less alike even those are, the shorter the guess.
         """
         is_of_its_topic = np.array([each == topic for each in self.settings["sample_topics"]], bool)
-        likeness = self._sample_wording.scores(wording) * (1 + is_of_its_topic * bool(topic))
-        nearest = np.argsort(-likeness, kind="stable")[:_SOURCES_OF_A_GUESS]
+        likeness = self._sample_wording.scores(wording)
+        if topic:
+            likeness[is_of_its_topic] *= 2
+        nearest = np.argsort(-likeness, kind="stable")[: self.recipe.sources_of_a_guess]
         mix = Vector.joined([self._sample[at] * likeness[at] ** 2 for at in nearest])
-        confidence = min(1, likeness.max(initial=0) / _WORDED_ALIKE)
+        confidence = min(1, likeness.max(initial=0) / self.recipe.worded_alike)
         return Vector.summed(mix.ids, mix.weights).scaled_to(confidence)
 
     def _distinctness(self, logic: Vector) -> float:
         """A discount for a program that is near everything, and would always come first."""
-        if not self.recipe.generic_discount:
-            return 1
         usual = self.settings["usual_likeness"]
-        return float(
-            min(1, (usual + 0.05) / (self.nearby_likeness(logic) + 0.05)) ** _GENERIC_DISCOUNT
-        )
+        ratio = (usual + 0.05) / (self.nearby_likeness(logic) + 0.05)
+        return float(min(1, ratio) ** self.recipe.generic_discount)
 
     def _topics(self, label: str | None, vector: Vector) -> Vector:
         """The topic's part of a vector.
@@ -250,7 +220,9 @@ class LogicModel(Model):
         """
         chances = {label: 1.0} if label else {}
         if not label:
-            likely = softmax(self._centres.scores(vector.scaled_to(1)) / _TOPIC_TEMPERATURE)
+            likely = softmax(
+                self._centres.scores(vector.scaled_to(1)) / self.recipe.topic_temperature
+            )
             chances = {self.settings["topics"][at]: likely[at] for at in np.argsort(-likely)[:3]}
         group = GROUPS.index(Evidence.TOPIC.name)
         return Vector.of({dimension(group, f"topic {t}"): p for t, p in chances.items()}).scaled_to(

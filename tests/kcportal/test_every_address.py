@@ -111,7 +111,8 @@ def test_every_page_of_a_course_names_its_permission():
 
 
 @pytest.mark.parametrize("role", ROLES)
-def test_each_role_gets_what_its_rule_says(worlds, sign_in, role):
+def test_each_role_gets_what_its_rule_says(worlds, sign_in, role, settings):
+    settings.LLM_URL, settings.LLM_MODEL = "http://127.0.0.1:9/v1", "unused"  # no job is run
     ours, client = worlds[0], client_for(role, sign_in)
     for name in RULES:
         for method, least in requests_to(name):

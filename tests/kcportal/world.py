@@ -72,7 +72,7 @@ def build_world(load, slug, mark, judge):
     edit_kc(course, owner, "TOTAL", Edit({"name": mark, "description": mark}))
     own_kc, _ = create_kc(course, owner, f"Own{mark}", {other: [2, 3]})
     create_token(judge, mark)
-    Consent.objects.create(course=course, endpoint="an earlier one")
+    Consent.objects.create(course=course, endpoint="unused at 127.0.0.1:9")
     course.kc_suggestions.create(key="TOTAL", name=mark, description=mark)
     changed = jsonl([row | {"title": f"{mark}!"} for row in marked]).encode()
     upload = store_upload(

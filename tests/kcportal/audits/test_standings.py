@@ -31,7 +31,7 @@ def pair(trained, activities):
 def test_wrong_leaves_help_and_proposals_and_goes_last_for_good(ta, trained, pair):
     distance, total = pair
     link = publish(trained)
-    assert (listed(ta, distance)[0], hints(link, distance)) == ("total", ["Total"])
+    assert (listed(ta, distance)[0], hints(link, distance)[0]) == ("total", "Total")
     give_verdict(ta.user, total, distance, rating="wrong")
     for _ in range(2):
         assert listed(ta, distance)[-1] == "total"

@@ -6,9 +6,10 @@ from kcportal.audits.actions import give_verdict
 from kcportal.courses.models import StandIn
 from kcportal.courses.stand_ins import offer
 from kcportal.llm import consent
+from kcportal.publishing.actions import publish
 from kcportal.training.actions import train_now
 from tests.helpers import OpenForm, command, run_jobs, table, text_of
-from tests.kcportal.publishing.students import all_that_students_get
+from tests.kcportal.publishing.students import all_that_students_get, crawl
 from tests.programs import ROWS
 
 COURSE = "/courses/cs1/"
@@ -18,7 +19,7 @@ UNSOLVED = {"kind": "challenge", "topic": "Input", "code": ""}
 
 @pytest.fixture
 def bill(asker, course, load):
-    load([UNSOLVED | {"id": "bill", "title": "Bill", "statement": "What is due?"}])
+    load([UNSOLVED | {"id": "bill", "title": "Bill", "statement": "What is due?", "bundle": "B"}])
     train_now(course)
     return course.activities.get(key="bill")
 
@@ -133,9 +134,8 @@ def test_a_second_opinion_leads_with_its_reason(instructor, opinion):
     page = text_of(instructor.get(challenge.get_absolute_url()))
     assert "The language model's choice" in page
     assert "It <b>shows</b> the step." in page
-    assert not any(
-        "the step" in each for each in all_that_students_get(instructor, second.course).values()
-    )
+    pages = crawl(publish(second.course).get_absolute_url()).values()
+    assert not any("the step" in page.text for page in pages)
 
 
 @pytest.mark.parametrize("word", ["good for another", "partly", "wrong", "edit", "switch off"])

@@ -72,7 +72,9 @@ def test_an_example_that_is_the_solution_is_no_hint(course, load, activities, mo
     twin = {"id": "twin", "title": "Twin", "kind": "example", "code": ROWS[1]["code"] + more}
     load([ROWS[1] | twin])
     train_now(course)
-    assert hints(publish(course), activities["distance"]) == ["Total"]
+    given = hints(publish(course), activities["distance"])
+    assert given[0] == "Total"
+    assert "Twin" not in given
 
 
 def test_a_link_to_an_activity_leads_to_the_bundle_that_it_has_joined(bundle, activities):

@@ -7,7 +7,7 @@ from kcportal.recommendations.neighbours import graph_of
 from kcportal.recommendations.ranking import Filters, recommend
 from kcportal.training.actions import train_now
 from tests.helpers import hints, run_jobs, text_of
-from tests.programs import ROWS, TALLEST, TOTAL
+from tests.programs import DISTANCE, ROWS, TALLEST, TOTAL
 
 BOOK = [row | {"place": 10 * at + 10, "section": row["topic"]} for at, row in enumerate(ROWS)]
 TASK = {"id": "task", "kind": "challenge", "topic": "Loops", "code": "", "place": 200}
@@ -53,18 +53,17 @@ def test_of_two_like_examples_the_one_just_before_the_task_wins(book, course, lo
 
 
 def test_a_series_takes_one_place_by_its_best_member(book):
-    lines = TOTAL.splitlines()
     drafts = [
         {
             "id": f"draft{n}",
             "topic": "Loops",
             "series": "sums",
-            "code": "\n".join([*lines[:3], *["go()"] * n]),
+            "code": f"{TOTAL}go({n}).stop()" if n != 40 else DISTANCE + "km",
         }
         for n in range(1, 70)
     ]
     keys = listed(book(*drafts), "distance")
-    assert [key for key in keys if key.startswith("draft")] == ["draft1"]
+    assert [key for key in keys if key.startswith("draft")] == ["draft40"]
     assert "tallest" in keys
 
 
