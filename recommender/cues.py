@@ -39,6 +39,8 @@ class Cues(NamedTuple):
 
     def without(self, keys: Collection[str]) -> Cues:
         """The cues without these KCs."""
+        if not keys:
+            return self
         ignored = _ids_of_kcs(keys)
         kept = ((side * ~np.isin(patterns_of(side.ids), ignored)) for side in self)
         return Cues(*(side.without_zeros() for side in kept))

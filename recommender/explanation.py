@@ -8,8 +8,7 @@ import numpy as np
 from recommender.model import Encoding
 from recommender.patterns.evidence import GROUPS, Evidence
 from recommender.patterns.table import pattern_of_kc
-from recommender.second_stage import Lineup
-from recommender.signals import Signal
+from recommender.signals import COLUMN, Signal
 from recommender.syntax.tree import Function
 from recommender.vectors import Floats, groups_of, patterns_of
 
@@ -50,14 +49,9 @@ def split_by_kc(
     return {key: amount for key, amount in amounts.items() if amount > 1e-9}
 
 
-def split_by_signal(
-    lineup: Lineup, likeness: Mapping[str, float], weights: Floats
-) -> dict[str, float]:
-    """The score of a lineup of two: the parts of their `likeness`, and the other signals."""
-    pair = lineup.pairs(np.array([0]), np.array([1]), likeness=np.ones(1))
-    amounts = dict(
-        zip((signal.name for signal in Signal), pair.amounts(weights)[0].tolist(), strict=True)
-    )
+def split_by_signal(by_signal: Floats, likeness: Mapping[str, float]) -> dict[str, float]:
+    """A score's terms. `by_signal` has the weight of likeness, which is spread over its parts."""
+    amounts = {signal.name: float(by_signal[column]) for signal, column in COLUMN.items()}
     weight = amounts.pop(Signal.LIKENESS.name)
     amounts |= {key: weight * amount for key, amount in likeness.items()}
     return {key: amount for key, amount in amounts.items() if amount > 1e-9}

@@ -84,6 +84,10 @@ class Lineup:
         setting = np.where(self._places[tasks] > 0, 2, self._steps[tasks] >= 0)
         return Pairs(signals, 2 * setting + self._has_code[tasks])
 
+    def pairs_with_the_first(self, likeness: Floats) -> Pairs:
+        others = np.arange(1, len(self._need))
+        return self.pairs(np.zeros_like(others), others, likeness)
+
     def _by_cues(self, tasks: Indices, examples: Indices) -> Floats:
         signals = np.zeros((len(tasks), len(Signal)), np.float32)
         for start in range(0, len(tasks), _BLOCK_PAIRS):

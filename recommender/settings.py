@@ -24,8 +24,12 @@ class Settings:
     """What one occurrence of each kind of pattern counts."""
     repeat_bonus: float = 0.7
     """A pattern that occurs n times counts 1 + this times log n."""
-    weight_of_a_single: float = 0.5
+    rarity_power: float = 1.1
+    """A pattern counts its IDF to this power."""
+    weight_of_a_single_pattern: float = 0.5
     """A factor for what only one program has, and so says little about any other."""
+    weight_of_a_single_word: float = 0.3
+    """The same for a word."""
     sets_scaffolding_aside: bool = True
     """Whether shared starter code and test harnesses count nothing."""
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+from rapidfuzz.fuzz import ratio
+
 from recommender.syntax import LANGUAGES
 from recommender.syntax.source import split_lines
 
@@ -17,6 +19,7 @@ _SHARE_OF_A_SOLUTION = 0.8
 _TOKENS_OF_A_TELLING_LINE = 3  # more than `else:` or `return total`
 _TOKENS_OF_A_QUOTATION = 8  # a line this long counts even in the middle of another
 _TOKENS_OF_A_SHAPE = 12  # a shorter program is like too many others, once its names are gone
+_LIKENESS_OF_A_FIX = 93  # percent
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.){0,500}+"|'(?:[^'\\\n]|\\.){0,500}+')"""
 _DOCSTRING = r"""^[ \t]*(?P<quotes>"{3}|'{3})(?s:.*?)(?:(?P=quotes)|\Z)"""
@@ -62,6 +65,7 @@ class Spoiler(Enum):
     SOLUTION = "holds the solution of"
     BLANK = "shows a line that is blanked in"
     NAME = "defines what is asked for in"
+    STARTER = "may be the mended starter code of"
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,10 @@ class Exposed:
     @cached_property
     def _stream(self) -> str:
         return f" {_spaced(self.prose)} {_spaced(self.code)} "
+
+    @cached_property
+    def program(self) -> str:
+        return _spaced(self._bare_code)
 
     @cached_property
     def shape(self) -> str:
@@ -120,7 +128,19 @@ class Secret:
             return Spoiler.BLANK
         if exposed.names and not exposed.names.isdisjoint(self._names):
             return Spoiler.NAME
+        if not self.solution and exposed.is_worked and self._may_be_mended_in(exposed):
+            return Spoiler.STARTER
         return None
+
+    def _may_be_mended_in(self, exposed: Exposed) -> bool:
+        """Whether an example is the starter code but for a few characters, as a fix would be."""
+        if _tokens_in(self._starter) < _TOKENS_OF_A_SHAPE or self._starter == exposed.program:
+            return False
+        return bool(ratio(self._starter, exposed.program, score_cutoff=_LIKENESS_OF_A_FIX))
+
+    @cached_property
+    def _starter(self) -> str:
+        return _spaced(without_comments(self.given, self.language))
 
     @cached_property
     def _bare_solution(self) -> str:

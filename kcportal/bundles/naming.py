@@ -14,6 +14,7 @@ from recommender.phrases import shared_phrase
 
 _BONUS_IF_ASKED_FOR = 1.5
 _TOPICS_OF_A_STOCK_HEADING = 3
+_LONG_HEADING = 40  # characters
 
 
 def name_for(catalogue: Catalogue, members: Sequence[Entry], keys: Sequence[str]) -> str:
@@ -22,7 +23,12 @@ def name_for(catalogue: Catalogue, members: Sequence[Entry], keys: Sequence[str]
     lead = catalogue.kcs.name(keys[0]) if keys else ""
     is_telling = kc is not None and kc.level in (Level.IDEA, Level.PLAN)
     if section := _section_of(catalogue, members):
-        adds = kc and is_telling and not kc.is_asked_for_in(section.lower())
+        adds = (
+            len(section) < _LONG_HEADING
+            and kc
+            and is_telling
+            and not kc.is_asked_for_in(section.lower())
+        )
         parts = [section, lead if adds and _is_borne_out(catalogue, members, keys[0]) else ""]
     elif is_telling:
         phrase = _phrase_of(catalogue, members)
@@ -66,7 +72,8 @@ def _is_borne_out(catalogue: Catalogue, members: Sequence[Entry], key: str) -> b
 def _phrase_of(catalogue: Catalogue, members: Sequence[Entry]) -> str:
     titles = [each.title for each in members]
     vectors = catalogue.vectors_of(members)
-    return shared_phrase(titles, vectors, catalogue.frequencies, len(catalogue.entries))
+    phrase = shared_phrase(titles, vectors, catalogue.frequencies, len(catalogue.entries))
+    return phrase if len(phrase) < _LONG_HEADING else ""  # a longer one is a statement's formula
 
 
 def _titles_of(members: Sequence[Entry]) -> str:

@@ -1,18 +1,20 @@
 """Code that stands in for the missing solution of a challenge."""
 
+import re
 from collections.abc import Mapping
 
 from django.db import transaction
 from django.db.models import QuerySet
 
-from kcportal.common.errors import Conflict, Refused
+from kcportal.common.errors import Refused
 from kcportal.courses.activities import change_activities
 from kcportal.courses.markings import squeezed
 from kcportal.courses.models import Activity, Course, StandIn
 from kcportal.courses.programs import check_code
-from recommender.syntax.source import unify_line_ends
+from recommender.spoilers import without_comments
 
 _LONGEST = 20_000  # characters
+_SHARE_OF_THE_STARTER = 0.3  # of its words, that a solution keeps
 
 
 def open_to(course: Course, source: StandIn) -> QuerySet[Activity]:
@@ -41,33 +43,19 @@ def offer(course: Course, source: StandIn, programs: Mapping[int, str]) -> int:
 def _could_solve(code: str, challenge: Activity) -> bool:
     if len(code) > _LONGEST or "\0" in code or squeezed(code) == squeezed(challenge.starter):
         return False
+    given = _names_in(challenge.starter, challenge.language)
+    if len(given & _names_in(code, challenge.language)) < _SHARE_OF_THE_STARTER * len(given):
+        return False  # it solves something else
     try:
         return check_code(code, challenge.language) is None
     except Refused:
         return False
 
 
+def _names_in(code: str, language: str) -> set[str]:
+    return set(re.findall(r"[^\W\d]\w+", without_comments(code, language))) - {"pass", "None"}
+
+
 def withdraw(course: Course, challenges: QuerySet[Activity]) -> None:
     if challenges.exists():
         change_activities(course, challenges, stand_in="", stand_in_source="")
-
-
-def edit_stand_in(challenge: Activity, seen: int, code: str) -> None:
-    """Keep an instructor's draft, which nothing replaces. `seen` is the revision that they had."""
-    check_code(code, challenge.language)
-    _change(challenge, seen, stand_in=unify_line_ends(code), stand_in_source=StandIn.EDITED)
-
-
-def throw_away(challenge: Activity, seen: int) -> None:
-    """Drop its stand-in. No job gives it another."""
-    _change(challenge, seen, stand_in="", stand_in_source="", declines_stand_ins=True)
-
-
-@transaction.atomic
-def _change(challenge: Activity, seen: int, **values: object) -> None:
-    course = challenge.course
-    course.lock()
-    unchanged = course.activities.filter(pk=challenge.pk, revision=seen, is_unsolved=True)
-    if not unchanged.exists():
-        raise Conflict("This challenge has just been changed. Look at it again, and then decide.")
-    change_activities(course, unchanged, **values)

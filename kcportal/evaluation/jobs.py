@@ -23,7 +23,7 @@ from kcportal.llm.asking import Asker
 from kcportal.llm.consent import is_switched_on
 from kcportal.recommendations.catalogue import Catalogue, complete_catalogue_of
 from kcportal.recommendations.ranking import recommend
-from kcportal.recommendations.scoring import field_of, steps_of
+from kcportal.recommendations.scoring import field_of, steps_of, stored_field
 from kcportal.recommendations.standings import Standings
 from kcportal.recommendations.vectors import document_of
 from kcportal.recommendations.versions import active_version
@@ -72,10 +72,10 @@ def evaluate_course(run: Run) -> None:
     run.progress("Measuring the portal's ranker", 0)
     catalogue = complete_catalogue_of(course) if version else None
     model = catalogue.model if catalogue else methods.train(documents)
-    profiles = (
-        catalogue.profiles_of(activities) if catalogue else list(map(model.profile, documents))
-    )
-    field = field_of(activities, profiles, steps_of(course))
+    if catalogue:
+        field = stored_field(catalogue, activities)
+    else:
+        field = field_of(activities, list(map(model.profile, documents)), steps_of(course))
     by_the_model = by_score(partial(field.scores, weights=model.weights), labels)
     asked = ask(_as_on_the_pages(catalogue, activities) if catalogue else by_the_model, labels)
     graph = field.graph([each.language for each in activities], model.weights)

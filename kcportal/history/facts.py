@@ -9,7 +9,7 @@ from kcportal.common.errors import Conflict
 from kcportal.common.text import folded
 from kcportal.courses.activities import change_activities, save_activity
 from kcportal.courses.markings import Markings
-from kcportal.courses.models import Activity, Course
+from kcportal.courses.models import Activity, Course, StandIn
 from kcportal.history import deletion
 from kcportal.history.recording import Fact, Step, Values
 
@@ -24,6 +24,24 @@ class Deleted(Fact):
     def write(self, step: Step, values: Values) -> None:
         deletion.bring_back(step, [int(pk) for pk in values if not values[pk]])
         deletion.put_away(step, [int(pk) for pk in values if values[pk]])
+
+
+class StandInCode(Fact):
+    name = "stand-in"
+    _FIELDS = ("stand_in", "stand_in_source", "declines_stand_ins")
+
+    def read(self, course: Course, subjects: Collection[str]) -> Values:
+        activities = Activity.with_deleted.filter(course=course, pk__in=subjects)
+        found = {str(each.pop("pk")): each for each in activities.values("pk", *self._FIELDS)}
+        for values in found.values():
+            # History outlives a class, and so holds none of its code. The class lends it again.
+            if values["stand_in_source"] == StandIn.CLASS:
+                values.update(stand_in="", stand_in_source="")
+        return dict(found)
+
+    def write(self, step: Step, values: Values) -> None:
+        for pk, fields in values.items():
+            change_activities(step.course, step.course.activities.filter(pk=pk), **fields)
 
 
 class Content(Fact):

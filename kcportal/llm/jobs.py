@@ -66,7 +66,9 @@ def draft_solutions(run: Run) -> None:
         return offer(course, StandIn.DRAFT, drafts)
 
     bare = open_to(course, StandIn.DRAFT).filter(stand_in="")
-    work_through(run, bare, "Drafting solutions", draft, "Usable drafts: {:,} of {:,}.")
+    work_through(
+        run, bare, "Drafting solutions", draft, "This run gave usable drafts for {:,} of {:,}."
+    )
 
 
 @job_kind("second opinion", Queue.SLOW)

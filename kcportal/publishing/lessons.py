@@ -13,7 +13,7 @@ from kcportal.courses.models import Activity, Course, Kind
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
 from kcportal.recommendations.comparison import LETTERS, kc_rails, legend_of
 from kcportal.recommendations.ranking import best_rows
-from kcportal.recommendations.standings import LIFTED, rows_with, standings_of
+from kcportal.recommendations.standings import Standing, rows_with, standings_of
 from kcportal.recommendations.versions import NoModel
 from recommender.explanation import Rail
 from recommender.vectors import Mask
@@ -118,11 +118,15 @@ def _is_let_out(example: Activity) -> bool:
 def _preparing(catalogue: Catalogue, challenge: Activity, allowed: Mask) -> list[Activity]:
     """The examples that people chose, and then the best others that are likely to help."""
     standings = standings_of(catalogue, challenge)
-    chosen = [row for each in LIFTED for row in rows_with(standings, each) if allowed[row]]
+    by_people = [*rows_with(standings, Standing.PINNED), *rows_with(standings, Standing.GOOD)]
+    chosen = [row for row in by_people if allowed[row]]
+    suggested = [row for row in rows_with(standings, Standing.SUGGESTED) if allowed[row]]
     others = allowed & (catalogue.languages == challenge.language)
     others[list(standings)] = False
-    rows, scores = best_rows(catalogue, challenge, others, _MOST_HINTS)
-    likely = [row for row in rows if catalogue.thresholds.strength_of(scores[row]) != "weak"]
+    rows, scores = best_rows(catalogue, challenge, others, _MOST_HINTS, also=suggested)
+    likely = [
+        row for row in suggested + rows if catalogue.thresholds.strength_of(scores[row]) != "weak"
+    ]
     pks = catalogue.pks[[*chosen, *likely][:_MOST_HINTS]].tolist()
     examples = catalogue.course.activities.in_bulk(pks)
     return [examples[pk] for pk in pks if pk in examples]

@@ -89,23 +89,23 @@ class Catalogue:
         self._slots = places[is_indexed]
 
     def _gather(
-        self, entries: Sequence[Entry], most_encoded: int | None, has_cues: bool = False
+        self, entries: Sequence[Entry], most_encoded: int | None
     ) -> Iterator[tuple[Revision, Profile]]:
-        """The stored profiles, and fresh ones in place of those that are not stored yet."""
+        """The stored profiles without their cues, and fresh ones for those not stored yet."""
         lacking = {entry[:2] for entry in entries}
-        columns = ["activity", "revision", "data", "kc_shares"]
-        stored = self.version.vectors.values_list(*columns, *(Cues._fields if has_cues else ()))
-        for start in range(0, len(entries), BATCH):
-            pks = [entry.pk for entry in entries[start : start + BATCH]]
-            for pk, revision, data, kc_shares, *sides in stored.filter(activity__in=pks):
-                if (pk, revision) in lacking:
-                    lacking.remove((pk, revision))
-                    cues = Cues(*map(Vector.from_bytes, sides)) if sides else NO_CUES
-                    profile = Profile(Vector.from_bytes(data), kc_shares, cues)
-                    yield (pk, revision), self.tagger.adjusted(profile)
+        for pk, revision, data, kc_shares in self._stored(entries, "data", "kc_shares"):
+            if (pk, revision) in lacking:
+                lacking.remove((pk, revision))
+                profile = Profile(Vector.from_bytes(data), kc_shares, NO_CUES)
+                yield (pk, revision), self.tagger.adjusted(profile)
         few = dict(sorted(lacking)[:most_encoded])
-        for activity in Activity.with_deleted.filter(pk__in=few):
+        for activity in Activity.with_deleted.filter(pk__in=few) if few else ():
             yield (activity.pk, few[activity.pk]), self._fresh_profile(activity)
+
+    def _stored(self, entries: Sequence[Entry], *columns: str) -> Iterator[tuple[Any, ...]]:
+        rows = self.version.vectors.values_list("activity", "revision", *columns)
+        for start in range(0, len(entries), BATCH):
+            yield from rows.filter(activity__in=[e.pk for e in entries[start : start + BATCH]])
 
     def _by_row(self, parts: Sequence[Any]) -> Any:
         """One array by row, from an array for each segment."""
@@ -217,17 +217,30 @@ class Catalogue:
         return self.vectors_of([activity])[0]
 
     def vectors_of(self, activities: Sequence[Activity | Entry]) -> list[Vector]:
-        return [profile.vector for profile in self.profiles_of(activities)]
-
-    def profiles_of(self, activities: Sequence[Activity | Entry]) -> list[Profile]:
-        """The profiles of any activities: this course's, another's, or unsaved ones."""
+        """The vectors of any activities: this course's, another's, or unsaved ones."""
         rows = [self._current_row(activity) for activity in activities]
-        entries = [self.entries[row] for row in rows if row is not None]
-        found = dict(self._gather(entries, None, has_cues=True))
-        return [
+        found = dict(self._gather([self.entries[row] for row in rows if row is not None], None))
+        profiles = (
             found[each[:2]]
             if isinstance(each, Entry)
             else found.get((each.pk, each.revision)) or self._fresh_profile(each)
+            for each in activities
+        )
+        return [profile.vector for profile in profiles]
+
+    def cues_of(self, activities: Sequence[Activity | Entry]) -> list[Cues]:
+        """Likewise. They are not kept in memory, since only a list's candidates need theirs."""
+        rows = [self._current_row(activity) for activity in activities]
+        entries = [self.entries[row] for row in rows if row is not None]
+        found = {}
+        for pk, revision, *sides in self._stored(entries, *Cues._fields):
+            found[pk, revision] = Cues(*map(Vector.from_bytes, sides)).without(self.kcs.ignored)
+        fresh = self._gather([entry for entry in entries if entry[:2] not in found], None)
+        found = {revision: profile.cues for revision, profile in fresh} | found
+        return [
+            found[each[:2]]
+            if isinstance(each, Entry)
+            else found.get((each.pk, each.revision)) or self._fresh_profile(each).cues
             for each in activities
         ]
 

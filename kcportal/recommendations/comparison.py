@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.models import Decision, SecondOpinion
@@ -24,6 +26,7 @@ from recommender.kcs.tagging import NOTABLE_SHARE, all_lines, shares_of, telling
 from recommender.kcs.vocabulary import Level, ancestors_of, kc_of, prerequisites
 from recommender.second_stage import Lineup
 from recommender.statistics import rounded_together
+from recommender.vectors import Floats
 
 LETTERS = "ABC"
 
@@ -134,18 +137,36 @@ def _side(program: Tagged, rails: list[tuple[str, Rail]]) -> Side:
     return Side(rails, heart_of(program.encoding, rails[0][1]) if rails else None)
 
 
-def compare(
+def compare(catalogue: Catalogue, left: Activity, right: Activity) -> Comparison:
+    return compare_each(catalogue, left, [right])[0]
+
+
+def compare_each(
+    catalogue: Catalogue, left: Activity, rights: Sequence[Activity], focus: str = ""
+) -> list[Comparison]:
+    everyone = [left, *rights]
+    ours, *others = programs = [catalogue.tagged(each) for each in everyone]
+    seats = [seat_of(each, catalogue.steps) for each in everyone]
+    lineup = Lineup([program.cues for program in programs], seats)
+    # With a likeness of 1, that signal's amount is its weight.
+    pairs = lineup.pairs_with_the_first(likeness=np.ones(len(rights)))
+    amounts = pairs.amounts(catalogue.model.weights)
+    return [
+        _comparison(catalogue, left, right, (ours, theirs), by_signal, focus)
+        for right, theirs, by_signal in zip(rights, others, amounts, strict=True)
+    ]
+
+
+def _comparison(
     catalogue: Catalogue,
     left: Activity,
     right: Activity,
-    tagged: Tagged | None = None,
-    focus: str = "",
+    programs: tuple[Tagged, Tagged],
+    by_signal: Floats,
+    focus: str,
 ) -> Comparison:
-    """Find the point of a match, and split its score by KC.
-
-    `tagged` spares reading `left` again for each of its matches. The KC in `focus` leads.
-    """
-    ours, theirs = tagged or catalogue.tagged(left), catalogue.tagged(right)
+    """Find the point of a match, and split its score by KC. The KC in `focus` leads."""
+    ours, theirs = programs
     steps = {catalogue.steps.get(each.topic_id, -1) for each in (left, right)}
     occasions = _occasion(catalogue, ours, theirs, steps), _occasion(catalogue, theirs, ours, steps)
     shared = ours.tags.keys() & theirs.tags.keys()
@@ -162,11 +183,7 @@ def compare(
     for key in sorted(shared - lines.keys(), key=telling_first):
         lines[key] = all_lines(ours.tags[key]), all_lines(theirs.tags[key])
     likeness = split_by_kc(ours.encoding, theirs.encoding, lines)
-    seats = [seat_of(each, catalogue.steps) for each in (left, right)]
-    lineup = Lineup([ours.cues, theirs.cues], seats)
-    amounts = dict.fromkeys(leading, 0.0) | split_by_signal(
-        lineup, likeness, catalogue.model.weights
-    )
+    amounts = dict.fromkeys(leading, 0.0) | split_by_signal(by_signal, likeness)
     shares = []
     keys = sorted(amounts, key=lambda key: -amounts[key])
     for key, shown in zip(keys, rounded_together([amounts[key] for key in keys]), strict=True):
@@ -197,11 +214,11 @@ def compare_all(
     found = catalogue.course.activities.select_related("topic").in_bulk(
         [m.entry.pk for m in matches]
     )
-    tagged = catalogue.tagged(left)
+    matches = [match for match in matches if match.entry.pk in found]
+    comparisons = compare_each(catalogue, left, [found[m.entry.pk] for m in matches], focus)
     return [
-        replace(compare(catalogue, left, found[m.entry.pk], tagged, focus), standing=m.standing)
-        for m in matches
-        if m.entry.pk in found
+        replace(comparison, standing=match.standing)
+        for comparison, match in zip(comparisons, matches, strict=True)
     ]
 
 

@@ -10,8 +10,7 @@ from scipy import sparse
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.models import StoredNeighbours
-from kcportal.recommendations.scoring import field_of, scores_for
-from recommender.candidates import Field
+from kcportal.recommendations.scoring import scores_for, stored_field
 from recommender.ranking import NEIGHBOURS, best
 from recommender.vectors import Indices, locate
 
@@ -60,13 +59,10 @@ def _stored(catalogue: Catalogue) -> _Snapshot:
     if catalogue.kcs.ignored and catalogue.entries:
         # Any row will do for a deleted activity, whose edges `_patched` drops.
         rows = np.array([catalogue.row_of.get(pk, 0) for pk in pks.tolist()])
-        scores = _field_of(catalogue).pairs(rows[left], rows[right]).scores(catalogue.model.weights)
+        pairs = stored_field(catalogue, catalogue.entries).pairs(rows[left], rows[right])
+        scores = pairs.scores(catalogue.model.weights)
     upper = sparse.csr_array((scores, (left, right)), (len(pks), len(pks)), np.float32)
     return _Snapshot(upper + upper.T, pks, revisions)
-
-
-def _field_of(catalogue: Catalogue) -> Field:
-    return field_of(catalogue.entries, catalogue.profiles_of(catalogue.entries), catalogue.steps)
 
 
 def _patched(catalogue: Catalogue, old: _Snapshot) -> sparse.csr_array:
@@ -79,7 +75,8 @@ def _patched(catalogue: Catalogue, old: _Snapshot) -> sparse.csr_array:
         return old.graph
     changed = np.setdiff1d(np.arange(size), rows, assume_unique=True).tolist()
     if len(changed) > _MAX_PATCHED:
-        return _field_of(catalogue).graph(catalogue.languages.tolist(), catalogue.model.weights)
+        field = stored_field(catalogue, catalogue.entries)
+        return field.graph(catalogue.languages.tolist(), catalogue.model.weights)
     ones = np.ones(len(rows), np.float32)
     renumber = sparse.csr_array(
         (ones, (rows.astype(np.int32), old_rows.astype(np.int32))), (size, len(old.pks))

@@ -6,9 +6,13 @@ from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.ranking import comes_later
-from kcportal.recommendations.scoring import scores_for
-from kcportal.recommendations.standings import LIFTED, TURNED_DOWN, rows_with, standings_of
-from recommender.vectors import Mask
+from kcportal.recommendations.standings import (
+    LIFTED,
+    TURNED_DOWN,
+    Standing,
+    rows_with,
+    standings_of,
+)
 
 
 class Kc(NamedTuple):
@@ -28,17 +32,16 @@ class Preparation(NamedTuple):
 
 
 def preparation(
-    catalogue: Catalogue, challenge: Activity, among: Mask | None = None
+    catalogue: Catalogue, challenge: Activity, standings: dict[int, Standing] | None = None
 ) -> Preparation:
     """The fewest examples that cover its KCs. Without a solution, it has no known KCs."""
     if (row := catalogue.row_of.get(challenge.pk)) is None:
         return Preparation([], [])
     allowed = catalogue.is_example & (catalogue.languages == challenge.language)
-    standings = standings_of(catalogue, challenge)
+    if standings is None:
+        standings = standings_of(catalogue, challenge)
     allowed[[row, *rows_with(standings, *TURNED_DOWN)]] = False
-    if among is not None:
-        allowed &= among
-    scores = scores_for(catalogue, challenge, allowed)
+    scores = catalogue.likeness_to(catalogue.vector_of(challenge))
     scores[rows_with(standings, *LIFTED)] += 1
     cover = catalogue.syllabus.cover(row, allowed, scores)
 

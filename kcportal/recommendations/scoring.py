@@ -42,6 +42,11 @@ def field_of(
     )
 
 
+def stored_field(catalogue: Catalogue, activities: Sequence[Activity | Entry]) -> Field:
+    seats = [seat_of(activity, catalogue.steps) for activity in activities]
+    return Field(catalogue.vectors_of(activities), catalogue.cues_of(activities), seats)
+
+
 def scores_for(
     catalogue: Catalogue,
     activity: Activity | Entry,
@@ -50,8 +55,7 @@ def scores_for(
     also: Collection[int] = (),
 ) -> Floats:
     """A score for every entry: for the candidates among the allowed and for `also`, or else 0."""
-    (own,) = catalogue.profiles_of([activity])
-    likeness = catalogue.likeness_to(own.vector)
+    likeness = catalogue.likeness_to(catalogue.vector_of(activity))
     seat = seat_of(activity, catalogue.steps)
     allowed = allowed & (catalogue.pks != activity.pk)
     count = max(count, MOST_ALIKE)
@@ -59,10 +63,10 @@ def scores_for(
     rows = np.array(sorted({*found.tolist(), *also}), int)
     entries = [catalogue.entries[row] for row in rows.tolist()]
     lineup = Lineup(
-        [profile.cues for profile in (own, *catalogue.profiles_of(entries))],
+        catalogue.cues_of([activity, *entries]),
         [seat, *(seat_of(entry, catalogue.steps) for entry in entries)],
     )
-    pairs = lineup.pairs(np.zeros_like(rows), np.arange(1, len(rows) + 1), likeness[rows])
+    pairs = lineup.pairs_with_the_first(likeness[rows])
     scores = np.zeros(len(allowed))
     scores[rows] = pairs.scores(catalogue.model.weights)
     return scores

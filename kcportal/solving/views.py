@@ -21,7 +21,8 @@ def queue(request: HttpRequest, course: Course) -> HttpResponse:
         "page": page,
         "activity": course.activities.filter(pk__in=list(page)).first(),
         "can_draft": is_switched_on(course),
-        "jobs": [jobs_of(kind, course).first() for kind in (find_solutions, draft_solutions)],
+        "finding": jobs_of(find_solutions, course).first(),
+        "drafting": jobs_of(draft_solutions, course).first(),
     }
     return render(request, "solving/queue.html", context)
 

@@ -44,7 +44,8 @@ def train(
     with reproducibly(seed):
         _weigh_patterns(model, solved, within(progress, 0.6, 0.8))
     words = Index([model.count_words(document) for document in documents])
-    model.store("words", Vector(words.dimensions, _rarity(model, "words", words)))
+    rarity = _rarity(model, "words", words, 1, recipe.weight_of_a_single_word)
+    model.store("words", Vector(words.dimensions, rarity))
 
     progress("Discovering this course's own KCs", 0.8)
     logic = [model.logic_of(document) for document in sample]
@@ -86,23 +87,28 @@ def _introduced_by_topic(solved: Sequence[Document]) -> dict[str, list[str]]:
 def _weigh_patterns(model: LogicModel, documents: Sequence[Document], progress: Progress) -> None:
     counts = [model.count_patterns(document) for document in documents]
     index = Index([Vector.summed(each.ids, each.weights) for each in counts])
-    rarity = _rarity(model, "patterns", index)
+    recipe = model.recipe
+    rarity = _rarity(
+        model, "patterns", index, recipe.rarity_power, recipe.weight_of_a_single_pattern
+    )
     samples = []
     for each in counts:
         columns = np.searchsorted(index.dimensions, patterns_of(each.ids))
         samples.append(Sample(columns, each.contexts, each.weights * rarity[columns]))
     topics = [document.topic for document in documents]
     on_step = partial(progress, "Learning which patterns matter")
-    by_pattern, by_context = learn_attention(samples, topics, len(rarity), model.recipe, on_step)
+    by_pattern, by_context = learn_attention(samples, topics, len(rarity), recipe, on_step)
     model.store("patterns", Vector(index.dimensions, rarity * by_pattern))
     model.arrays["context_attention"] = by_context
 
 
-def _rarity(model: LogicModel, table: str, index: Index) -> Floats:
+def _rarity(
+    model: LogicModel, table: str, index: Index, power: float, of_a_single: float
+) -> Floats:
     """Smoothed IDF for each of the index's dimensions. The model notes that of an unseen one."""
     frequencies = np.append(index.frequencies, 1)
-    idf = 1 + np.log((len(index) + 2) / (frequencies + 1))
-    idf[frequencies == 1] *= model.recipe.weight_of_a_single
+    idf = (1 + np.log((len(index) + 2) / (frequencies + 1))) ** power
+    idf[frequencies == 1] *= of_a_single
     model.settings["unseen"][table] = float(idf[-1])
     weights: Floats = idf[:-1].astype(np.float32)
     return weights

@@ -30,3 +30,10 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   rest();
   document.querySelector("[data-question] [autofocus]")?.focus({ preventScroll: true });
 });
+
+
+document.addEventListener("htmx:confirm", (event) => {
+  const editor = document.querySelector("[data-question] textarea");
+  if (!event.target.matches("[data-leaves-text]") || editor.value === editor.defaultValue) return;
+  if (!confirm("Leave without saving what you typed?")) event.preventDefault();
+});

@@ -17,7 +17,7 @@ from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.history.undoing import latest_steps
 from kcportal.recommendations.catalogue import catalogue_of
-from kcportal.recommendations.comparison import Comparison, compare
+from kcportal.recommendations.comparison import Comparison, compare_each
 from kcportal.recommendations.versions import NoModel
 
 _ITEMS_PER_PAGE = 100
@@ -83,5 +83,4 @@ def _comparisons(course: Course, pks: list[int]) -> list[Comparison]:
         raise Http404
     catalogue = catalogue_of(course)
     lead, *others = (found[pk] for pk in pks)
-    encoded = catalogue.tagged(lead)
-    return [compare(catalogue, lead, other, encoded) for other in others]
+    return compare_each(catalogue, lead, others)

@@ -18,8 +18,7 @@ from kcportal.courses.markings import marked_lines
 from kcportal.courses.models import Activity, Course
 from kcportal.courses.permissions import Permission
 from kcportal.courses.programs import check_code
-from kcportal.courses.stand_ins import edit_stand_in, throw_away
-from kcportal.editing.actions import solve
+from kcportal.editing.actions import keep_draft, solve, throw_away_stand_in
 from kcportal.editing.activity_form import ActivityForm
 from kcportal.history.notices import announce
 
@@ -50,16 +49,17 @@ def edit(request: HttpRequest, course: Course, pk: int | None = None) -> HttpRes
 def add_solution(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     challenge = get_object_or_404(course.activities, pk=pk)
     data = valid(SolutionForm(request.POST))
+    user = user_of(request)
     match data["do"]:
         case "draft":
-            edit_stand_in(challenge, data["revision"], data["solution"])
-            messages.success(request, f"Kept the draft for “{challenge}”.")
+            announce(request, keep_draft(challenge, user, data["revision"], data["solution"]))
         case "discard":
-            throw_away(challenge, data["revision"])
-            messages.success(request, f"“{challenge}” is matched by its statement again.")
+            announce(request, throw_away_stand_in(challenge, user, data["revision"]))
         case _:
-            change = solve(challenge, user_of(request), data["solution"])
+            change = solve(challenge, user, data["solution"])
             announce(request, change, f"“{challenge}” has its solution.")
+    if challenge.error_line:
+        messages.warning(request, f"That has a syntax error on line {challenge.error_line}.")
     return back(request)
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -20,7 +21,7 @@ from kcportal.recommendations.forms import MatchFilter, PasteForm, RulingForm, V
 from kcportal.recommendations.models import Verdict
 from kcportal.recommendations.preparation import preparation
 from kcportal.recommendations.ranking import match_snippet, recommend
-from kcportal.recommendations.standings import TURNED_DOWN, rows_with, standings_of
+from kcportal.recommendations.standings import TURNED_DOWN, judged_pairs, rows_with, standings_of
 from kcportal.recommendations.versions import NoModel
 from recommender.kcs.tagging import telling_first
 
@@ -36,15 +37,15 @@ def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     except NoModel as reason:
         context["no_model"] = reason
     else:
-        matches = recommend(catalogue, shown, form.chosen(), top=8)
+        standings = standings_of(catalogue, shown)
+        matches = recommend(catalogue, shown, form.chosen(), top=8, standings=standings)
         if shown.kind == Kind.CHALLENGE and catalogue.syllabus.has_examples:
-            context["preparation"] = preparation(catalogue, shown)
+            context["preparation"] = preparation(catalogue, shown, standings)
         context["comparisons"] = compare_all(catalogue, shown, matches)
         context["is_mixed"] = catalogue.is_mixed
         keys = sorted(catalogue.tagged(shown).tags, key=telling_first)
         keys.sort(key=lambda key: not catalogue.kcs.is_named(key))
         context["kcs"] = [(key, catalogue.kcs.name(key)) for key in keys]
-        standings = standings_of(catalogue, shown)
         for standing in TURNED_DOWN:
             context[standing.value] = [
                 catalogue.entries[row] for row in rows_with(standings, standing)
@@ -58,8 +59,9 @@ def comparison(request: HttpRequest, course: Course, pk: int, other: int) -> Htt
     left = get_object_or_404(activities, pk=pk)
     right = get_object_or_404(activities, pk=other)
     catalogue = _catalogue_asked_for(request, course)
+    standing = judged_pairs(course, [pk]).get(frozenset((pk, other)))
     context = {
-        "comparison": compare(catalogue, left, right),
+        "comparison": replace(compare(catalogue, left, right), standing=standing),
         "version": catalogue.version,
         "verdicts": _verdicts_for(user_of(request), left, right),
     }

@@ -9,10 +9,11 @@ register = template.Library()
 
 
 @register.inclusion_tag("solving/missing.html")
-def missing_solutions(course: Course, challenges: int) -> dict[str, Any]:
+def missing_solutions(course: Course, challenges: int, unsolved: int) -> dict[str, Any]:
     return {
         "course": course,
         "challenges": challenges,
-        "bare": course.activities.filter(is_unsolved=True, stand_in_source="").count(),
+        "unsolved": unsolved,
+        "stand_ins": course.activities.filter(is_unsolved=True).exclude(stand_in_source="").count(),
         "can_draft": is_switched_on(course),
     }

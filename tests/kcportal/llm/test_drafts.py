@@ -44,7 +44,7 @@ def test_a_draft_is_matched_by_and_marked_as_a_draft(instructor, ta, endpoint, b
     page = text_of(ta.get(bill.get_absolute_url()))
     assert "A language model's draft, in place of a solution" in page
     assert "secret_sum" in page
-    assert "no solution" not in text_of(instructor.get(COURSE))
+    assert "1 of those is matched by a draft" in text_of(instructor.get(COURSE))
 
 
 def test_a_draft_reaches_no_student_and_no_export(instructor, course, bill):
@@ -77,6 +77,8 @@ def test_a_draft_is_edited_accepted_or_thrown_away(instructor, endpoint, bill):
     form().send(do="discard")
     draft(instructor)
     assert stored() == ("", "", "")
+    instructor.post(bill.course.changes.first().undo_url)
+    assert stored() == ("", "due = 2", "edited")
     assert len(endpoint.requests) == 1
 
 
@@ -93,14 +95,16 @@ def test_drafting_goes_on_where_it_failed_and_works_in_shifts(
 
     draft(instructor)
     assert (drafted.count(), len(endpoint.requests)) == (9, 10)
-    assert "Usable drafts: 5 of 5." in text_of(instructor.get(f"{COURSE}solutions/"))
+    assert "This run gave usable drafts for 5 of 5" in text_of(
+        instructor.get(f"{COURSE}solutions/")
+    )
 
 
 @pytest.mark.parametrize("code", ["for x in", "", "a = 1\0"])
 def test_what_is_no_program_is_no_draft(instructor, endpoint, bill, code):
     endpoint.faults.append({"message": {"content": json.dumps({"code": code})}})
     draft(instructor)
-    assert "Usable drafts: 0 of 1." in text_of(instructor.get(f"{COURSE}solutions/"))
+    assert "usable drafts for 0 of 1" in text_of(instructor.get(f"{COURSE}solutions/"))
 
 
 def test_the_test_button_sends_nothing_of_the_course(instructor, endpoint):

@@ -7,8 +7,10 @@ from kcportal.learning.actions import delete_data_set, save_submissions
 from kcportal.learning.jobs import catch_up_mistakes
 from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
+from kcportal.publishing.actions import publish
+from kcportal.recommendations.decisions import decide
 from kcportal.training.actions import train_now
-from tests.helpers import run_jobs, text_of
+from tests.helpers import hints, run_jobs, text_of
 from tests.kcportal.publishing.students import all_that_students_get
 
 QUEUE = "/courses/cs1/solutions/"
@@ -88,3 +90,19 @@ def test_the_least_certain_challenge_is_asked_for_first(instructor, course, load
     train_now(course)
     pages = (instructor.get(QUEUE, {"page": number}) for number in (1, 2, 3))
     assert [page.context["activity"].key for page in pages] == ["vague", "sure", "bill"]
+
+
+def test_code_that_keeps_nothing_of_the_starter_stands_in_for_nothing(course, load):
+    load([BILL | {"starter": "def area(width, height):\n    pass"}])
+    bill = course.activities.get(key="bill")
+    assert not offer(course, StandIn.DRAFT, {bill.pk: SOLUTION})
+    assert offer(course, StandIn.DRAFT, {bill.pk: "def area(w, h):\n    return w * h"})
+
+
+def test_the_mended_starter_code_is_no_help(instructor, course, load):
+    mended = {"id": "mended", "title": "Mended", "code": SOLUTION}
+    load([mended, BILL | {"statement": "Fix the errors.", "starter": SOLUTION.replace(":", "")}])
+    train_now(course)
+    bill = course.activities.get(key="bill")
+    decide(bill, course.activities.get(key="mended"), "pin", instructor.user)
+    assert "Mended" not in hints(publish(course), bill)
