@@ -70,14 +70,15 @@ def evaluate_course(run: Run) -> None:
         raise Refused("The course has no bundles to be measured against; curate a few first.")
 
     run.progress("Measuring the portal's ranker", 0)
-    catalogue = complete_catalogue_of(course) if version else None
-    model = catalogue.model if catalogue else methods.train(documents)
-    if catalogue:
+    if version:
+        catalogue = complete_catalogue_of(course)
+        model = catalogue.model
         field = stored_field(catalogue, activities)
+        asked = ask(_as_on_the_pages(catalogue, activities), labels)
     else:
+        model = methods.train(documents)
         field = field_of(activities, list(map(model.profile, documents)), steps_of(course))
-    by_the_model = by_score(partial(field.scores, weights=model.weights), labels)
-    asked = ask(_as_on_the_pages(catalogue, activities) if catalogue else by_the_model, labels)
+        asked = ask(by_score(partial(field.scores, weights=model.weights), labels), labels)
     graph = field.graph([each.language for each in activities], model.weights)
     rankers = [_figures("The portal's ranker", asked, field.index, graph, labels)]
     asker = Asker(course) if is_switched_on(course) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
@@ -14,18 +14,18 @@ from cachetools import LRUCache
 
 from kcportal.courses.models import Activity, Course, Kind, Topic
 from kcportal.recommendations.decisions import decisions_by_activity
-from kcportal.recommendations.entries import Entry, Listing, Revision, list_entries
+from kcportal.recommendations.entries import Entry, Listing, list_entries
 from kcportal.recommendations.kcs import KcBook
 from kcportal.recommendations.models import Decision, ModelVersion
+from kcportal.recommendations.profiles import Profiles
 from kcportal.recommendations.programs import Tagged, encoded
 from kcportal.recommendations.segments import Segment
 from kcportal.recommendations.shares import shown_shares
 from kcportal.recommendations.tagger import Tagger
-from kcportal.recommendations.vectors import BATCH, document_of, refresh_vectors
+from kcportal.recommendations.vectors import document_of, refresh_vectors
 from kcportal.recommendations.versions import model_of, require_version
-from recommender.cues import NO_CUES, Cues
+from recommender.cues import Cues
 from recommender.curriculum.syllabus import Syllabus
-from recommender.model import Profile
 from recommender.vectors import Floats, Ids, Indices, Mask, Vector, locate
 
 _ACTIVITIES_KEPT = 100_000  # by a process, over all courses
@@ -55,6 +55,7 @@ class Catalogue:
             previous = None
         self.tagger = Tagger(self.course, self.model)
         self.kcs: KcBook = self.tagger.book
+        self._profiles = Profiles(version, self.model, self.tagger)
         self.thresholds = self.model.thresholds
         if previous and previous.kcs.ignored != self.kcs.ignored:
             previous = None
@@ -76,36 +77,17 @@ class Catalogue:
         pks = np.array([entry.pk for entry in listed], int)
         revisions = np.array([entry.revision for entry in listed], int)
         self._segments: list[Segment] = [s for s in earlier if len(s) >= _SMALLEST_SEGMENT_KEPT]
-        places = _places_in(self._segments, pks, revisions)
-        unindexed = [listed[at] for at in np.flatnonzero(places < 0).tolist()]
-        found = self._gather(unindexed, _ENCODED_ON_THE_SPOT)
+        slots = _slots_in(self._segments, pks, revisions)
+        unindexed = [listed[at] for at in np.flatnonzero(slots < 0).tolist()]
+        found = self._profiles.gather(unindexed, _ENCODED_ON_THE_SPOT)
         while batch := dict(islice(found, _LARGEST_SEGMENT)):
             self._segments.append(Segment(batch))
         self._segments = self._segments or [Segment({})]
-        places = _places_in(self._segments, pks, revisions)
-        is_indexed = places >= 0
+        slots = _slots_in(self._segments, pks, revisions)
+        is_indexed = slots >= 0
         self.entries = [listed[at] for at in np.flatnonzero(is_indexed).tolist()]
         self.pks, self.revisions = pks[is_indexed], revisions[is_indexed]
-        self._slots = places[is_indexed]
-
-    def _gather(
-        self, entries: Sequence[Entry], most_encoded: int | None
-    ) -> Iterator[tuple[Revision, Profile]]:
-        """The stored profiles without their cues, and fresh ones for those not stored yet."""
-        lacking = {entry[:2] for entry in entries}
-        for pk, revision, data, kc_shares in self._stored(entries, "data", "kc_shares"):
-            if (pk, revision) in lacking:
-                lacking.remove((pk, revision))
-                profile = Profile(Vector.from_bytes(data), kc_shares, NO_CUES)
-                yield (pk, revision), self.tagger.adjusted(profile)
-        few = dict(sorted(lacking)[:most_encoded])
-        for activity in Activity.with_deleted.filter(pk__in=few) if few else ():
-            yield (activity.pk, few[activity.pk]), self._fresh_profile(activity)
-
-    def _stored(self, entries: Sequence[Entry], *columns: str) -> Iterator[tuple[Any, ...]]:
-        rows = self.version.vectors.values_list("activity", "revision", *columns)
-        for start in range(0, len(entries), BATCH):
-            yield from rows.filter(activity__in=[e.pk for e in entries[start : start + BATCH]])
+        self._slots = slots[is_indexed]
 
     def _by_row(self, parts: Sequence[Any]) -> Any:
         """One array by row, from an array for each segment."""
@@ -196,51 +178,45 @@ class Catalogue:
             for key in {key for segment in segments for key in segment.kc_shares}
         }
 
-    def _fresh_profile(self, activity: Activity) -> Profile:
-        document, encoding, cues = encoded(self.model, document_of(activity))
-        return self.tagger.adjusted(Profile(encoding.vector, self.model.kc_shares(document), cues))
-
     def tagged(self, activity: Activity) -> Tagged:
         document, encoding, cues = encoded(self.model, document_of(activity))
         if self.kcs.ignored:
-            vector, _, cues = self._fresh_profile(activity)
+            vector, _, cues = self._profiles.fresh(activity)
             kept = set(vector.ids.tolist())
             marks = [mark for mark in encoding.marks if mark.pattern in kept]
             encoding = encoding._replace(vector=vector, marks=marks)
         return Tagged(document, encoding, cues, self.tagger.tags(document, activity.pk))
 
-    def _current_row(self, activity: Activity | Entry) -> int | None:
-        row = self.row_of.get(activity.pk)
-        return row if row is not None and self.revisions[row] == activity.revision else None
+    def _indexed(self, activities: Sequence[Activity | Entry]) -> list[Entry]:
+        """The entries of those that the catalogue has in just this revision."""
+        rows = ((each, self.row_of.get(each.pk)) for each in activities)
+        return [
+            self.entries[row]
+            for each, row in rows
+            if row is not None and self.revisions[row] == each.revision
+        ]
 
     def vector_of(self, activity: Activity | Entry) -> Vector:
         return self.vectors_of([activity])[0]
 
     def vectors_of(self, activities: Sequence[Activity | Entry]) -> list[Vector]:
         """The vectors of any activities: this course's, another's, or unsaved ones."""
-        rows = [self._current_row(activity) for activity in activities]
-        found = dict(self._gather([self.entries[row] for row in rows if row is not None], None))
+        found = dict(self._profiles.gather(self._indexed(activities)))
         profiles = (
             found[each[:2]]
             if isinstance(each, Entry)
-            else found.get((each.pk, each.revision)) or self._fresh_profile(each)
+            else found.get((each.pk, each.revision)) or self._profiles.fresh(each)
             for each in activities
         )
         return [profile.vector for profile in profiles]
 
     def cues_of(self, activities: Sequence[Activity | Entry]) -> list[Cues]:
         """Likewise. They are not kept in memory, since only a list's candidates need theirs."""
-        rows = [self._current_row(activity) for activity in activities]
-        entries = [self.entries[row] for row in rows if row is not None]
-        found = {}
-        for pk, revision, *sides in self._stored(entries, *Cues._fields):
-            found[pk, revision] = Cues(*map(Vector.from_bytes, sides)).without(self.kcs.ignored)
-        fresh = self._gather([entry for entry in entries if entry[:2] not in found], None)
-        found = {revision: profile.cues for revision, profile in fresh} | found
+        found = self._profiles.cues(self._indexed(activities))
         return [
             found[each[:2]]
             if isinstance(each, Entry)
-            else found.get((each.pk, each.revision)) or self._fresh_profile(each).cues
+            else found.get((each.pk, each.revision)) or self._profiles.fresh(each).cues
             for each in activities
         ]
 
@@ -270,16 +246,16 @@ class Catalogue:
         return self.decisions.get(one, {}).get(other)
 
 
-def _places_in(segments: Sequence[Segment], pks: Indices, revisions: Indices) -> Indices:
+def _slots_in(segments: Sequence[Segment], pks: Indices, revisions: Indices) -> Indices:
     """Where each revision stands in the segments laid end to end, or -1. `pks` are ascending."""
-    places = np.full(len(pks), -1)
+    slots = np.full(len(pks), -1)
     start = 0
     for segment in segments:
         rows, is_listed = locate(pks, segment.pks)
         is_current = revisions[rows] == segment.revisions[is_listed]
-        places[rows[is_current]] = start + np.flatnonzero(is_listed)[is_current]
+        slots[rows[is_current]] = start + np.flatnonzero(is_listed)[is_current]
         start += len(segment)
-    return places
+    return slots
 
 
 _kept: LRUCache[int, tuple[object, Catalogue]] = LRUCache(

@@ -65,12 +65,14 @@ class LogicModel(Model):
         return Encoding(vector, marks, document.tree)
 
     def vector(self, document: Document) -> Vector:
+        """The first stage's vector: patterns, words and topic, each with its share."""
         logic = self.logic_of(document)
         wording = self.wording_of(document)
         wording_share = self.settings["wording_share"]
         topic_share = self.settings["topic_share"]
         substance = min(1, len(logic.ids) / self.recipe.patterns_of_substance)
         if not document.code:
+            # Its logic is mostly a guess from its words. Any starter code adds a little.
             guess = self._guessed_logic(wording, document.topic)
             logic = (guess + logic * (substance / 3)).scaled_to(max(guess.length, substance / 2))
             wording_share = self.recipe.wording_of_the_unsolved
@@ -78,6 +80,7 @@ class LogicModel(Model):
         vector = logic * sqrt(1 - wording_share - topic_share) + wording * sqrt(wording_share)
         if topic_share and len(logic.ids):
             vector += self._topics(document.topic, logic + wording) * sqrt(topic_share)
+        # A fragment, or a program that is near everything, should not come first for all.
         vector *= sqrt(substance) * self._distinctness(logic)
         return vector.without_zeros()
 
