@@ -16,13 +16,19 @@ import numpy as np
 
 from recommender import methods
 from recommender.explanation import shared_weight
-from recommender.kcs.point import WEIGHTS_FILE, Occasion, Point, features_of, ranked_points
+from recommender.kcs.point import (
+    SAME_LINES_FROM,
+    WEIGHTS_FILE,
+    Occasion,
+    Point,
+    features_of,
+    ranked_points,
+)
 from recommender.kcs.stretches import Stretches
 from recommender.listwise import Choice, fit_choices
 from recommender.model import Document, no_progress
 
-_RIGHT_FROM = 0.5  # the Jaccard index of a rail's lines and the labelled ones
-_DECAY = 1
+_DECAY = 0.5
 _WEIGHT_OF_NAMES = 0.6
 
 
@@ -32,9 +38,10 @@ class Case(NamedTuple):
     among: set[str]
     lines: set[int]
     kcs: set[str]
+    weight: float  # less where a challenge has many pairs
 
     def is_right(self, lines: list[int]) -> bool:
-        return len(self.lines.intersection(lines)) >= _RIGHT_FROM * len(self.lines.union(lines))
+        return len(self.lines.intersection(lines)) >= SAME_LINES_FROM * len(self.lines.union(lines))
 
 
 def cases_of(path: Path) -> list[Case]:
@@ -46,6 +53,7 @@ def cases_of(path: Path) -> list[Case]:
     counts = Counter(key for each in solved for key in each.tags)
     rarity = {key: 1 - log(count + 1) / log(len(solved) + 2) for key, count in counts.items()}
     first_topics = {key: each.topic for each in reversed(solved) for key in each.tags}
+    sizes = Counter(pair["challenge"] for pair in course["pairs"])
     cases = []
     for pair in course["pairs"]:
         task, example = documents[pair["challenge"]], documents[pair["example"]]
@@ -55,7 +63,8 @@ def cases_of(path: Path) -> list[Case]:
         occasion = Occasion(weight, task.text, task.stems, other_kcs, rarity, new)
         among = example.tags.keys() & other_kcs if task.code else set(example.tags)
         stretches = Stretches(example.tree, example.tags)
-        cases.append(Case(stretches, occasion, among, set(pair["lines"]), set(pair["kcs"])))
+        labels = set(pair["lines"]), set(pair["kcs"])
+        cases.append(Case(stretches, occasion, among, *labels, sizes[pair["challenge"]] ** -0.5))
     return cases
 
 
@@ -68,8 +77,8 @@ def fit(cases: list[Case]) -> dict[str, float]:
         matrix = np.stack(list(features.values()), axis=1)[rows]
         right_lines = [case.is_right(case.stretches.lines_of(at)) for at in rows]
         fair_names = [case.stretches.keys[at] in case.kcs for at in rows]
-        lists.append(Choice(matrix, np.array(right_lines)))
-        lists.append(Choice(matrix, np.array(fair_names), _WEIGHT_OF_NAMES))
+        lists.append(Choice(matrix, np.array(right_lines), case.weight))
+        lists.append(Choice(matrix, np.array(fair_names), case.weight * _WEIGHT_OF_NAMES))
     weights = fit_choices(lists, _DECAY)
     return {name: round(weight, 3) for name, weight in zip(features, weights.tolist(), strict=True)}
 

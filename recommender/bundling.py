@@ -18,8 +18,8 @@ from scipy import sparse
 
 from recommender.vectors import Floats, Indices, Mask
 
-_LOWEST_CUT = 0.3
-_SHARE_OF_A_TYPICAL_MATCH = 0.7
+_LOWEST_CUT = 0.35
+_SHARE_OF_A_TYPICAL_MATCH = 2 / 3
 _ROWS_OF_EDGES_KEPT = 2_000  # as dictionaries, which take ten times the graph's memory
 _FIT_OF_A_MEMBER = 0.85  # of the best fit in its cluster
 _BUNDLES_TO_LEARN_FROM = 5

@@ -12,13 +12,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
 from recommender.kcs.stretches import Stretches
 from recommender.kcs.vocabulary import Level, ancestors_of, kc_of
 from recommender.vectors import Floats
 
 WEIGHTS_FILE = Path(__file__).with_name("point.json")
-_WORTH_A_RAIL = 3.5  # how far below the first a further one may score
+SAME_LINES_FROM = 0.5  # the Jaccard index of two sets of lines
+_LIKELIEST = 60  # stretches
+_FAINTEST_CHANCE = 0.05
+_WEIGHT_OF_CONSENSUS = 3
+_WORTH_A_RAIL = 8  # how far below the first a further one may score
 MOST_RAILS = 3
 
 
@@ -98,11 +103,27 @@ def ranked_points(
     weights = weights or fitted_weights()
     features = features_of(stretches, occasion)
     scores = np.sum([weights[name] * values for name, values in features.items()], axis=0)
+    scores += _WEIGHT_OF_CONSENSUS * _consensus(stretches, scores, among)
     best: dict[str, tuple[float, Point]] = {}
     for at in np.argsort(-scores, kind="stable").tolist():
         if (key := stretches.keys[at]) in among and key not in best:
             best[key] = scores[at], Point(key, stretches.lines_of(at))
     return list(best.values())
+
+
+def _consensus(stretches: Stretches, scores: Floats, among: Collection[str]) -> Floats:
+    """For each stretch, the log of the chance that the right one has much the same lines.
+
+    Several likely stretches that overlap then outweigh a single likelier one elsewhere.
+    """
+    rows = np.flatnonzero([key in among for key in stretches.keys])
+    likeliest = rows[np.argsort(-scores[rows], kind="stable")[:_LIKELIEST]]
+    sizes = stretches.mask.sum(axis=1)
+    shared = stretches.mask @ stretches.mask[likeliest].T
+    overlaps = shared >= SAME_LINES_FROM * (sizes[:, None] + sizes[likeliest] - shared)
+    chances = softmax(scores[likeliest]) if len(likeliest) else np.zeros(0)
+    consensus: Floats = np.log(overlaps @ chances + _FAINTEST_CHANCE)
+    return consensus
 
 
 def worth_a_rail(ranked: list[tuple[float, Point]]) -> list[Point]:
