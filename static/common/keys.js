@@ -31,7 +31,6 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   document.querySelector("[data-question] [autofocus]")?.focus({ preventScroll: true });
 });
 
-
 document.addEventListener("htmx:confirm", (event) => {
   const editor = document.querySelector("[data-question] textarea");
   if (!event.target.matches("[data-leaves-text]") || editor.value === editor.defaultValue) return;

@@ -15,13 +15,13 @@ def test_solutions_are_pasted_in_by_keyboard(visit):
     page.get_by_role("link", name="Paste them in").click()
     expect(page.get_by_label("Solution of Free")).to_be_focused()
 
+    page.wait_for_load_state()
     page.keyboard.type("s")
-    page.keyboard.press("Escape")
-    page.once("dialog", lambda dialog: dialog.dismiss())
-    page.keyboard.press("s")
     expect(page.get_by_label("Solution of Free")).to_have_value("s")
-    page.once("dialog", lambda dialog: dialog.accept())
-    page.keyboard.press("s")
+    page.keyboard.press("Escape")
+    with page.expect_event("dialog") as asked:
+        page.keyboard.press("s")
+    assert asked.value.message == "Leave without saving what you typed?"
 
     for title in ("Tall", "Free"):
         expect(page.get_by_label(f"Solution of {title}")).to_be_focused()
