@@ -19,17 +19,12 @@ _LONG_HEADING = 40  # characters
 
 def name_for(catalogue: Catalogue, members: Sequence[Entry], keys: Sequence[str]) -> str:
     """A name from the book's section or else from shared words, and from the first of these KCs."""
-    kc = kc_of(keys[0]) if keys else None
     lead = catalogue.kcs.name(keys[0]) if keys else ""
-    is_telling = kc is not None and kc.level in (Level.IDEA, Level.PLAN)
+    is_telling = bool(keys) and kc_of(keys[0]).level in (Level.IDEA, Level.PLAN)
     if section := _section_of(catalogue, members):
-        adds = (
-            len(section) < _LONG_HEADING
-            and kc
-            and is_telling
-            and not kc.is_asked_for_in(section.lower())
-        )
-        parts = [section, lead if adds and _is_borne_out(catalogue, members, keys[0]) else ""]
+        parts = [section]
+        if is_telling and _adds_to(section, keys[0]) and _is_borne_out(catalogue, members, keys[0]):
+            parts.append(lead)
     elif is_telling:
         phrase = _phrase_of(catalogue, members)
         parts = [phrase if phrase.lower() not in lead.lower() else "", lead]
@@ -54,10 +49,12 @@ def _stock_headings(catalogue: Catalogue) -> set[str]:
     topics = defaultdict(set)
     for entry in catalogue.entries:
         topics[entry.section].add(entry.topic_id)
-    return {
-        "",
-        *(section for section, own in topics.items() if len(own) >= _TOPICS_OF_A_STOCK_HEADING),
-    }
+    stock = {section for section, own in topics.items() if len(own) >= _TOPICS_OF_A_STOCK_HEADING}
+    return stock | {""}
+
+
+def _adds_to(section: str, key: str) -> bool:
+    return len(section) < _LONG_HEADING and not kc_of(key).is_asked_for_in(section.lower())
 
 
 def _is_borne_out(catalogue: Catalogue, members: Sequence[Entry], key: str) -> bool:
