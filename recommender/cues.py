@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recommender.kcs.outline import name_of
 from recommender.kcs.tagging import WORTH
 from recommender.kcs.vocabulary import asked_for_in, kc_of
 from recommender.patterns.table import pattern_of_kc
 from recommender.patterns.wording import word_pattern, words
 from recommender.signals import COLUMN, Signal
-from recommender.syntax.tree import IMPLIED, Call, Literal, Program
+from recommender.syntax.tree import IMPLIED, Literal, Program
 from recommender.vectors import GROUP_SHIFT, Floats, Ids, Vector, dimension, patterns_of
 
 _CODE_SPAN = re.compile(r"`+([^`]+)`")
@@ -66,7 +67,7 @@ class Terms(NamedTuple):
         heading = _stems(f"{section} {title}")
         code = _stems(program.source[:_CHARACTERS_READ].decode(errors="replace"))
         nodes = [node for node in program.walk() if node.spelled != IMPLIED]
-        names = {n.name if type(n) is Call else n.word for n in nodes if type(n) is not Literal}
+        names = {name_of(node) for node in nodes if type(node) is not Literal}
         names.update(_IDENTIFIER.findall(" ".join(_CODE_SPAN.findall(statement))))
         identifiers = {dimension(0, f"identifier {name}"): 1 for name in names if len(name) > 1}
         return cls(

@@ -211,6 +211,11 @@ class Activity(models.Model):
         return bool(self.matched_code)
 
     @property
+    def has_a_draft(self) -> bool:
+        """Whether its stand-in was written for it, and not lent by a class or another course."""
+        return self.stand_in_source in (StandIn.DRAFT, StandIn.EDITED)
+
+    @property
     def matched_code(self) -> str:
         return self.code or self.stand_in
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -57,7 +57,10 @@ class Asker:
         if len(prompts) > MOST_QUESTIONS:
             raise Refused(f"A language model is asked about {MOST_QUESTIONS:,} activities at most.")
         context = settings.LLM_MODEL, shape.model_json_schema()
-        complete = partial(self._endpoint.complete, shape=shape, most_tokens=most_tokens)
+
+        def complete(prompt: str) -> str:
+            return self._endpoint.complete(prompt, shape, most_tokens)
+
         answers = self._answers(prompts, context, complete)
         self._asked += len(answers)
         self._unusable += answers.count("")

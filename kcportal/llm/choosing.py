@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from kcportal.common.text import one_line
-from kcportal.courses.models import Activity, Kind, StandIn
+from kcportal.courses.models import Activity, Kind
 from kcportal.llm.asking import Asker
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.models import SecondOpinion
@@ -57,8 +57,7 @@ def _first_matches(catalogue: Catalogue, challenge: Activity) -> list[Activity]:
 
 def _prompt(challenge: Activity, examples: Sequence[Activity]) -> str:
     # Neither a class nor another course has agreed to be sent.
-    is_a_draft = challenge.stand_in_source in (StandIn.DRAFT, StandIn.EDITED)
-    solution = challenge.matched_code if is_a_draft else challenge.code
+    solution = challenge.matched_code if challenge.has_a_draft else challenge.code
     parts = [f"Exercise: {challenge.title}\n{challenge.statement[:_CHARACTERS_SENT]}"]
     parts += [f"Its solution:\n{solution[:_CHARACTERS_SENT]}"] if solution else []
     for number, example in enumerate(examples, 1):

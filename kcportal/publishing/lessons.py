@@ -58,7 +58,8 @@ def lesson_of(
     published: Collection[int],
 ) -> Lesson:
     """The lesson of the `wanted` members of a bundle. Without a model it has no rails or hints."""
-    shown = {each.pk: each for each in Guard(course).for_students(members, wanted)}
+    guard = Guard(course)
+    shown = {each.pk: each for each in guard.for_students(members, wanted)}
     examples = [each for each in wanted if each.pk in shown and each.kind == Kind.EXAMPLE]
     challenges = [each for each in wanted if each.pk in shown and each.kind != Kind.EXAMPLE]
     with suppress(NoModel):
@@ -66,10 +67,11 @@ def lesson_of(
         legend = legend_of(catalogue, examples + challenges)
         allowed = np.isin(catalogue.pks, list(published)) & catalogue.is_example
         secrets = Secrets(members)
-        return Lesson(
-            [_marked(catalogue, example, legend) for example in examples],
-            [Task(shown[c.pk], _hints(catalogue, c, allowed.copy(), secrets)) for c in challenges],
-        )
+        tasks = [
+            Task(shown[each.pk], _hints(catalogue, each, allowed.copy(), guard, secrets))
+            for each in challenges
+        ]
+        return Lesson([_marked(catalogue, example, legend) for example in examples], tasks)
     return Lesson(
         [MarkedExample(shown[example.pk], [], []) for example in examples],
         [Task(shown[challenge.pk], []) for challenge in challenges],
@@ -88,7 +90,7 @@ def _marked(catalogue: Catalogue, example: Activity, kcs: Mapping[str, str]) -> 
 
 
 def _hints(
-    catalogue: Catalogue, challenge: Activity, allowed: Mask, secrets: Secrets
+    catalogue: Catalogue, challenge: Activity, allowed: Mask, guard: Guard, secrets: Secrets
 ) -> list[MarkedExample]:
     """The examples that prepare for it, without any that spoils it or another on its page."""
     for _ in range(_MOST_TRIES):
@@ -97,7 +99,7 @@ def _hints(
         spoilers = [
             example
             for example in chosen
-            if not (_is_let_out(example) and secrets.are_kept_by(without_solution(example)))
+            if not (_is_let_out(example, guard) and secrets.are_kept_by(without_solution(example)))
         ]
         if not spoilers:
             break
@@ -109,10 +111,10 @@ def _hints(
     ]
 
 
-def _is_let_out(example: Activity) -> bool:
+def _is_let_out(example: Activity, guard: Guard) -> bool:
     """Whether students get an example on its own page. What is kept back there is no help here."""
     mates = example.course.activities.filter(placement__bundle__placements__activity=example)
-    return any(Guard(example.course).for_students(list(mates) or [example], [example]))
+    return any(guard.for_students(list(mates) or [example], [example]))
 
 
 def _preparing(catalogue: Catalogue, challenge: Activity, allowed: Mask) -> list[Activity]:

@@ -58,7 +58,6 @@ def scores_for(
     likeness = catalogue.likeness_to(catalogue.vector_of(activity))
     seat = seat_of(activity, catalogue.steps)
     allowed = allowed & (catalogue.pks != activity.pk)
-    count = max(count, MOST_ALIKE)
     found = candidates_of(likeness, seat.place, catalogue.places, allowed, count)
     rows = np.array(sorted({*found.tolist(), *also}), int)
     entries = [catalogue.entries[row] for row in rows.tolist()]

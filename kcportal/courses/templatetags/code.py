@@ -7,7 +7,7 @@ from django import template
 from kcportal.common.precedence import give_way
 from kcportal.courses.for_students import StudentActivity
 from kcportal.courses.highlighting import highlighted_lines
-from kcportal.courses.models import Activity, StandIn
+from kcportal.courses.models import Activity
 
 register = template.Library()
 
@@ -38,8 +38,7 @@ def may_see_stand_in(context: template.Context, activity: Activity) -> bool:
     """A draft is for the course's staff. Code from a class or another course is for instructors."""
     if activity.course_id != context["course"].pk:
         return False
-    is_a_draft = activity.stand_in_source in (StandIn.DRAFT, StandIn.EDITED)
-    return ("read_curation" if is_a_draft else "curate") in context["may"]
+    return ("read_curation" if activity.has_a_draft else "curate") in context["may"]
 
 
 @register.inclusion_tag("courses/code.html")
