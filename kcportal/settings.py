@@ -77,6 +77,7 @@ INSTALLED_APPS = [
     "kcportal.learning",
     "kcportal.solving",
     "kcportal.publishing",
+    "kcportal.preparing",
     "kcportal.lms",
     "kcportal.sso",
     "kcportal.server",

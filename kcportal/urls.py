@@ -22,6 +22,7 @@ urlpatterns = [
     path(COURSE, include("kcportal.curriculum.urls")),
     path(COURSE, include("kcportal.learning.urls")),
     path(COURSE, include("kcportal.solving.urls")),
+    path(COURSE, include("kcportal.preparing.urls")),
     path("api/v1/", include("kcportal.api.urls")),
     path("", include("kcportal.training.urls")),
     path("", include("kcportal.publishing.urls")),

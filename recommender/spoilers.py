@@ -118,11 +118,16 @@ class Secret:
     blanks: tuple[int, ...]
     language: str
 
-    def spoiled_by(self, exposed: Exposed) -> Spoiler | None:
-        shown = sum(_tokens_in(line) for line in self._own_lines if exposed.shows(line))
-        if shown and shown >= _SHARE_OF_A_SOLUTION * self._own_tokens and not self.blanks:
-            return Spoiler.SOLUTION
+    def is_solved_in(self, exposed: Exposed) -> bool:
         if self._shape and self._shape in exposed.shape:
+            return True
+        if self.blanks or not self._own_lines:
+            return False
+        shown = sum(_tokens_in(line) for line in self._own_lines if exposed.shows(line))
+        return shown >= _SHARE_OF_A_SOLUTION * self._own_tokens
+
+    def spoiled_by(self, exposed: Exposed) -> Spoiler | None:
+        if self.is_solved_in(exposed):
             return Spoiler.SOLUTION
         if any(map(exposed.shows, self._blanked_lines)):
             return Spoiler.BLANK

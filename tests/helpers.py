@@ -36,7 +36,8 @@ def secret_in(response):
 
 def hints(publication, activity):
     page = Client().get(f"{publication.get_absolute_url()}?activity={activity.pk}")
-    return [each.text for each in BeautifulSoup(page.text, "html.parser").select(".stuck h2")]
+    headings = BeautifulSoup(page.text, "html.parser").select(f"#activity-{activity.pk} .stuck h2")
+    return [each.text for each in headings]
 
 
 class OpenForm:

@@ -89,6 +89,12 @@ class ActivitySerializer(ModelSerializer):
         help_text="By name. A new name adds a topic.",
     )
     bundle = serializers.IntegerField(source="placement.bundle_id", read_only=True, allow_null=True)
+    blocks = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False, max_length=10_000),
+        max_length=200,
+        required=False,
+        help_text="Of a Parsons puzzle, with the wrong ones. Students get them shuffled.",
+    )
     revision = serializers.IntegerField(
         required=False, min_value=1, help_text="Send it back to be refused if it has changed."
     )
@@ -99,6 +105,7 @@ class ActivitySerializer(ModelSerializer):
             "id", "key", "title", "kind", "topic", "bundle", "language", "statement", "code", "url",
             "starter", "blanks", "blanks_in_doubt", "notes", "error_line", "revision", "updated_at",
             "is_unsolved", "stand_in_source", "provenance", "hold", "section", "place", "series",
+            "blocks", "output",
         ]  # fmt: skip
         read_only_fields = ["blanks", "blanks_in_doubt", "notes"]
 

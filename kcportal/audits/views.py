@@ -1,6 +1,5 @@
 from typing import Any
 
-import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,15 +14,13 @@ from kcportal.common.errors import Conflict, Refused
 from kcportal.common.forms import valid
 from kcportal.common.http import page_of
 from kcportal.courses.access import requires
-from kcportal.courses.forms import search
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import compare
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.models import Source
-from kcportal.recommendations.ranking import recommend
-from recommender.ranking import best
+from kcportal.recommendations.ranking import found_by, recommend
 
 _MATCHES_OFFERED = 25
 
@@ -78,13 +75,10 @@ def _better_matches(assignment: Assignment, words: str) -> list[Entry]:
     catalogue = catalogue_of(assignment.course)
     activity = assignment.activity
     if words:
-        pks = search(assignment.course.activities.all(), words).values_list("pk", flat=True)
-        scores = 1 + catalogue.likeness_to(catalogue.vector_of(activity))
-        rows = best(scores, np.isin(catalogue.pks, list(pks)), _MATCHES_OFFERED)
-        entries = [catalogue.entries[row] for row in rows]
+        matches = found_by(catalogue, activity, words, "any", _MATCHES_OFFERED)
     else:
-        entries = [match.entry for match in recommend(catalogue, activity, top=_MATCHES_OFFERED)]
-    return [entry for entry in entries if entry.pk not in assignment.pair]
+        matches = recommend(catalogue, activity, top=_MATCHES_OFFERED)
+    return [match.entry for match in matches if match.entry.pk not in assignment.pair]
 
 
 def _show(request: HttpRequest, course: Course, assignment: Assignment | None) -> HttpResponse:

@@ -36,8 +36,10 @@ def accept(course: Course, user: User, offers: Sequence[Offer]) -> list[Bundle]:
     """
     if not offers or not all(offer.activities for offer in offers):
         raise Refused("Tick at least one member to accept, or reject the proposal.")
-    if any(offer.left_out and not (offer.bundle or offer.activities[1:]) for offer in offers):
-        raise Refused("Leave two members ticked, or reject the proposal.")
+    for offer in offers:
+        if offer.left_out and not (offer.bundle or offer.activities[1:]):
+            card = f"“{offer.name}”" if offer.name else f"with {_titles(course, offer.activities)}"
+            raise Refused(f"Leave two members ticked in the proposal {card}, or reject it.")
     with recording(course, user) as step:
         _check_loose(course, offers)
         _check_not_rejected(course, offers)

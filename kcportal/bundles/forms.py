@@ -13,6 +13,7 @@ from kcportal.courses.models import Course, Kind
 class BoardFilter(TopicFilter):
     cut = forms.FloatField(min_value=0.05, max_value=1, required=False)
     after = forms.IntegerField(required=False)
+    again = forms.BooleanField(required=False)  # that activity's own proposal comes first
 
 
 class LookForm(forms.Form):

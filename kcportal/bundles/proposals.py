@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from kcportal.accounts.models import User
 from kcportal.bundles.actions import Offer, accept
 from kcportal.bundles.models import Bundle, members_by_bundle, pairs_kept_apart
 from kcportal.bundles.naming import name_for, shared_kcs
 from kcportal.common.errors import Refused
+from kcportal.courses.models import Topic
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.neighbours import graph_of
@@ -27,6 +29,8 @@ from recommender.bundling import (
     shape_of_course,
 )
 from recommender.vectors import Floats
+
+_SCORE_OF_A_CHOICE = 0.9  # above what the model gives all but copies
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,10 @@ class Proposal:
     @cached_property
     def bundle(self) -> Bundle | None:
         return Bundle.objects.filter(pk=self.bundle_id).first() if self.bundle_id else None
+
+    @property
+    def topic(self) -> Topic | None:
+        return self.catalogue.topics.get(self.members[0].topic_id or 0)
 
     @property
     def strength(self) -> str:
@@ -74,7 +82,9 @@ class Proposer:
 
     def __init__(self, catalogue: Catalogue, cut: float | None = None) -> None:
         self.catalogue = catalogue
-        self._graph = graph_of(catalogue)
+        chosen, unfitting = self._choices()
+        self._graph = graph_of(catalogue).maximum(chosen) if chosen.nnz else graph_of(catalogue)
+        self._best_scores = np.maximum(catalogue.derived(_best_scores), best_scores(chosen))
         self.cut = cut or catalogue.derived(_natural_cut)
         self.members = members_by_bundle(catalogue.course)
         self.bundle_of: dict[int, int] = {}  # by row
@@ -86,7 +96,7 @@ class Proposer:
         self._curated = list(curated.values())
         learned = shape_of_bundles(self._curated, catalogue.is_example)
         self.shape = learned or catalogue.derived(_shape_of_course)
-        pairs = map(self._rows, pairs_kept_apart(catalogue.course))
+        pairs = map(self._rows, [*pairs_kept_apart(catalogue.course), *unfitting])
         self._apart = [(pair[0], pair[1]) for pair in pairs if len(pair) == 2]
         steps = catalogue.syllabus.steps
         ready_at = catalogue.syllabus.ready_at
@@ -94,6 +104,27 @@ class Proposer:
             ready_at = np.where(catalogue.is_example, steps, ready_at)
         self._order = Order(steps, ready_at)
         self._clustering = self.clustering(self.cut)
+
+    def _choices(self) -> tuple[sparse.csr_array, list[tuple[int, int]]]:
+        """Edges between challenges and their chosen help, and the pairs where none fitted.
+
+        Help from another topic gets no edge, since a bundle would move the challenge there.
+        """
+        catalogue = self.catalogue
+        choices = catalogue.course.choices.final()
+        at_home = choices.filter(example__isnull=False).values_list(
+            "challenge", "example", "challenge__topic", "example__topic"
+        )
+        pairs = (self._rows(pks) for *pks, topic, other in at_home if topic == other)
+        edges = np.array([pair for pair in pairs if len(pair) == 2], np.int32).reshape(-1, 2)
+        size = len(catalogue.entries)
+        scores = np.full(len(edges), _SCORE_OF_A_CHOICE, np.float32)
+        chosen = sparse.csr_array((scores, tuple(edges.T)), (size, size))
+
+        gaps = list(choices.filter(example=None).values_list("challenge", "passed_over"))
+        pk_of = {entry.key: entry.pk for entry in catalogue.entries} if gaps else {}
+        unfitting = [(pk, pk_of[key]) for pk, keys in gaps for key in keys if key in pk_of]
+        return chosen + chosen.T, unfitting
 
     def _rows(self, pks: Iterable[int]) -> list[int]:
         row_of = self.catalogue.row_of
@@ -112,7 +143,7 @@ class Proposer:
 
     def loose_rows(self, reaching: float = 0) -> list[int]:
         """The rows in no bundle, in teaching order, whose best match scores at least `reaching`."""
-        is_wanted = self.catalogue.derived(_best_scores) >= reaching
+        is_wanted = self._best_scores >= reaching
         is_wanted[list(self.bundle_of)] = False
         rows = np.flatnonzero(is_wanted)
         ordered: list[int] = rows[np.argsort(self._order.steps[rows], kind="stable")].tolist()
@@ -132,6 +163,17 @@ class Proposer:
         if (start := self.catalogue.row_of.get(after or 0)) is not None:
             rows = [row for row in rows if (steps[row], row) > (steps[start], start)]
         return self.led_by(self.catalogue.pks[rows].tolist())
+
+    def holding(self, pk: int) -> Proposal | None:
+        clusters = map(self._clustering.cluster_of, self._rows([pk]))
+        return next(map(self._proposal, clusters), None)
+
+    def beside(self, proposal: Proposal, most: int) -> list[Proposal]:
+        """The proposals of its topic in order, or none if that has more than `most` to cluster."""
+        topic = proposal.members[0].topic_id
+        entries = (self.catalogue.entries[row] for row in self.loose_rows(self.cut))
+        pks = [entry.pk for entry in entries if entry.topic_id == topic]
+        return list(self.led_by(pks)) if len(pks) <= most else []
 
     def strong(self) -> Iterator[Proposal]:
         rows = self.loose_rows(self.catalogue.thresholds.strong_from - 0.005)

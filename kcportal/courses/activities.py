@@ -48,6 +48,8 @@ def save_activity(activity: Activity, markings: Markings | None = None) -> None:
             if not (old := stored.first()):
                 raise Conflict("Someone else changed this activity while you were editing it.")
             markings = markings or carried_over(old, activity)
+            if activity.output == old.output and squeezed(activity.code) != squeezed(old.code):
+                activity.output = ""  # it is what the old code printed
         if markings:
             markings.put_on(activity)
         if activity.course.activities.filter(key=activity.key).exclude(pk=activity.pk).exists():

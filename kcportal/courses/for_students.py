@@ -1,8 +1,10 @@
 """An activity as a student may see it."""
 
 import re
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 
 from kcportal.courses.markings import squeezed
 from kcportal.courses.models import Activity, Kind
@@ -26,6 +28,8 @@ class StudentActivity:
     url: str
     code: str  # an example's program, or what a challenge starts from
     notes: Mapping[str, str]  # an example's alone
+    output: str  # likewise
+    blocks: tuple[str, ...]  # of a Parsons puzzle, shuffled
 
     def __str__(self) -> str:
         return self.title
@@ -46,7 +50,22 @@ def without_solution(activity: Activity) -> StudentActivity:
         url=activity.url,
         code=activity.code if is_example else _code_for_students(activity),
         notes=dict(activity.notes) if is_example else {},
+        output=activity.output if is_example else "",
+        blocks=() if is_example else shuffled(activity.blocks),
     )
+
+
+def shuffled(blocks: Sequence[str]) -> tuple[str, ...]:
+    """A puzzle's blocks without their indentation, in an order that does not solve it.
+
+    The order is the same on every visit, so that students can talk about it.
+    """
+    bare = [textwrap.dedent(block).strip("\n") for block in blocks]
+    if len(set(bare)) < 2:
+        return ()
+    # A hash that depends on the text alone says nothing of the order in which they came.
+    mixed = sorted(bare, key=lambda block: sha256(block.encode(errors="replace")).digest())
+    return tuple(reversed(mixed) if mixed == bare else mixed)
 
 
 def _code_for_students(challenge: Activity) -> str:

@@ -1,7 +1,7 @@
 """What students get of a bundle, or of an activity by itself. Every way out asks here.
 
-An activity stays back if its import held it. It also stays back if it spoils a challenge that it
-stands beside, itself included, until an instructor confirms it.
+An activity stays back if its import held it. Until an instructor confirms it, it also stays back
+if it spoils a challenge in its bundle, itself included, or solves any other one of its lesson.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ class Leak(NamedTuple):
 
 
 class Secrets:
-    """What the challenges among some activities leave to their students."""
+    """What the challenges of a lesson leave to their students."""
 
     def __init__(self, activities: Sequence[Activity]) -> None:
         challenges = [each for each in activities if each.kind == Kind.CHALLENGE]
@@ -39,20 +39,23 @@ class Secrets:
             if each.stand_in and not each.code
         ]
 
-    def leaks_in(self, shown: StudentActivity) -> Iterator[Leak]:
+    def leaks_in(self, shown: StudentActivity, beside: Sequence[int]) -> Iterator[Leak]:
+        """Any spoiler for the challenges that it stands `beside`, and the others' solutions."""
         prose = "\n".join([shown.title, shown.statement, *shown.notes.values()])
-        exposed = _exposed(prose, shown.code, shown.language, shown.kind == Kind.EXAMPLE)
+        code = "\n".join([shown.code, *shown.blocks])
+        exposed = _exposed(prose, code, shown.language, shown.kind == Kind.EXAMPLE)
         # A draft is written from its own statement, and may well repeat the code in that.
         stand_ins = [(pk, secret) for pk, secret in self._stand_ins if pk != shown.pk]
         for pk, secret in self._secrets + stand_ins:
             # A challenge's own code is judged when it is chosen. It may differ by just one word.
             text = _exposed(prose, "", shown.language, False) if pk == shown.pk else exposed
-            if spoiler := secret.spoiled_by(text):
+            if pk in beside:
+                spoiler = secret.spoiled_by(text)
+            else:
+                spoiler = Spoiler.SOLUTION if secret.is_solved_in(text) else None
+            if spoiler:
                 digest = sha256(repr((text, secret)).encode(errors="replace")).hexdigest()[:32]
                 yield Leak(shown.pk, pk, spoiler, digest)
-
-    def are_kept_by(self, shown: StudentActivity) -> bool:
-        return not any(self.leaks_in(shown))
 
 
 class Guard:
@@ -60,32 +63,26 @@ class Guard:
         self.confirmed = set(course.confirmations.values_list("digest", flat=True))
 
     def for_students(
-        self, members: Sequence[Activity], wanted: Sequence[Activity] | None = None
-    ) -> Iterator[StudentActivity]:
-        """What students get of these members of one bundle, or of the `wanted` ones among them."""
-        secrets = Secrets(members)
-        for member in members if wanted is None else wanted:
-            give_way()
-            if member.hold:
-                continue
-            shown = without_solution(member)
-            if member.kind == Kind.CHALLENGE and self._stops(shown, secrets):
-                shown = replace(shown, code="")  # its statement may do no harm
-            if (shown.statement + shown.code).strip() and not self._stops(shown, secrets):
-                yield shown
+        self, activity: Activity, secrets: Secrets, beside: Sequence[int]
+    ) -> StudentActivity | None:
+        """What students get of an activity, if anything."""
+        give_way()
+        if activity.hold:
+            return None
+        shown = without_solution(activity)
+        is_stopped = self._stops(shown, secrets, beside)
+        if is_stopped and activity.kind == Kind.CHALLENGE:
+            shown = replace(shown, code="", blocks=())  # its statement may do no harm
+            is_stopped = self._stops(shown, secrets, beside)
+        is_empty = not (shown.statement.strip() or shown.code.strip() or shown.blocks)
+        return None if is_stopped or is_empty else shown
 
-    def _stops(self, shown: StudentActivity, secrets: Secrets) -> bool:
-        return any(leak.digest not in self.confirmed for leak in secrets.leaks_in(shown))
-
-
-def leaks_among(members: Sequence[Activity]) -> list[Leak]:
-    """All that members of one bundle give away, whether confirmed or not."""
-    secrets = Secrets(members)
-    shown = (without_solution(member) for member in members if not member.hold)
-    return [leak for each in shown for leak in secrets.leaks_in(each)]
+    def _stops(self, shown: StudentActivity, secrets: Secrets, beside: Sequence[int]) -> bool:
+        return any(leak.digest not in self.confirmed for leak in secrets.leaks_in(shown, beside))
 
 
 def _secret_of(challenge: Activity) -> Secret:
     wording = f"{challenge.title}.\n\n{challenge.statement}"
     given = without_solution(challenge).code if challenge.code else challenge.starter
+    given = "\n".join([given, *challenge.blocks])  # of a puzzle, only the order is a secret
     return _secret(wording, challenge.code, given, tuple(challenge.blanks), challenge.language)

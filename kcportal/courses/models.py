@@ -161,6 +161,8 @@ class Activity(models.Model):
     # After an edit that may have uncovered an answer, students get no code until it is confirmed.
     blanks_in_doubt = models.BooleanField(default=False)
     notes = models.JSONField(default=dict, blank=True)  # line -> explanation
+    blocks = models.JSONField(default=list, blank=True)  # of a Parsons puzzle, wrong ones included
+    output = models.TextField(blank=True, max_length=100_000)  # what an example prints
     # Instructors and the ranker have a held activity. Students do not, until it is released.
     hold = models.CharField(
         max_length=20,

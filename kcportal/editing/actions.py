@@ -16,7 +16,7 @@ def edit_activity(activity: Activity, user: User, markings: Markings | None = No
     """Add or save an activity, as `save_activity` does, in a step that can be undone."""
     with recording(activity.course, user) as step:
         is_new = not activity.pk
-        for fact in () if is_new else ("content", "topic", "hold"):
+        for fact in () if is_new else ("content", "topic", "hold", "output"):
             step.watch(fact, [activity.pk])
         save_activity(activity, markings)
         if is_new:

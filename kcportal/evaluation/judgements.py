@@ -19,7 +19,7 @@ _LABELS: dict[str, float] = {Rating.GOOD: 1, Rating.PARTLY: 0.5, Rating.WRONG: 0
 _ONE_PAIR_HELD_OUT_IN = 4
 _ONE_BUNDLE_HELD_OUT_IN = 2  # there are many, and most only confirm what the ranker finds anyway
 _MOST_OF_EACH_JUDGE = 300
-_JUDGING_FACTS = ("ruling ", "apart ", "place ")
+_JUDGING_FACTS = ("ruling ", "apart ", "place ", "choice ")
 
 
 class Said(NamedTuple):
@@ -48,7 +48,7 @@ def to_learn_from(course: Course) -> list[Said]:
 
     The held-out part is chosen by hashes, so that it stays the same from version to version.
     """
-    said = [*verdicts_of(course), *_explicit(course)]
+    said = [*verdicts_of(course), *_explicit(course), *_chosen(course)]
     held_out = {each.pair for each in said if _hash(each.pair) % _ONE_PAIR_HELD_OUT_IN == 0}
     for bundle, mates in _bundle_mates(course):
         said.append(mates)
@@ -66,7 +66,7 @@ def learned_pairs(versions: Iterable[ModelVersion | None]) -> set[Pair]:
 
 
 def judgements_since(course: Course, moment: datetime) -> list[datetime]:
-    """The time of each verdict, pin, block, rejection and placement, the latest last."""
+    """The time of each verdict, pin, block, rejection, placement and choice, the latest last."""
     verdicts = course.verdicts.filter(given_at__gt=moment).values_list("given_at", flat=True)
     steps = course.changes.filter(made_at__gt=moment).values_list("pk", "made_at")
     judged = (at for pk, at in steps for _ in range(_judgements_in(pk, at)))
@@ -97,6 +97,20 @@ def _explicit(course: Course) -> Iterator[Said]:
         yield Said(first, second, float(ruling == Ruling.PIN), "pins and blocks")
     for first, second in course.rejections.order_by("pk").values_list("first", "second"):
         yield Said(first, second, 0, "rejections")
+
+
+def _chosen(course: Course) -> Iterator[Said]:
+    """Chosen help. What was passed over for it may still help in part, unless none fitted."""
+    choices = list(course.choices.all())
+    pk_of = dict(course.activities.values_list("key", "pk")) if choices else {}
+    for choice in choices:
+        judge = f"choices of user {choice.made_by_id}"
+        if choice.example_id:
+            yield Said(choice.challenge_id, choice.example_id, 1, judge)
+        label = _LABELS[Rating.PARTLY if choice.example_id else Rating.WRONG]
+        for key in choice.passed_over:
+            if key in pk_of:
+                yield Said(choice.challenge_id, pk_of[key], label, judge)
 
 
 def _bundle_mates(course: Course) -> Iterator[tuple[int, Said]]:

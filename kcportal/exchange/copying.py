@@ -25,7 +25,7 @@ from kcportal.history.recording import recording
 from kcportal.training.actions import request_training
 from recommender.model import Progress, no_progress
 
-_COPIED_FIELDS = "title kind language section statement code starter url hold".split()
+_COPIED_FIELDS = "title kind language section statement code starter url hold blocks output".split()
 
 Numbers = dict[object, dict[int, int]]  # by model: an original's number -> its copy's
 
@@ -55,6 +55,7 @@ def copy_course(
             withdraw(
                 course, Activity.with_deleted.filter(course=course, stand_in_source=StandIn.CLASS)
             )
+            course.choices.update(complaints_seen=0)  # the new class has not answered yet
             if course.activities.count() > 1:
                 # Edits of discovered KCs need those KCs, under the same keys.
                 request_training(course, user, heir_of=original.pk)
@@ -76,6 +77,7 @@ def _tables_of(course: Course) -> list[models.QuerySet[Any]]:
         course.kc_examples.filter(activity__is_deleted=False),
         course.rejections.all(),
         course.decisions.all(),
+        course.choices.final(),
         course.confirmations.all(),
         course.pictures.all(),
     ]

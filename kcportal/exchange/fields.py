@@ -20,7 +20,8 @@ from kcportal.exchange.formats.wording import kind_named
 from recommender.syntax import language_named
 from recommender.syntax.source import MAX_CHARACTERS, split_lines, unify_line_ends
 
-_NOT_TEXT = ("blanks", "notes", "all_topics", "pictures")
+_NOT_TEXT = ("blanks", "notes", "all_topics", "pictures", "blocks", "output")
+_LONGEST_OUTPUT = 3_000  # characters
 _TOGGLE = re.compile(r"\$\$toggle::([^\n$]*)\$\$")
 
 
@@ -77,6 +78,7 @@ def clean(fields: Mapping[str, Any]) -> tuple[str, dict[str, Any], int | None, l
     if text.get("blanks_in_doubt", "").strip().casefold() == "true":
         values["blanks_in_doubt"] = True
     values |= _by_line(fields, split_lines(code))
+    values |= _of_a_lesson(fields)
     has_unknown_kind = not kind and bool(text.get("kind", "").strip())
     hold = (
         text["hold"] if is_exported else text.get("doubt") or doubt_about(values, has_unknown_kind)
@@ -141,6 +143,22 @@ def _by_line(fields: Mapping[str, Any], lines: list[str]) -> dict[str, Any]:
         raise Refused(
             'Its blanks are not like [2, 3], or its notes not like {"2": "Why"}.'
         ) from error
+    return found
+
+
+def _of_a_lesson(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """An example's output and a puzzle's blocks, where it has them."""
+    found: dict[str, Any] = {}
+    if output := fields.get("output"):
+        text = unify_line_ends(storable(str(output)))
+        found["output"] = text if len(text) <= _LONGEST_OUTPUT else f"{text[:_LONGEST_OUTPUT]}…"
+    try:
+        blocks = fields.get("blocks") or []
+        blocks = json.loads(blocks) if isinstance(blocks, str) else blocks
+        if blocks:
+            found["blocks"] = [_text("block", block) for block in blocks]
+    except (ValueError, TypeError, RecursionError) as error:
+        raise Refused('Its blocks are not like ["x = 1", "print(x)"].') from error
     return found
 
 

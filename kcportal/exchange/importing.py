@@ -158,6 +158,9 @@ def _updated(area: Course, step: Step, topics: dict[str, Topic]) -> Activity:
         activity.code = values.get("code", old.code)
         activity.starter = values.get("starter", old.starter)
         carried_over(old, activity).put_on(activity)
+    if "code" in values:
+        activity.output = record.values.get("output", "")
+        activity.blocks = record.values.get("blocks", [])
     if "blanks" in values:
         activity.blanks_in_doubt = bool(activity.starter) and activity.blanks_in_doubt
     for name, value in values.items():

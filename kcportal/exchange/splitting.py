@@ -21,7 +21,7 @@ from recommender.syntax import LANGUAGES, parse
 from recommender.syntax.source import split_lines
 from recommender.syntax.tree import Class, Function, Node
 
-_PART_OF_THE_WHOLE = ("starter", "blanks", "notes", "blanks_in_doubt", "bundle")
+_PART_OF_THE_WHOLE = ("starter", "blanks", "notes", "blanks_in_doubt", "bundle", "output")
 
 
 _SHARED_BY_THE_PARTS = ("course", "kind", "topic", "language", "statement", "url", "hold")

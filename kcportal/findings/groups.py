@@ -54,6 +54,13 @@ def _withheld(catalogue: Catalogue) -> Iterator[Finding]:
         yield Finding(catalogue, f"withheld {entry.pk} {entry.revision}", np.array([row]))
 
 
+def _gaps(catalogue: Catalogue) -> Iterator[Finding]:
+    choices = catalogue.course.choices.final().filter(example=None)
+    for pk in choices.values_list("challenge", flat=True):
+        if pk in catalogue.row_of:
+            yield Finding(catalogue, f"gap {pk}", np.array([catalogue.row_of[pk]]))
+
+
 def _unprepared(catalogue: Catalogue) -> Iterator[Finding]:
     syllabus = catalogue.syllabus
     for key, rows in findings.unprepared(syllabus):
@@ -130,6 +137,7 @@ def _unsolved(catalogue: Catalogue) -> Iterator[Finding]:
 
 GROUPS: dict[str, tuple[str, Callable[[Catalogue], Iterator[Finding]]]] = {
     "withheld": ("Challenges whose code students do not get", _withheld),
+    "gaps": ("Challenges for which no example fits", _gaps),
     "unprepared": ("Needed before any example shows it", _unprepared),
     "unpractised": ("Shown, and never practised", _unpractised),
     "misfits": ("Members that do not fit their bundle", _misfits),

@@ -122,6 +122,10 @@ class HoldLabel(_Label):
     name = "hold"
 
 
+class Output(_Label):
+    name = "output"
+
+
 class TopicLabel(_Label):
     name = "topic"
 

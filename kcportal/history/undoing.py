@@ -30,7 +30,7 @@ def undo(change: Change, author: User) -> str:
 
         deleted = _left_deleted(change)
         now = current_values(course, change.after)
-        present = [key for key in change.after if deleted.isdisjoint(_activities_in([key]))]
+        present = [key for key in change.after if deleted.isdisjoint(activities_in([key]))]
         overtaken = {key for key in present if now[key] != change.after[key]}
         _refuse_if_built_upon(change, {key: now[key] for key in overtaken})
 
@@ -40,18 +40,18 @@ def undo(change: Change, author: User) -> str:
         for fact, values in by_fact(restored):
             step.watch(fact.name, values)
             fact.write(step, values)
-    remark = _remark(course, _activities_in(overtaken), deleted)
+    remark = _remark(course, activities_in(overtaken), deleted)
     return f"{remark} {step.change.warning}".strip()
 
 
-def _activities_in(keys: Iterable[str]) -> set[int]:
+def activities_in(keys: Iterable[str]) -> set[int]:
     split = (key.split() for key in keys)
     return {int(pk) for name, *pks in split if FACTS[name].is_about_activities for pk in pks}
 
 
 def _left_deleted(change: Change) -> set[int]:
     """Its activities that another step has deleted."""
-    gone = {pk for pk in _activities_in(change.after) if f"deleted {pk}" not in change.after}
+    gone = {pk for pk in activities_in(change.after) if f"deleted {pk}" not in change.after}
     return gone - set(change.course.activities.filter(pk__in=gone).values_list("pk", flat=True))
 
 

@@ -33,7 +33,9 @@ def changes(request: HttpRequest, course: Course) -> HttpResponse:
 def undo(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     if remark := undoing.undo(get_object_or_404(course.changes, pk=pk), user_of(request)):
         messages.warning(request, remark)
-    return back(request)
+    # A queue goes back to the question that the step had answered.
+    question = request.POST.get("question", "")
+    return redirect(question) if question.startswith(course.get_absolute_url()) else back(request)
 
 
 @requires(Permission.EDIT_ACTIVITIES)

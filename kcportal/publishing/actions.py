@@ -9,7 +9,7 @@ from kcportal.publishing.models import Publication
 
 @transaction.atomic
 def publish(
-    course: Course, topic: Topic | None = None, bundle: Bundle | None = None
+    course: Course, topic: Topic | None = None, bundle: Bundle | None = None, **terms: object
 ) -> Publication:
     """Publish a bundle, a topic or the course. What has had a link gets the same again."""
     if topic and bundle:
@@ -17,7 +17,19 @@ def publish(
     course.lock()
     subject = {"course": course, "topic": topic, "bundle": bundle}
     Publication.with_withdrawn.filter(**subject).update(is_withdrawn=False)
-    return Publication.objects.filter(**subject).first() or Publication.objects.create(**subject)
+    publication = Publication.objects.filter(**subject).first()
+    publication = publication or Publication.objects.create(**subject)
+    set_terms(publication, **terms)
+    return publication
+
+
+@transaction.atomic
+def set_terms(publication: Publication, **terms: object) -> None:
+    """Change when a publication opens, or which help it gives."""
+    publication.course.lock()
+    for name, value in terms.items():
+        setattr(publication, name, value)
+    publication.save(update_fields=terms)
 
 
 def replace_link(publication: Publication) -> None:

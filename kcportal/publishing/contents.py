@@ -1,41 +1,80 @@
-"""Which bundles and activities a publication holds."""
+"""Which bundles and activities a publication holds, and on which page each stands."""
 
-from kcportal.bundles.board import Item, items_of
-from kcportal.bundles.models import members_by_bundle
-from kcportal.courses.models import Course
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import groupby
+
+from django.utils import timezone
+
+from kcportal.bundles.lessons import Lessons, Unit
 from kcportal.publishing.models import Publication
-from kcportal.publishing.withheld import held
+
+FOREVER = datetime.max.replace(tzinfo=UTC)  # when every opening date has come
+
+_ENOUGH_FOR_A_PAGE = 10  # activities. The page then ends with its section
+_MOST_ON_A_PAGE = 24
 
 
 class Contents:
-    """A course as it is now. As on the board, a bundle is in the topic of its first member."""
+    """What a course's links open, now or at another time."""
 
-    def __init__(self, course: Course) -> None:
-        self.course = course
-        self.members = members_by_bundle(course)
-        self._held = set(held(course).values_list("pk", flat=True))
-        self._items = items_of(course, self.members, None)
+    def __init__(self, lessons: Lessons, at: datetime | None = None) -> None:
+        self.lessons = lessons
+        publications = list(lessons.course.publications.all())
+        at = at or timezone.now()
+        self._open = [each for each in publications if (each.opens_at or at) <= at]
+        self._waiting = [each for each in publications if (each.opens_at or at) > at]
 
-    def of(self, publication: Publication) -> list[Item]:
-        if bundle := publication.bundle_id:
-            return [item for item in self._items if item.is_bundle and item.pk == bundle]
-        if topic := publication.topic_id:
-            return [item for item in self._items if item.topic and item.topic.pk == topic]
-        return self._items
-
-    def activities_in(self, item: Item) -> list[int]:
-        return self.members[item.pk] if item.is_bundle else [item.pk]
+    def of(self, publication: Publication) -> list[Unit]:
+        return self._opened_by([publication])
 
     def published(self, *previewed: Publication) -> set[int]:
-        """The activities that any of the course's links opens, or that a previewed one would."""
-        publications = [*self.course.publications.all(), *previewed]
-        topics = {each.topic_id for each in publications if not each.bundle_id}
-        bundles = {each.bundle_id for each in publications}
-        return {
-            pk
-            for item in self._items
-            if None in topics
-            or (item.topic and item.topic.pk in topics)
-            or (item.is_bundle and item.pk in bundles)
-            for pk in self.activities_in(item)
-        } - self._held
+        """The activities that any open link leads to, or that a previewed one would."""
+        return members_of(self._opened_by([*self._open, *previewed]))
+
+    def _opened_by(self, publications: Sequence[Publication]) -> list[Unit]:
+        """A topic or a bundle that opens later is left out of a wider link too."""
+        whole = any(each.kind == "course" for each in publications)
+        topics = {each.topic_id for each in publications if each.topic_id}
+        bundles = {each.bundle_id for each in publications if each.bundle_id}
+        later_topics = {each.topic_id for each in self._waiting if each.topic_id}
+        later_bundles = {each.bundle_id for each in self._waiting if each.bundle_id}
+
+        def is_open(unit: Unit) -> bool:
+            topic = unit.topic and unit.topic.pk
+            in_a_wider_link = topic in topics or (whole and topic not in later_topics)
+            return unit.bundle in bundles or (in_a_wider_link and unit.bundle not in later_bundles)
+
+        return list(filter(is_open, self.lessons.units))
+
+
+def members_of(units: Iterable[Unit]) -> set[int]:
+    return {pk for unit in units for pk in unit.members}
+
+
+def sections_of(units: Iterable[Unit]) -> Iterator[list[Unit]]:
+    """The runs of units under one heading of a book. A unit without one stands alone."""
+    for (_, section), run in groupby(units, lambda unit: (unit.topic, unit.section)):
+        together = list(run)
+        yield from [together] if section else ([unit] for unit in together)
+
+
+def pages_of(units: Sequence[Unit]) -> list[list[Unit]]:
+    """Pages of one topic each, which end with a section unless that is long."""
+    pages: list[list[Unit]] = []
+    size = 0
+    for section in sections_of(units):
+        has_room = pages and size < _ENOUGH_FOR_A_PAGE and pages[-1][0].topic == section[0].topic
+        for piece in (piece for unit in section for piece in _pieces_of(unit)):
+            if not has_room or size + len(piece.members) > _MOST_ON_A_PAGE:
+                pages.append([])
+                size = 0
+            has_room = True
+            pages[-1].append(piece)
+            size += len(piece.members)
+    return pages
+
+
+def _pieces_of(unit: Unit) -> Iterator[Unit]:
+    for start in range(0, len(unit.members), _MOST_ON_A_PAGE):
+        yield unit._replace(members=unit.members[start : start + _MOST_ON_A_PAGE])

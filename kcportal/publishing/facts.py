@@ -19,8 +19,7 @@ class Link(Fact):
 
     def read(self, course: Course, subjects: Collection[str]) -> Values:
         links = Publication.with_withdrawn.filter(course=course, pk__in=subjects)
-        fields = "topic_id", "bundle_id", "secret", "is_withdrawn"
-        return {str(link.pk): {name: getattr(link, name) for name in fields} for link in links}
+        return {str(link.pk): _fields_of(link) for link in links}
 
     def write(self, step: Step, values: Values) -> None:
         """Bring links back, or point them elsewhere. One goes only when its subject does."""
@@ -44,6 +43,16 @@ class Link(Fact):
                 f"This changed which bundle students get through {counted(len(were_open), 'link')}."
             )
         return ""
+
+
+def _fields_of(link: Publication) -> dict[str, object]:
+    """Its terms are stored only where they are set."""
+    fields = {n: getattr(link, n) for n in ("topic_id", "bundle_id", "secret", "is_withdrawn")}
+    if link.opens_at:
+        fields["opens_at"] = link.opens_at.isoformat()
+    if link.only_chosen_help:
+        fields["only_chosen_help"] = True
+    return fields
 
 
 @receiver(bundles_may_go)

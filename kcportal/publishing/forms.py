@@ -5,6 +5,7 @@ from django import forms
 from kcportal.common.forms import ListField
 from kcportal.courses.holds import HOLDS
 from kcportal.courses.models import Course
+from kcportal.publishing.feedback import EVENTS
 from kcportal.publishing.rendering import Place
 
 
@@ -17,9 +18,20 @@ class SubjectForm(forms.Form):
         self.fields["of_bundle"] = forms.ModelChoiceField(course.bundles.all(), required=False)
 
 
+class TermsForm(forms.Form):
+    opens_at = forms.DateTimeField(label="Opens", required=False)
+    only_chosen_help = forms.BooleanField(required=False)
+
+
+class FeedbackForm(forms.Form):
+    ticket = forms.CharField(max_length=200)
+    event = forms.ChoiceField(choices=[(event, event) for event in EVENTS])
+
+
 class PlaceForm(forms.Form):
     bundle = forms.IntegerField(required=False)
     activity = forms.IntegerField(required=False)
+    part = forms.IntegerField(required=False, min_value=1)
     page = forms.IntegerField(required=False, min_value=1, max_value=1_000)
 
     def place(self) -> Place:

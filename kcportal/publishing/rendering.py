@@ -1,111 +1,94 @@
 """Students' pages as HTML. They are the same for everyone, so each is rendered once."""
 
 import threading
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 from django.core.paginator import Paginator
 from django.http import Http404
 from django.template.loader import render_to_string
+from django.utils import timezone
 
-from kcportal.bundles.board import Item
-from kcportal.courses.guard import Guard
-from kcportal.courses.models import Activity, Course, Kind
-from kcportal.publishing.contents import Contents
-from kcportal.publishing.lessons import lesson_of
+from kcportal.bundles.lessons import Lessons, Unit, lessons_of, state_of
+from kcportal.publishing.contents import FOREVER, Contents, members_of, pages_of, sections_of
 from kcportal.publishing.models import Publication
+from kcportal.publishing.pages import Page
 
-_LINKS_PER_PAGE = 200
-_ACTIVITIES_PER_PAGE = 24
-_COURSES_KEPT = 8
+_PAGES_LISTED = 20
 _CHARACTERS_KEPT = 20_000_000
 
 
 class Place(NamedTuple):
-    """A page within a publication. With neither a bundle nor an activity, it is the first."""
+    """Where in a publication. With none of the first three, it is the table of contents."""
 
     bundle: int | None = None
     activity: int | None = None
-    page: int | None = None
+    part: int | None = None
+    page: int | None = None  # of the table of contents
 
 
 class Link(NamedTuple):
     topic: str
     title: str
     query: str
-    kind: str  # empty for a bundle
+    examples: int
+    challenges: int
 
 
-def _key(publication: Publication, place: Place, base: str) -> object:
+def _key(publication: Publication, place: Place, base: str, is_preview: bool) -> object:
     course = publication.course
-    subject = publication.topic_id, publication.bundle_id
-    return _state_of(course), subject, place, base
+    subject = publication.topic_id, publication.bundle_id, publication.only_chosen_help
+    waiting = course.publications.filter(opens_at__gt=timezone.now()).count()
+    return state_of(course), waiting, subject, place, base, is_preview
 
 
 @cached(LRUCache(_CHARACTERS_KEPT, getsizeof=len), _key, condition=threading.Condition())
-def page_of(publication: Publication, place: Place, base: str) -> str:
+def page_of(publication: Publication, place: Place, base: str, is_preview: bool) -> str:
     """The HTML of one page. `base` is what the page's links to its siblings start with."""
-    return _rendered(publication, _contents_of(publication.course), place, base)
-
-
-def _state_of(course: Course) -> object:
-    """What a course's pages depend on. The stamp tells it from one in a restored database."""
-    return course.pk, course.revision, course.stamp
-
-
-@cached(LRUCache(_COURSES_KEPT), _state_of, condition=threading.Condition())
-def _contents_of(course: Course) -> Contents:
-    return Contents(course)
-
-
-def _rendered(publication: Publication, contents: Contents, place: Place, base: str) -> str:
-    course = publication.course
-    items = contents.of(publication)
-    context = {"course_title": course.title, "title": str(publication), "base": base}
-    bundle = place.bundle or publication.bundle_id
-    if not (bundle or place.activity):
-        listed = Paginator(items, _LINKS_PER_PAGE).get_page(place.page)
-        listing = {"page": listed, "links": _links(contents, list(listed)), "place": base}
-        return render_to_string("publishing/contents.html", context | listing)
-    # A link to an activity goes on working once it has been put in a bundle.
-    holding = (each for each in items if place.activity in contents.activities_in(each))
-    named = (each for each in items if each.is_bundle and each.pk == bundle)
-    if not (item := next(named if bundle else holding, None)):
-        raise Http404
-    if not (links := _links(contents, [item])) and not publication.bundle_id:
-        raise Http404
-    members = sorted(_members(contents, [item])[item], key=lambda each: each.kind != Kind.EXAMPLE)
-    pks = [member.pk for member in members]
-    number = pks.index(place.activity) // _ACTIVITIES_PER_PAGE + 1 if place.activity in pks else 1
-    page = Paginator(members, _ACTIVITIES_PER_PAGE).get_page(place.page or number)
-    shown = {
-        "lesson": lesson_of(course, members, list(page), contents.published(publication)),
-        "heading": links[0].title if links else str(publication),
-        "has_contents": not publication.bundle_id,
-        "page": page,
-        "place": f"{base}bundle={item.pk}&",
+    contents = Contents(lessons_of(publication.course), FOREVER if is_preview else None)
+    parts = pages_of(contents.of(publication))
+    context = {
+        "course_title": publication.course.title,
+        "title": str(publication),
+        "base": base,
+        "is_preview": is_preview,
     }
-    return render_to_string("publishing/lesson.html", context | shown)
+    if not (number := _number_of_the_part(parts, place)):
+        listed = Paginator(list(enumerate(parts, 1)), _PAGES_LISTED).get_page(place.page)
+        links = [link for at, units in listed for link in _links(contents.lessons, units, at)]
+        listing = {"page": listed, "links": links}
+        return render_to_string("publishing/contents.html", context | listing)
+    units = parts[number - 1]
+    lesson = {
+        "heading": str(publication.bundle or units[0].topic or publication),
+        "sections": Page(publication, contents, units).sections,
+        "page": Paginator(parts, 1).page(number),
+    }
+    return render_to_string("publishing/lesson.html", context | lesson)
 
 
-def _members(contents: Contents, items: list[Item]) -> dict[Item, list[Activity]]:
-    pks = {item: contents.activities_in(item) for item in items}
-    found = contents.course.activities.in_bulk([pk for each in pks.values() for pk in each])
-    return {item: [found[pk] for pk in pks[item] if pk in found] for item in items}
+def _number_of_the_part(parts: list[list[Unit]], place: Place) -> int | None:
+    if place.bundle or place.activity:
+        for number, units in enumerate(parts, 1):
+            has_the_bundle = place.bundle and any(unit.bundle == place.bundle for unit in units)
+            if has_the_bundle or place.activity in members_of(units):
+                return number
+        raise Http404
+    if place.part:
+        return min(place.part, len(parts))
+    return 1 if len(parts) == 1 else None
 
 
-def _links(contents: Contents, items: list[Item]) -> list[Link]:
-    """A link to each item of which students get anything."""
-    course = contents.course
-    bundles = course.bundles.in_bulk([item.pk for item in items if item.is_bundle])
-    guard = Guard(course)
-    links = []
-    for item, members in _members(contents, items).items():
-        if not (first := next(guard.for_students(members), None)):
-            continue
-        topic = item.topic.name if item.topic else ""
-        if not item.is_bundle:
-            links.append(Link(topic, first.title, f"activity={item.pk}", first.kind))
-        elif item.pk in bundles:
-            links.append(Link(topic, bundles[item.pk].name, f"bundle={item.pk}", ""))
-    return links
+def _links(lessons: Lessons, units: list[Unit], part: int) -> Iterator[Link]:
+    """A link to each section of which students get anything."""
+    course = lessons.course
+    let_out = lessons.for_students(course.activities.filter(pk__in=members_of(units)))
+    bundles = course.bundles.in_bulk([unit.bundle for unit in units if unit.bundle])
+    for section in sections_of(units):
+        first = section[0]
+        if pks := [pk for unit in section for pk in unit.members if pk in let_out]:
+            title = first.section or bundles.get(first.bundle or 0) or let_out[pks[0]]
+            examples = len(lessons.examples.intersection(pks))
+            query = f"part={part}#section-{first.members[0]}"
+            yield Link(str(first.topic or ""), str(title), query, examples, len(pks) - examples)

@@ -1,13 +1,14 @@
 from django.urls import path
 
-from kcportal.publishing import views
+from kcportal.publishing.views import staff, students
 
 app_name = "publishing"
 urlpatterns = [
-    path("s/<slug:secret>/", views.page, name="page"),
-    path("courses/<slug:slug>/publish/", views.publications, name="publications"),
-    path("courses/<slug:slug>/publish/preview/", views.preview, name="preview"),
-    path("courses/<slug:slug>/publish/held/", views.held, name="held"),
-    path("courses/<slug:slug>/publish/spoilers/", views.leaks, name="leaks"),
-    path("courses/<slug:slug>/publish/<int:pk>/", views.change, name="change"),
+    path("s/<slug:secret>/", students.page, name="page"),
+    path("courses/<slug:slug>/publish/", staff.publications, name="publications"),
+    path("courses/<slug:slug>/publish/preview/", staff.preview, name="preview"),
+    path("courses/<slug:slug>/publish/missing/", staff.shortfalls, name="shortfalls"),
+    path("courses/<slug:slug>/publish/held/", staff.held, name="held"),
+    path("courses/<slug:slug>/publish/spoilers/", staff.leaks, name="leaks"),
+    path("courses/<slug:slug>/publish/<int:pk>/", staff.change, name="change"),
 ]

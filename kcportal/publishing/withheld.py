@@ -1,27 +1,24 @@
 """What students do not get, and letting them have it."""
 
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from typing import NamedTuple
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 from django.db.models import Count, QuerySet
 
 from kcportal.accounts.models import User
-from kcportal.bundles.models import members_by_bundle
+from kcportal.bundles.lessons import Lesson, Lessons
 from kcportal.common.errors import Conflict
 from kcportal.common.text import listed
 from kcportal.courses.activities import change_activities
-from kcportal.courses.guard import Guard, Leak, leaks_among
+from kcportal.courses.guard import Leak
 from kcportal.courses.holds import Hold
-from kcportal.courses.models import Activity, Course, Kind
+from kcportal.courses.models import Activity, Course
 from kcportal.history.models import Change
 from kcportal.history.recording import recording
 
-_LOADED_AT_ONCE = 200  # bundles
-
-_leaks: LRUCache[object, list[Leak]] = LRUCache(100_000)  # by the state of a bundle's members
-_lock = threading.Lock()
+_LESSONS_KEPT = 5_000
 
 
 class Reason(NamedTuple):
@@ -52,25 +49,22 @@ def release(
     return step.change
 
 
-def unconfirmed_leaks(course: Course) -> list[Leak]:
-    """What the guard keeps from students in the whole course. Only what has changed is read."""
-    rows = course.activities.order_by("pk").values_list("pk", "kind", "updated_at")
-    loose = {pk: (pk, kind, updated_at) for pk, kind, updated_at in rows}
-    bundles = members_by_bundle(course).values()
-    groups = [tuple(loose.pop(pk) for pk in pks if pk in loose) for pks in bundles]
-    groups += [(state,) for state in loose.values() if state[1] == Kind.CHALLENGE]
-    with _lock:
-        found = {group: _leaks[group] for group in groups if group in _leaks}
-    missing = [group for group in groups if group not in found]
-    for start in range(0, len(missing), _LOADED_AT_ONCE):
-        batch = missing[start : start + _LOADED_AT_ONCE]
-        activities = Activity.with_deleted.in_bulk([pk for group in batch for pk, *_ in group])
-        for group in batch:
-            found[group] = leaks_among([activities[pk] for pk, *_ in group])
-    with _lock:
-        _leaks.update({group: found[group] for group in missing})
-    confirmed = Guard(course).confirmed
-    return [leak for group in groups for leak in found[group] if leak.digest not in confirmed]
+def unconfirmed_leaks(course: Course, among: Set[int] | None = None) -> list[Leak]:
+    """What the guard keeps from students in the course, or `among` some activities of it."""
+    lessons = Lessons(course)
+    among = lessons.unit_of.keys() if among is None else among
+    concerned = (lesson for lesson in lessons.all if not among.isdisjoint(lesson.pks))
+    leaks = (leak for lesson in concerned for leak in _leaks_in(lesson) if leak.activity in among)
+    return [leak for leak in leaks if leak.digest not in lessons.guard.confirmed]
+
+
+def _key(lesson: Lesson) -> object:
+    return hash((lesson.state(), *(unit.members for unit in lesson.units)))
+
+
+@cached(LRUCache(_LESSONS_KEPT), _key, lock=threading.Lock())
+def _leaks_in(lesson: Lesson) -> list[Leak]:
+    return lesson.leaks()
 
 
 def with_titles(course: Course, leaks: Sequence[Leak]) -> list[tuple[Leak, str, str]]:

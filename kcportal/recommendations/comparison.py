@@ -29,6 +29,8 @@ from recommender.statistics import rounded_together
 from recommender.vectors import Floats
 
 LETTERS = "ABC"
+_LINES_AROUND = 2
+_LINES_OF_A_GLIMPSE = 8, 16  # the fewest and the most
 
 
 @dataclass
@@ -92,13 +94,18 @@ class Comparison:
         return opinions.values_list("reason", flat=True).first() or ""
 
     @property
+    def idea(self) -> str:
+        """What the example shows, in a sentence for students."""
+        does = _what_it_does(self.leading[0]) if self.leading else ""
+        return f"It shows how to {does}" if does else ""
+
+    @property
     def point(self) -> str:
         """One sentence that says why they match. Without code on both sides, nothing is shared."""
         if not self.leading:
             return "" if self.left.has_code or self.right.has_code else "Neither has code yet."
         lead = self.leading[0]
-        sentence = kc_of(lead.key).sentence if lead.name == kc_of(lead.key).name else ""
-        does = sentence[:1].lower() + sentence[1:]
+        does = _what_it_does(lead)
         if not self.is_by_statement:
             return f"Both {does}" if does else f"Both show “{lead.name}”."
         shown = self.right if self.right.has_code else self.left
@@ -129,8 +136,24 @@ class Comparison:
         return _side(self.programs[0], [(share.letter, share.left) for share in self.leading])
 
     @property
+    def glimpse(self) -> Side:
+        """The right program for a list: its leading rail, and the lines around that."""
+        rails = [(share.letter, share.right) for share in self.leading[:1] if share.right]
+        lines = sorted(rails[0][1]) if rails else [1]
+        first = max(1, lines[0] - _LINES_AROUND)
+        length = np.clip(lines[-1] + _LINES_AROUND + 1 - first, *_LINES_OF_A_GLIMPSE)
+        return Side(rails, range(first, first + length))
+
+    @property
     def right_side(self) -> Side:
         return _side(self.programs[1], [(share.letter, share.right) for share in self.leading])
+
+
+def _what_it_does(share: Share) -> str:
+    """The KC's sentence, from its verb on. One that an instructor has renamed has none."""
+    kc = kc_of(share.key)
+    sentence = kc.sentence if share.name == kc.name else ""
+    return sentence[:1].lower() + sentence[1:]
 
 
 def _side(program: Tagged, rails: list[tuple[str, Rail]]) -> Side:

@@ -1,5 +1,6 @@
-"""What a step can change about KCs, pins and blocks."""
+"""What a step can change about KCs, pins, blocks and chosen help."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from django.forms import model_to_dict
@@ -7,6 +8,7 @@ from django.forms import model_to_dict
 from kcportal.courses.models import Course
 from kcportal.history.recording import Fact, Step, Values, pairs_among
 from kcportal.recommendations import kcs
+from kcportal.recommendations.models import Choice
 
 
 class Ruling(Fact):
@@ -67,3 +69,23 @@ class KcExample(Fact):
             step.course.kc_examples.filter(key=key, activity=int(activity)).delete()
             if fields:
                 step.course.kc_examples.create(key=key, activity_id=int(activity), **fields)
+
+
+class Choices(Fact):
+    """A challenge's chosen help, with what TAs have suggested for it."""
+
+    name = "choice"
+    _FIELDS = "example_id idea passed_over made_by_id is_suggestion complaints_seen".split()
+
+    def read(self, course: Course, subjects: Collection[str]) -> Values:
+        choices = Choice.with_hidden.filter(course=course, challenge__in=map(int, subjects))
+        found = defaultdict(list)
+        for fields in choices.values("challenge", *self._FIELDS):
+            found[str(fields.pop("challenge"))].append(fields)
+        return found
+
+    def write(self, step: Step, values: Values) -> None:
+        Choice.with_hidden.filter(course=step.course, challenge__in=map(int, values)).delete()
+        for challenge, choices in values.items():
+            for fields in choices or ():
+                step.course.choices.create(challenge_id=int(challenge), **fields)

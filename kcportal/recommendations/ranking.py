@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kcportal.courses.forms import search
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
@@ -12,7 +13,7 @@ from kcportal.recommendations.neighbours import graph_of
 from kcportal.recommendations.scoring import scores_for
 from kcportal.recommendations.standings import LIFTED, Standing, Standings, rows_with, standings_of
 from recommender.candidates import MOST_ALIKE
-from recommender.ranking import NEIGHBOURS
+from recommender.ranking import NEIGHBOURS, best
 from recommender.vectors import Floats, Mask
 
 KIND_FILTERS = ("other", "any", "example", "challenge")
@@ -42,11 +43,14 @@ def recommend(
     filters: Filters = DEFAULT_FILTERS,
     top: int = 10,
     standings: dict[int, Standing] | None = None,
+    among: Mask | None = None,
 ) -> list[Match]:
     """An activity's list. With empty `standings`, it is the model's alone."""
     if standings is None:
         standings = standings_of(catalogue, activity)
-    rows, scores = _ranked(catalogue, activity, standings, filters, top)
+    if among is None:
+        among = np.ones(len(catalogue.entries), bool)
+    rows, scores = _ranked(catalogue, activity, standings, filters, top, among)
     return [Match(catalogue.entries[row], float(scores[row]), standings.get(row)) for row in rows]
 
 
@@ -92,13 +96,14 @@ def _ranked(
     standings: dict[int, Standing],
     filters: Filters,
     top: int,
+    among: Mask,
 ) -> tuple[list[int], Floats]:
     """The rows of an activity's list, and the scores by row.
 
-    Whatever their scores, pinned activities lead, and then come those that were judged good. Those
-    that were judged wrong come last, and blocked ones are left out.
+    Whatever their scores, pinned activities lead, and then come those that were chosen or judged
+    good. Those that were judged wrong come last, and blocked ones are left out.
     """
-    may_be_lifted = np.ones(len(catalogue.entries), bool)
+    may_be_lifted = among.copy()
     if filters.up_to_here:
         may_be_lifted &= ~later_than(catalogue, activity)
     if filters.kind not in ("other", "any"):
@@ -167,8 +172,21 @@ def _one_of_each(catalogue: Catalogue, scores: Floats, allowed: Mask, top: int) 
     for kin in (catalogue.identities, catalogue.series):
         _, firsts = np.unique(kin[rows], return_index=True)
         rows = rows[np.sort(firsts)]
-    best: list[int] = rows[:top].tolist()
-    return best
+    leading: list[int] = rows[:top].tolist()
+    return leading
+
+
+def found_by(
+    catalogue: Catalogue, activity: Activity, words: str, kind: str, top: int
+) -> list[Match]:
+    """The activities that have these words, with those that are most like this one first."""
+    found = search(catalogue.course.activities.all(), words).exclude(pk=activity.pk)
+    allowed = np.isin(catalogue.pks, list(found.values_list("pk", flat=True)))
+    if kind != "any":
+        allowed &= catalogue.of_kind(kind)
+    scores = catalogue.likeness_to(catalogue.vector_of(activity))
+    rows = best(1 + scores, allowed, top)  # also those that share nothing with it
+    return [Match(catalogue.entries[row], float(scores[row])) for row in rows]
 
 
 def match_snippet(

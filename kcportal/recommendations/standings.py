@@ -18,11 +18,12 @@ class Standing(StrEnum):
     SUGGESTED = "suggested"  # by a language model
     GOOD = "good"
     WRONG = "wrong"
+    CHOSEN = "chosen"  # as a challenge's help
     BLOCKED = "blocked"
     PINNED = "pinned"
 
 
-LIFTED = (Standing.PINNED, Standing.GOOD, Standing.SUGGESTED)
+LIFTED = (Standing.PINNED, Standing.CHOSEN, Standing.GOOD, Standing.SUGGESTED)
 TURNED_DOWN = (Standing.WRONG, Standing.BLOCKED)
 _BY_RULING: dict[str, Standing] = {Ruling.PIN: Standing.PINNED, Ruling.BLOCK: Standing.BLOCKED}
 
@@ -30,7 +31,7 @@ _BY_RULING: dict[str, Standing] = {Ruling.PIN: Standing.PINNED, Ruling.BLOCK: St
 def judged_pairs(
     course: Course, about: Collection[int] | None = None
 ) -> dict[frozenset[int], Standing]:
-    """The pairs that verdicts lift or lower, or else a language model's choice.
+    """The pairs that chosen help, verdicts or else a language model's choice lift or lower.
 
     One verdict of wrong outweighs any that are good.
     """
@@ -38,8 +39,12 @@ def judged_pairs(
     # Without the course, the database goes by the indexes of the few activities.
     verdicts = verdicts.filter(course=course) if about is None else verdicts.about(about)
     opinions = SecondOpinion.current_in(course)
+    choices = course.choices.final().exclude(example=None)
     if about is not None:
-        opinions = opinions.filter(Q(challenge__in=about) | Q(example__in=about))
+        is_about = Q(challenge__in=about) | Q(example__in=about)
+        opinions = opinions.filter(is_about)
+        choices = choices.filter(is_about)
+    chosen = map(frozenset, choices.values_list("challenge", "example"))
     suggested = set(map(frozenset, opinions.values_list("challenge", "example")))
     good = []
     wrong = []
@@ -54,7 +59,7 @@ def judged_pairs(
         elif rating == Rating.WRONG:
             wrong.append(frozenset((activity, recommended)))
     found = dict.fromkeys(suggested, Standing.SUGGESTED) | dict.fromkeys(good, Standing.GOOD)
-    return found | dict.fromkeys(wrong, Standing.WRONG)
+    return found | dict.fromkeys(wrong, Standing.WRONG) | dict.fromkeys(chosen, Standing.CHOSEN)
 
 
 class Standings:

@@ -4,6 +4,5 @@ from kcportal.solving import views
 
 app_name = "solving"
 urlpatterns = [
-    path("solutions/", views.queue, name="queue"),
     path("solutions/find/", views.find, name="find"),
 ]

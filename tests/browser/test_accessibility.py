@@ -27,6 +27,7 @@ NO_PAGES |= {
     "learning:handout",
     "bundles:why",
     "audits:better",
+    "publishing:shortfalls",
 }
 PAGES = [
     name for name, rule in RULES.items() if rule[0] and name not in NO_PAGES and "api:" not in name

@@ -59,7 +59,8 @@ def test_proposals_are_reviewed_by_keyboard_with_the_code_in_view(visit):
     assert page.evaluate("window.neverReloaded")
 
     page.set_viewport_size({"width": 390, "height": 800})
-    assert shown.last.bounding_box()["y"] < page.locator("#answer").bounding_box()["y"]
+    page.mouse.wheel(0, 500)
+    expect(page.get_by_role("button", name="Accept")).to_be_in_viewport()
     page.get_by_role("link", name="Board").click()
     expect(page.locator(".bundle li a")).to_have_text(["Total", "Distance", "Echo", "Guests"])
 
@@ -77,7 +78,7 @@ def test_topics_are_reordered_by_dragging_and_by_keyboard(visit):
     expect(page.get_by_label("Move Loops with")).to_be_focused()
     assert page.evaluate("window.neverReloaded")
     page.get_by_role("link", name="Overview").click()
-    expect(page.locator("tbody a")).to_have_text(["Recursion", "Input", "Loops"])
+    expect(page.locator("tbody td:first-child a")).to_have_text(["Recursion", "Input", "Loops"])
 
 
 def invited_ta(instructor, visit, name):
@@ -89,7 +90,7 @@ def invited_ta(instructor, visit, name):
     for field in page.locator("[type=password]").all():
         field.fill("long enough 42")
     page.keyboard.press("Enter")
-    page.get_by_role("link", name="Start auditing").click()
+    page.get_by_role("link", name="Audit", exact=True).click()
     return page
 
 
@@ -139,4 +140,4 @@ def test_two_tas_lead_to_a_block_that_survives_a_retrain(visit):
 
     open_activity(instructor, left)
     expect(instructor.get_by_text("Blocked by an instructor")).to_contain_text(right)
-    assert right not in instructor.locator(".matches a").all_inner_texts()
+    assert right not in instructor.locator(".candidates h3 a").all_inner_texts()

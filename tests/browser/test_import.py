@@ -21,7 +21,7 @@ def test_a_zip_goes_through_its_preview_to_recommendations(visit, tmp_path):
     expect(page.locator("#model")).to_contain_text("Version 1")
     expect(page.locator("tbody td:first-child")).to_have_text(["Loops", "Lists", "Input"])
     open_activity(page, "Trip length")
-    expect(page.locator(".matches a").first).to_have_text("The bill")
+    expect(page.locator(".candidates h3 a").first).to_have_text("The bill")
 
     for path in ("course/2_loops/total.py", "course/10_input/echo.py", "course/.git/HEAD"):
         (tmp_path / path).parent.mkdir(parents=True)

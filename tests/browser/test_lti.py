@@ -62,7 +62,7 @@ def test_from_registering_a_platform_to_a_students_launch(visit, portal, platfor
     own.goto(f"{DEMO}/publish/")
     row = own.locator("li:has([name=of_bundle])").last
     name = row.locator(".grow").inner_text()
-    row.get_by_role("button", name="Publish").click()
+    row.get_by_role("button", name="Publish", exact=True).click()
     expect(own.get_by_text(f"Published “{name}”")).to_be_visible()
 
     # The first launch asks for the portal's own sign-in, and connects the course.

@@ -12,8 +12,8 @@ def test_an_uploaded_course_is_trained_and_its_matches_are_explained(visit):
     trained_course(page, "Rails", rows)
 
     open_activity(page, "Distance")
-    expect(page.locator(".matches a").first).to_have_text("Total")
-    page.locator(".matches a").first.click()
+    expect(page.locator(".candidates h3 a").first).to_have_text("Total")
+    page.locator(".candidates h3 a").first.click()
 
     kc = page.get_by_role("button", name="Running total in a loop")
     letter = kc.locator(".letter").inner_text()

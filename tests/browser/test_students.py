@@ -6,7 +6,7 @@ def test_a_student_gets_help_on_a_phone_by_keyboard_and_without_javascript(visit
     instructor = visit("instructor")
     instructor.goto("/courses/demo-programming-in-python/publish/")
     topic = instructor.locator("li", has_text="Lists").first
-    topic.get_by_role("button", name="Publish").click()
+    topic.get_by_role("button", name="Publish", exact=True).click()
     link = topic.get_by_role("textbox").input_value()
 
     with browser.new_context(
@@ -14,15 +14,16 @@ def test_a_student_gets_help_on_a_phone_by_keyboard_and_without_javascript(visit
     ) as phone:
         page = phone.new_page()
         page.goto(link)
-        page.keyboard.press("Tab")
-        page.keyboard.press("Enter")
-        page.get_by_text("Stuck?").first.locator("..").press("Enter")
+        page.locator(".stuck > summary").first.press("Enter")
         expect(page.locator(".stuck[open] .key").first).to_be_visible()
         expect(page.locator(".stuck[open] .rail.kc-A").first).to_be_visible()
         assert page.locator("html").bounding_box()["width"] == 390
+        page.get_by_role("button", name="Yes").first.press("Enter")
+        page.get_by_role("link", name="Back to the challenge").press("Enter")
+        page.wait_for_url("**#activity-*")
 
     instructor.goto(page.url)
-    instructor.get_by_text("Stuck?").first.click()
+    instructor.locator(".stuck > summary").first.click()
     assert [
         each["id"]
         for each in Axe().run(instructor, options={"preload": False}).response["violations"]

@@ -13,6 +13,7 @@ from lti_tool.models import LtiUser
 from kcportal.accounts.models import ApiToken
 from kcportal.audits.models import Assignment
 from kcportal.courses.models import Course
+from kcportal.preparing.actions import choose
 from tests.kcportal.addresses import ROLES, ROUTES, RULES, address, is_in_course
 from tests.kcportal.world import build_world
 from tests.kcportal.writes import PASSWORD, board_bodies, write_to
@@ -29,7 +30,7 @@ def worlds(load, sign_in):
     return build_world(load, "ours", MARKUP, judge), theirs
 
 
-def client_for(role, sign_in):
+def client_for(role, sign_in, ours):
     if role == "anonymous":
         return Client()
     course = Course.objects.get(slug="ours") if role in ("ta", "instructor") else None
@@ -37,6 +38,10 @@ def client_for(role, sign_in):
     Assignment.objects.update(judge=client.user)
     LtiUser.objects.filter(registration__name=MARKUP).update(auth_user=client.user)
     ApiToken.objects.filter(name=MARKUP).update(user=client.user)
+    if role in ("ta", "instructor", "admin"):  # people undo and take back only their own choices
+        world = Course.objects.get(slug="ours")
+        choose(client.user, world.activities.get(key="unsolved"), None)
+        ours["choice"] = world.changes.first().pk
     return client
 
 
@@ -51,9 +56,9 @@ def body_for(name, method, things):
 def requests_to(name):
     """Each method that the address takes, with the least role that may use it."""
     reader, writer, *_ = RULES[name]
-    writes = [
-        m for m in getattr(ROUTES[name][1], "actions", ["post"]) if m not in ("get", "head", "put")
-    ]
+    methods = getattr(ROUTES[name][1], "actions", ["post"])
+    alike = ("get", "head", "put") if "patch" in methods else ("get", "head")
+    writes = [method for method in methods if method not in alike]
     assert writer or not hasattr(ROUTES[name][1], "actions") or not writes, f"{name} can write"
     return [("get", reader)] * bool(reader) + [(method, writer) for method in writes if writer]
 
@@ -113,7 +118,8 @@ def test_every_page_of_a_course_names_its_permission():
 @pytest.mark.parametrize("role", ROLES)
 def test_each_role_gets_what_its_rule_says(worlds, sign_in, role, settings):
     settings.LLM_URL, settings.LLM_MODEL = "http://127.0.0.1:9/v1", "unused"  # no job is run
-    ours, client = worlds[0], client_for(role, sign_in)
+    ours = worlds[0]
+    client = client_for(role, sign_in, ours)
     for name in RULES:
         for method, least in requests_to(name):
             table = method != "get" and write_to(name, method, ours).table
@@ -146,7 +152,8 @@ def test_each_role_gets_what_its_rule_says(worlds, sign_in, role, settings):
 
 
 def test_another_courses_numbers_reach_nothing_of_it(worlds, sign_in):
-    (ours, theirs), client = worlds, client_for("instructor", sign_in)
+    ours, theirs = worlds
+    client = client_for("instructor", sign_in, ours)
     before = rows_that_touch(theirs)
     for name in filter(is_in_course, RULES):
         for method, _ in requests_to(name):

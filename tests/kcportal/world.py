@@ -20,7 +20,9 @@ from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
 from kcportal.llm.models import Consent
 from kcportal.lms.forms import add_platform
+from kcportal.preparing.actions import choose
 from kcportal.publishing.actions import publish
+from kcportal.publishing.feedback import ticket_for
 from kcportal.publishing.withheld import unconfirmed_leaks
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.examples import create_kc
@@ -96,7 +98,12 @@ def build_world(load, slug, mark, judge):
     Course.objects.filter(slug="library").update(is_shared=True)
     publication, platform = publish(course, bundle=bundle), add_platform(mark)
     deployment = platform.registration.deployments.create(deployment_id="1")
+    change = course.changes.first().pk
+    challenge = course.activities.get(key="unsolved")
+    choose(judge, challenge, None)
     return {
+        "choice": course.changes.first().pk,
+        "ticket": ticket_for(challenge.pk, None),
         "picture": course.pictures.create(digest="0" * 32, media_type="image/png", data=b"").digest,
         "publication": publication.pk,
         "student_link": publication.secret,
@@ -113,7 +120,7 @@ def build_world(load, slug, mark, judge):
         "free": free.pk,
         "problem": problem.pk,
         "group": "UNKNOWN",
-        "unsolved": course.activities.get(key="unsolved").pk,
+        "unsolved": challenge.pk,
         "long": last.pk,
         "second_bundle": second_bundle.pk,
         "etag": bundle.etag,
@@ -136,7 +143,7 @@ def build_world(load, slug, mark, judge):
         "other": other.pk,
         "loose": loose.pk,
         "bundle": bundle.pk,
-        "change": course.changes.first().pk,
+        "change": change,
         "decision": decide(one, loose, "pin", owner).pk,
         "assignment": course.assignments.create(judge=judge, activity=one, recommended=other).pk,
         "job": enqueue(draw_map, course, seed=1).pk,

@@ -22,6 +22,10 @@ SECTIONS = {
         Page("Needs attention", "findings:list", "read_curation"),
         Page("History", "history:changes", "read_curation"),
     ],
+    "Prepare": [
+        Page("Choose help", "preparing:prepare", "audit"),
+        Page("Publish", "publishing:publications", "publish", "publishing"),
+    ],
     "Activities": [
         Page(
             "All",
@@ -30,7 +34,6 @@ SECTIONS = {
             "editing:add-activity editing:edit-activity findings:gap recommendations:activity "
             "recommendations:compare recommendations:mark",
         ),
-        Page("Solutions", "solving:queue", "edit_activities"),
         Page("Paste code", "recommendations:paste", "read_activities"),
         Page("Import", "exchange:upload", "edit_activities", "exchange:preview"),
         Page("Topics", "editing:topics", "edit_activities"),
@@ -51,7 +54,6 @@ SECTIONS = {
     "Students": [Page("Students", "learning:data-sets", "use_submissions", "learning")],
     "Settings": [
         Page("People", "courses:people", "manage"),
-        Page("Publish", "publishing:publications", "publish", "publishing"),
         Page("Export", "exchange:downloads", "export"),
         Page("Copy", "exchange:copy", "export"),
         Page("Course", "courses:settings", "manage"),

@@ -40,7 +40,6 @@ def home(request: HttpRequest, course: Course) -> HttpResponse:
     topics = course.topics.order_by("position").annotate(
         examples=Count("activities", filter=Q(activities__kind=Kind.EXAMPLE)),
         challenges=Count("activities", filter=Q(activities__kind=Kind.CHALLENGE)),
-        loose=Count("activities", filter=Q(activities__placement=None)),
     )
     counts = course.activities.aggregate(
         examples=Count("pk", filter=Q(kind=Kind.EXAMPLE)),

@@ -29,6 +29,7 @@ def _rows(course: Course, *, with_pictures: bool) -> Iterator[dict[str, Any]]:
         row["bundle_rank"] = ranks.get(activity.pk, 0)
         row["all_topics"] = topics if number == 0 else []
         row |= {"hold": activity.hold, "place": activity.place, "series": activity.series}
+        row |= {"blocks": activity.blocks, "output": activity.output}
         digests = digests_in([activity.statement]) if with_pictures else set()
         row["pictures"] = {digest: embedded(digest) for digest in sorted(digests)}
         yield row

@@ -14,11 +14,11 @@ from django.template.loader import render_to_string
 from django.utils.encoding import iri_to_uri
 from django.utils.text import slugify
 
+from kcportal.bundles.lessons import Lessons
 from kcportal.bundles.models import Placement
 from kcportal.common.errors import Refused
 from kcportal.courses import formulas, pictures
 from kcportal.courses.for_students import StudentActivity
-from kcportal.courses.guard import Guard
 from kcportal.courses.models import Course
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -49,8 +49,11 @@ def write(course: Course) -> list[bytes]:
         raise Refused(
             "A cartridge has a module for each bundle, and this course has no bundles yet."
         )
-    guard = Guard(course)
-    shown = {b: list(guard.for_students(members[b.pk])) for b in course.bundles.in_teaching_order()}
+    let_out = Lessons(course).for_students(chain.from_iterable(members.values()))
+    shown = {
+        bundle: [let_out[each.pk] for each in members[bundle.pk] if each.pk in let_out]
+        for bundle in course.bundles.in_teaching_order()
+    }
     pages = {page.activity.pk: page for page in _pages(chain.from_iterable(shown.values()))}
     modules = [
         (bundle.pk, _name(bundle.name), [pages[each.pk] for each in activities])

@@ -35,6 +35,8 @@ EXPORTED = {
         "hold",
         "place",
         "series",
+        "blocks",
+        "output",
         "pictures",
     )
 }
@@ -108,6 +110,9 @@ def fields_of(row: Mapping[str, Any], columns: Mapping[str, str]) -> dict[str, A
     # In most tables that have one, this column holds remarks and not explanations by line.
     if isinstance(notes := fields.get("notes"), str) and not notes.lstrip().startswith("{"):
         del fields["notes"]
+    if "hold" not in fields:  # in another's table, these may mean anything
+        fields.pop("blocks", None)
+        fields.pop("output", None)
     if "kind" not in fields and names_a_solution(columns.get("code", "")):
         fields["kind"] = "challenge"
     if str(fields.get("kind")).casefold().startswith("pcex"):

@@ -1,6 +1,7 @@
 from kcportal.recommendations.models.judgements import (
     BOTH_PRESENT,
     BriefVerdict,
+    Choice,
     Decision,
     Pair,
     Rating,
@@ -22,6 +23,7 @@ __all__ = [
     "BOTH_PRESENT",
     "ActivityVector",
     "BriefVerdict",
+    "Choice",
     "Decision",
     "KcEdit",
     "KcExample",

@@ -1,4 +1,4 @@
-"""What people say of pairs of activities: verdicts, pins and blocks."""
+"""What people say of pairs of activities: verdicts, pins, blocks and choices of help."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from django.db import models
 from django.db.models.fields.json import KT
 
 from kcportal.accounts.models import User
-from kcportal.courses.models import Activity, Course, PairManager
+from kcportal.courses.models import Activity, Course, Kind, PairManager
 
 
 class Rating(models.TextChoices):
@@ -150,6 +150,47 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_ruling_display()} by {self.made_by or 'an instructor'}"
+
+
+class ChoiceManager(models.Manager["Choice"]):
+    """A choice is out of sight while either activity is deleted, or is of the other kind."""
+
+    def get_queryset(self) -> models.QuerySet[Choice]:
+        has_its_example = models.Q(example__is_deleted=False, example__kind=Kind.EXAMPLE)
+        choices = super().get_queryset().filter(models.Q(example=None) | has_its_example)
+        return choices.filter(challenge__is_deleted=False, challenge__kind=Kind.CHALLENGE)
+
+    def final(self) -> models.QuerySet[Choice]:
+        return self.filter(is_suggestion=False)
+
+
+class Choice(models.Model):
+    """The example that students get as help with a challenge. Without one, none fits."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="choices")
+    challenge = models.ForeignKey(Activity, models.CASCADE, related_name="+")
+    example = models.ForeignKey(Activity, models.CASCADE, null=True, related_name="+")
+    idea = models.CharField(max_length=40, blank=True)  # the key of the KC that the help names
+    # The ids of the examples that were offered before it. They stay true in a copy of the course.
+    passed_over = models.JSONField(default=list)
+    made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    is_suggestion = models.BooleanField(default=False)  # a TA's, which students do not get
+    # How many students had said that it did not help when it was last chosen.
+    complaints_seen = models.PositiveIntegerField(default=0)
+
+    objects = ChoiceManager()
+    with_hidden = models.Manager["Choice"]()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["challenge"], condition=models.Q(is_suggestion=False), name="one_choice"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.example or 'None'} for {self.challenge}"
 
 
 class SecondOpinion(models.Model):

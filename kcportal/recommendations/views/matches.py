@@ -31,14 +31,14 @@ def activity(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     activities = course.activities.select_related("topic", "placement__bundle")
     shown = get_object_or_404(activities, pk=pk)
     form = MatchFilter(request.GET)
-    context: dict[str, Any] = {"activity": shown, "form": form}
+    context: dict[str, Any] = {"activity": shown, "form": form, "comparisons": []}
     try:
         catalogue = catalogue_of(course)
     except NoModel as reason:
         context["no_model"] = reason
     else:
         standings = standings_of(catalogue, shown)
-        matches = recommend(catalogue, shown, form.chosen(), top=8, standings=standings)
+        matches = recommend(catalogue, shown, form.chosen(), top=5, standings=standings)
         if shown.kind == Kind.CHALLENGE and catalogue.syllabus.has_examples:
             context["preparation"] = preparation(catalogue, shown, standings)
         context["comparisons"] = compare_all(catalogue, shown, matches)

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kcportal.bundles import actions
-from kcportal.bundles.actions import Offer
+from kcportal.bundles.actions import Offer, accept
 from kcportal.bundles.proposals import Proposer
 from kcportal.common.edits import Edit
 from kcportal.common.errors import Conflict, Refused
@@ -220,3 +220,20 @@ def test_the_history_names_what_moved(instructor, course, bundle, activities):
     sums = bundle("Sums", "total", "distance")
     actions.move(course, instructor.user, {activities["distance"].pk: sums.pk}, None)
     assert course.changes.first().summary == "Moved “Distance” out of “Sums”"
+
+
+def test_review_counts_its_proposals_and_returns_to_one_that_is_undone(instructor, trained):
+    page = "/courses/cs1/bundles/review/"
+    first = instructor.get(page)
+    assert "1 of 2 in Loops" in text_of(first)
+    second = OpenForm(instructor, page, "#answer").send(do="accept")
+    assert "2 of 2 in Loops" in text_of(second)
+    skipped = f"{page}?after={second.context['proposal'].members[0].pk}"
+    back = OpenForm(instructor, skipped, "form:has([name=question])").send()
+    assert back.context["proposal"].members == first.context["proposal"].members
+
+
+def test_accepting_many_names_the_card_that_stops_it(instructor, trained, activities):
+    total, distance = activities["total"].pk, activities["distance"].pk
+    with pytest.raises(Refused, match="in the proposal “Sums”"):
+        accept(trained, instructor.user, [Offer([total], "Sums", left_out=[distance])])

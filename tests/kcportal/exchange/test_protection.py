@@ -125,7 +125,9 @@ def test_a_challenge_without_a_solution_is_marked_listed_and_completed(instructo
     assert "No solution yet" in text_of(instructor.get(challenge.get_absolute_url()))
     assert '"starter": "xs = [1]"' in command("export_course", "cs1")
 
-    listed = OpenForm(instructor, "/courses/cs1/solutions/", "[data-question]")
+    listed = OpenForm(
+        instructor, "/courses/cs1/prepare/?topic=unsolved", "form:has([name=solution])"
+    )
     listed.send(solution=LOOP)
     assert "just added a solution" in text_of(listed.send(solution="x = 1"))
     load([{**row, "code": ""}])

@@ -58,7 +58,7 @@ def test_a_draft_reaches_no_student_and_no_export(instructor, course, bill):
 
 def test_a_draft_is_edited_accepted_or_thrown_away(instructor, endpoint, bill):
     def form():
-        return OpenForm(instructor, f"{COURSE}solutions/", "[data-question]")
+        return OpenForm(instructor, f"{COURSE}prepare/?topic=unsolved", "form:has([name=solution])")
 
     def stored():
         bill.refresh_from_db()
@@ -91,12 +91,12 @@ def test_drafting_goes_on_where_it_failed_and_works_in_shifts(
     endpoint.faults += [{"status": 401}, {}, {}, {}, {}]
     draft(instructor)
     assert drafted.count() == 4
-    assert "refused the portal's key" in text_of(instructor.get(f"{COURSE}solutions/"))
+    assert "refused the portal's key" in text_of(instructor.get(f"{COURSE}prepare/?topic=unsolved"))
 
     draft(instructor)
     assert (drafted.count(), len(endpoint.requests)) == (9, 10)
     assert "This run gave usable drafts for 5 of 5" in text_of(
-        instructor.get(f"{COURSE}solutions/")
+        instructor.get(f"{COURSE}prepare/?topic=unsolved")
     )
 
 
@@ -104,7 +104,7 @@ def test_drafting_goes_on_where_it_failed_and_works_in_shifts(
 def test_what_is_no_program_is_no_draft(instructor, endpoint, bill, code):
     endpoint.faults.append({"message": {"content": json.dumps({"code": code})}})
     draft(instructor)
-    assert "usable drafts for 0 of 1" in text_of(instructor.get(f"{COURSE}solutions/"))
+    assert "usable drafts for 0 of 1" in text_of(instructor.get(f"{COURSE}prepare/?topic=unsolved"))
 
 
 def test_the_test_button_sends_nothing_of_the_course(instructor, endpoint):

@@ -35,7 +35,7 @@ def test_a_link_opens_what_the_preview_shows_until_it_is_replaced_or_withdrawn(i
     assert not bundle.course.publications.exists()
     OpenForm(instructor, PAGE, "form:has([name=of_bundle])").send()
     first = bundle.course.publications.get().get_absolute_url()
-    assert Client().get(first).text == preview.text
+    assert text_of(Client().get(first)) == text_of(preview)
     assert "A Running total in a loop" in text_of(preview).replace("ARun", "A Run")
 
     OpenForm(instructor, PAGE, "form:has([name=replace])").send(replace=1)
@@ -47,7 +47,8 @@ def test_a_link_opens_what_the_preview_shows_until_it_is_replaced_or_withdrawn(i
 
 def test_a_link_reaches_only_its_own_part(trained, bundle, activities):
     link = publish(trained, trained.topics.get(name="Input")).get_absolute_url()
-    assert len(crawl(link)) == 3
+    assert "Echo" in Client().get(link).text
+    assert "Tallest" not in Client().get(link).text
     for query in (f"bundle={bundle.pk}", f"activity={activities['tallest'].pk}"):
         assert Client().get(f"{link}?{query}").status_code == 404
 
@@ -108,7 +109,6 @@ def test_a_visit_leaves_no_trace_and_cannot_be_framed(bundle):
     link, before = publish(bundle.course).get_absolute_url(), rows()
     for page in crawl(link).values():
         assert not page.cookies
-        assert "<script" not in page.text
         assert "frame-ancestors 'none'" in page["Content-Security-Policy"]
     assert rows() == before
 

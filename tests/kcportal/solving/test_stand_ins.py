@@ -13,7 +13,7 @@ from kcportal.training.actions import train_now
 from tests.helpers import hints, run_jobs, text_of
 from tests.kcportal.publishing.students import all_that_students_get
 
-QUEUE = "/courses/cs1/solutions/"
+QUEUE = "/courses/cs1/prepare/?topic=unsolved"
 STATEMENT = "Add up the costs in the list, and print what is due."
 BILL = {"id": "bill", "title": "Bill", "kind": "challenge", "statement": STATEMENT, "code": ""}
 SOLUTION = "owed = 0\nfor cost in costs:\n    owed += cost * 3\nprint(owed)"
@@ -60,7 +60,7 @@ def test_only_a_course_that_the_instructor_may_read_lends_its_solution(instructo
     load([BILL | {"statement": restyled, "code": SOLUTION}], "other")
 
     def found():
-        instructor.post(f"{QUEUE}find/")
+        instructor.post("/courses/cs1/solutions/find/")
         run_jobs()
         return stand_in(bill)
 
@@ -88,7 +88,7 @@ def test_the_least_certain_challenge_is_asked_for_first(instructor, course, load
     load([BILL | sure, BILL | vague | {"title": "Free"}, BILL])
     offer(course, StandIn.DRAFT, {course.activities.get(key="bill").pk: "x = 1"})
     train_now(course)
-    pages = (instructor.get(QUEUE, {"page": number}) for number in (1, 2, 3))
+    pages = (instructor.get(f"{QUEUE}&at={at}") for at in range(3))
     assert [page.context["activity"].key for page in pages] == ["vague", "sure", "bill"]
 
 

@@ -19,6 +19,11 @@ from kcportal.exchange.formats.wording import is_a_question
 from recommender.spoilers import defined_names
 
 _SET_UP = re.compile(r"\s*(#|import |from |$)")
+_CHANGES_THE_ONE_ABOVE = re.compile(
+    r"\b(replac|chang|modif|insert|add|rewrit)\w* [^.]{0,60}"
+    r"\b(lines? \d|above\b|previous\b)[^.]*:$",
+    re.IGNORECASE,
+)
 _SHARE_OF_A_DRAFT = 0.6
 _DRAFTS_LOOKED_BACK = 5
 
@@ -57,13 +62,19 @@ class Writer:
             "statement": markdown_of(example.prose),
             "code": code,
             "language": language,
+            "output": example.output
+            or "\n".join(filter(None, (p.output for p in example.programs))),
         }
         item = self._item(example, example.label or example.section, fields)
         self._join_series(item.fields)  # type: ignore[arg-type]
         return item
 
     def _join_series(self, fields: dict[str, Any]) -> None:
-        """A listing that repeats most of a recent one, or defines the same again, continues it."""
+        """A listing that repeats most of a recent one, or defines the same again, continues it.
+
+        So does one that is announced as a change to the listing above it.
+        """
+        is_a_change = _CHANGES_THE_ONE_ABOVE.search(fields["statement"][-300:])
         lines, names = _lines_of(fields["code"]), defined_names(fields["code"])
         for earlier in reversed(self._examples[-_DRAFTS_LOOKED_BACK:]):
             theirs = _lines_of(earlier["code"])
@@ -72,7 +83,8 @@ class Writer:
             is_redefined = (
                 names & defined_names(earlier["code"]) and earlier["section"] == fields["section"]
             )
-            if earlier["language"] == fields["language"] and (is_a_draft or is_redefined):
+            continues = is_a_draft or is_redefined or is_a_change
+            if earlier["language"] == fields["language"] and continues:
                 fields["series"] = earlier["series"] = earlier["series"] or earlier["id"]
                 break
         self._examples.append(fields)
@@ -88,7 +100,8 @@ class Writer:
         ]
         starter = without_highlights("\n\n".join(given))
         title = exercise_title(exercise.title, statement, exercise.section, starter)
-        fields = {"title": title, "statement": statement, "language": language}
+        fields: dict[str, Any] = {"title": title, "statement": statement, "language": language}
+        fields["blocks"] = list(next((p.blocks for p in exercise.programs if p.blocks), ()))
         name = exercise.label or plain_title(exercise.title) or f"{exercise.section} exercise"
         item = self._item(
             exercise, name, fields | {"kind": "challenge", "code": code, "starter": starter}

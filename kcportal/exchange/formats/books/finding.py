@@ -40,6 +40,7 @@ from recommender.spoilers import defined_names, names_asked_for
 _PARAGRAPHS_OF_A_STATEMENT = 2
 _CAPTION = re.compile(r"\W*(listing|activecode|example|program) [\d.]+\W*", re.IGNORECASE)
 _RUN_IN_HEADING = re.compile(r"\*\*([^*]{1,100})\*\*[.:]?\s*|(\w+ [\d.]+)[.:]\s+")
+_ANNOUNCES_OUTPUT = re.compile(r"\b(output|prints?|displays?|results?)\b[^.?]*$", re.IGNORECASE)
 _PARTS_OF_AN_EXERCISE = {Role.DETAILS, Role.STARTER, Role.HINT, Role.EXPLANATION, Role.TEST}
 
 
@@ -84,7 +85,7 @@ class Finder:
                 case Paragraph() | Listing():
                     self._prose.append(node)
                 case Output():
-                    pass
+                    self._output(node.text, context)
                 case Section() | Box():
                     self._container(node, context)
 
@@ -105,8 +106,22 @@ class Finder:
             self._section(node, context, lists_exercises=role is Role.EXERCISES)
         elif role in (Role.FOLDED, Role.UNKNOWN, Role.HINT):
             self._concealed(node, context)
-        elif role is not Role.OUTPUT:
+        elif role is Role.OUTPUT:
+            for child in node.children:
+                self._output(
+                    child.code if isinstance(child, Listing) else getattr(child, "text", ""),
+                    context,
+                )
+        else:
             self._plain(node, context)
+
+    def _output(self, text: str, context: Context) -> None:
+        """Give an example the output that follows it, at once or after a few words that say so."""
+        example = self.finds[-1] if self._follows_a_listing else None
+        between = markdown_of(self._prose)
+        is_its_own = not between or (len(between) < 200 and _ANNOUNCES_OUTPUT.search(between))
+        if isinstance(example, Example) and is_its_own and not (example.output or context.hold):
+            example.output = text.strip("\n")
 
     def _continues(self, node: Section | Box) -> bool:
         """Whether it is a further part of the latest exercise, though it stands outside it."""
@@ -234,6 +249,8 @@ class Finder:
         is_marked = marked_answer(listing.code) and not context.answer_to
         if not language:
             self.passed_over += 1
+            if self._prose:
+                self._output(listing.code, context)
         elif (
             self._parts
             and latest
@@ -346,6 +363,13 @@ def _lists_tasks(box: Box) -> bool:
     return any(len(item) > 80 or "?" in item or asks_for_code(item) for item in items)
 
 
+def _only_leads_up(section: Section) -> bool:
+    """Whether it is a bare "Exercise" over some prose, to which the next box gives the task."""
+    is_prose = all(isinstance(node, Paragraph) for node in section.children)
+    is_numbered = any(map(str.isdigit, section.title))
+    return is_prose and not is_numbered and role_of(section) is Role.EXERCISE
+
+
 def _with_run_in_headings(nodes: Sequence[Node]) -> list[Node]:
     """Make a section from a paragraph that opens with "Exercise 3" or "Solution:" onwards."""
     result: list[Node] = []
@@ -364,6 +388,9 @@ def _with_run_in_headings(nodes: Sequence[Node]) -> list[Node]:
         elif isinstance(node, Section) or _is_an_exercise(node) or not opened:
             if opened and not opened.children:  # it only announced this one
                 result.remove(opened)
+            elif opened and isinstance(node, Box) and _only_leads_up(opened):
+                result.remove(opened)
+                node = replace(node, children=opened.children + node.children)
             opened = None
             result.append(node)
         else:

@@ -22,6 +22,7 @@ class Find:
 @dataclass(eq=False, kw_only=True)
 class Example(Find):
     answer_to: str = ""  # the label or title of the solution that it stands in, if it does
+    output: str = ""  # that the page shows below it
 
 
 @dataclass(eq=False, kw_only=True)

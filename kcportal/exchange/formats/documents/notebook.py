@@ -121,6 +121,15 @@ def _with_attachments(cell: Cell) -> str:
     return text
 
 
+def _text_of(output: Cell) -> str:
+    """What a cell printed or returned. The text of a figure or a table only names its object."""
+    forms = output.get("data") or {}
+    if forms.keys() - {"text/plain"} or output.get("name") == "stderr":
+        return ""
+    text = "".join(output.get("text") or forms.get("text/plain") or "").rstrip()
+    return f"{text}\n" if text else ""
+
+
 def _add_code(builder: Builder, cell: Cell, tags: set[str], language: str) -> None:
     options, text = (
         split_options(cell["text"]) if cell["text"].startswith("#|") else ({}, cell["text"])
@@ -137,7 +146,9 @@ def _add_code(builder: Builder, cell: Cell, tags: set[str], language: str) -> No
         tags.add("ignore")
     if not text.strip():
         return
-    node = tagged(Listing(code.rstrip(), language, mode=Mode.CELL), tags)
+    is_output_hidden = any("output" in tag or "stdout" in tag for tag in tags)
+    output = "" if is_output_hidden else "".join(map(_text_of, cell.get("outputs") or []))
+    node = tagged(Listing(code.rstrip(), language, mode=Mode.CELL, output=output.rstrip()), tags)
     grading = cell["metadata"].get("nbgrader", {})
     if grading.get("solution"):
         node = Box("exercise", label=str(grading.get("grade_id", "")), children=[node])

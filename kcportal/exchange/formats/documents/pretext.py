@@ -71,10 +71,7 @@ class Reader:
                     statements.table([list(map(_inline, row)) for row in element.iter("row")])
                 )
             case "blocks":
-                lines = [
-                    line for block in element.iterfind("block") for line in _right_lines(block)
-                ]
-                builder.add(Box("solution", children=[Listing("\n".join(lines), mode=Mode.EDITOR)]))
+                builder.add(Box("solution", children=[_solution_of_puzzle(element)]))
             case tag if tag == _INCLUDE:
                 self._chapters.include(self._path, element.get("href", ""), builder)
             case _:
@@ -144,6 +141,13 @@ def _only_shows_code(element: Element) -> bool:
     """Whether an exploration or its task asks nothing. Books use them for tabs of listings."""
     tags = {each.tag for each in element.iter()}
     return element.tag in ("exploration", "task") and {"program"} <= tags <= _AROUND_CODE
+
+
+def _solution_of_puzzle(puzzle: Element) -> Listing:
+    lines = [line for block in puzzle.iterfind("block") for line in _right_lines(block)]
+    pieces = (each for each in puzzle.iter() if each.find("cline") is not None)
+    blocks = ("\n".join(line.text or "" for line in each.iterfind("cline")) for each in pieces)
+    return Listing("\n".join(lines), mode=Mode.EDITOR, blocks=tuple(blocks))
 
 
 def _right_lines(block: Element) -> list[str]:

@@ -37,11 +37,15 @@ _INLINE = re.compile(
     r"``(?P<literal>.+?)``(?!`)"
     r"|:(?P<role>[\w:-]{1,30}):`(?P<content>[^`]*)`"
     r"|`(?P<words>[^`<]+?)\s*(?:<(?P<target>[^`]*)>)?`__?"
-    r"|(?<![\w|])\|(?P<name>[^\W\d][\w -]{0,40}\w)\|_{0,2}|\\ ",
+    r"|(?<![\w|])\|(?P<name>[^\W\d][\w .-]{0,60}\w)\|_{0,2}|\\ "
+    r"| ?\[(?:\*|#\w{0,40}|\d{1,3})\]_(?!\w)",  # the mark of a footnote
     re.DOTALL,
 )
 _ROLES = {"sup": "^{}", "sub": "_{}", "code": "`{}`", "skipreading": ""}
+_FORMATTING = re.compile(r"</?(code|b|strong|i|em|br|p|pre) ?/?>", re.IGNORECASE)
+_MARKS = {"code": "``", "b": "**", "strong": "**", "i": "*", "em": "*"}
 _TOCTREE = re.compile(r"^\.\. toctree::.*\n((?:[ \t].*\n|\n)*)", re.MULTILINE)
+_DISTRACTOR = re.compile(r"[ \t]{0,20}(?:// ?)?# ?(?:distractor|paired).*")
 _MAX_NESTING = 12
 
 
@@ -219,14 +223,18 @@ class _Reader:
         """A Parsons puzzle lists its solution's blocks in order, among some wrong ones."""
         *statement, code = _split(text, "-")
         blocks = _split(code, "=") if "=====" in code else code.split("\n")
-        right = [
-            each.strip("\n") for each in blocks if not re.search(r"# ?(distractor|paired)", each)
-        ]
+        blocks = [each.strip("\n") for each in blocks if each.strip()]
+        right = [each for each in blocks if not _DISTRACTOR.search(each)]
         solution = Listing(
-            dedented("\n".join(right)), options.get("language", ""), mode=Mode.EDITOR
+            dedented("\n".join(right)),
+            options.get("language", ""),
+            mode=Mode.EDITOR,
+            blocks=tuple(_DISTRACTOR.sub("", each) for each in blocks),
         )
         self._in_box(
-            Box("exercise", label=label), "\n".join(statement), Box("solution", children=[solution])
+            Box("exercise", label=label),
+            _without_html(statement),
+            Box("solution", children=[solution]),
         )
 
     def _inline(self, text: str) -> str:
@@ -246,6 +254,11 @@ class _Reader:
         return (
             found["words"] or self._substitutions.get((found["name"] or "").casefold(), "").strip()
         )
+
+
+def _without_html(parts: list[str]) -> str:
+    """Runestone takes a puzzle's statement as HTML, so authors format it with tags."""
+    return _FORMATTING.sub(lambda tag: _MARKS.get(tag[1].lower(), " "), "\n".join(parts))
 
 
 def _split(text: str, mark: str) -> list[str]:

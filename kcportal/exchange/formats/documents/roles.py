@@ -93,6 +93,8 @@ def role_of(node: Section | Box) -> Role:
         return by_title or (
             Role.EXERCISES if EXERCISES_TITLE.search(node.title[-60:]) else Role.PLAIN
         )
+    if _ROLE_OF_WORD.get(node.name) is Role.QUIZ:  # whose options may be called `answer_a`
+        return Role.QUIZ
     roles = {_ROLE_OF_WORD.get(word) for word in _telling_words(node)}
     roles |= {by_title} & {Role.SOLUTION, Role.HINT, Role.EXERCISE}
     if node.name == "tab" and not by_title and not language_named(node.title):

@@ -46,6 +46,8 @@ class Listing:
     caption: str = ""
     label: str = ""
     mode: Mode = Mode.PRINTED
+    output: str = ""  # as a notebook has saved it
+    blocks: tuple[str, ...] = ()  # of the Parsons puzzle that it solves, wrong ones included
 
 
 @dataclass

@@ -1,16 +1,14 @@
 from collections import defaultdict
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.template.loader import render_to_string
 from django.utils.http import urlencode
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
+from kcportal.bundles.lessons import Lessons
 from kcportal.common.forms import valid
-from kcportal.common.framing import for_platforms
 from kcportal.common.http import back, page_of
 from kcportal.common.text import counted
 from kcportal.courses.access import requires
@@ -18,46 +16,34 @@ from kcportal.courses.models import Course, Kind
 from kcportal.courses.permissions import Permission
 from kcportal.history.notices import announce
 from kcportal.publishing import actions, rendering, withheld
-from kcportal.publishing.contents import Contents
-from kcportal.publishing.forms import ConfirmationForm, PlaceForm, ReleaseForm, SubjectForm
-from kcportal.publishing.models import Publication
-
-_PRIVATE = {
-    "X-Robots-Tag": "noindex",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",
-}
-
-
-@login_not_required
-@for_platforms
-@require_safe
-def page(request: HttpRequest, secret: str) -> HttpResponse:
-    """A page for students. It reads no session and sets no cookie."""
-    publications = Publication.objects.select_related("course", "topic", "bundle")
-    try:
-        publication = get_object_or_404(publications, secret=secret)
-        html = rendering.page_of(publication, PlaceForm(request.GET).place(), base="?")
-    except Http404:
-        return HttpResponse(render_to_string("publishing/gone.html"), status=404, headers=_PRIVATE)
-    return HttpResponse(html, headers=_PRIVATE)
+from kcportal.publishing.contents import Contents, members_of
+from kcportal.publishing.forms import (
+    ConfirmationForm,
+    PlaceForm,
+    ReleaseForm,
+    SubjectForm,
+    TermsForm,
+)
+from kcportal.publishing.models import Publication, publication_of
+from kcportal.publishing.shortfalls import shortfalls_of
 
 
 @requires(Permission.PUBLISH)
 def preview(request: HttpRequest, course: Course) -> HttpResponse:
     """Exactly what students would get, whether or not it is published."""
     data = valid(SubjectForm(request.GET, course))
-    publication = Publication(course=course, topic=data["of_topic"], bundle=data["of_bundle"])
+    publication = publication_of(course, data["of_topic"], data["of_bundle"])
     subject = urlencode({name: each.pk for name, each in data.items() if each})
     place = PlaceForm(request.GET).place()
-    return HttpResponse(rendering.page_of(publication, place, base=f"?{subject}&"))
+    return HttpResponse(rendering.page_of(publication, place, f"?{subject}&", True))
 
 
 @requires(Permission.PUBLISH)
 def publications(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         data = valid(SubjectForm(request.POST, course))
-        published = actions.publish(course, data["of_topic"], data["of_bundle"])
+        terms = valid(TermsForm(request.POST)) if "terms" in request.POST else {}
+        published = actions.publish(course, data["of_topic"], data["of_bundle"], **terms)
         messages.success(request, f"Published “{published}”. Give students its link.")
         return back(request)
     links = defaultdict(list)
@@ -82,6 +68,9 @@ def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     if "replace" in request.POST:
         actions.replace_link(publication)
         messages.success(request, f"“{publication}” has a new link, and the old one is dead.")
+    elif "terms" in request.POST:
+        actions.set_terms(publication, **valid(TermsForm(request.POST)))
+        messages.success(request, f"Saved when “{publication}” opens, and which help it gives.")
     else:
         actions.withdraw(publication)
         if still_open := _still_open(publication):
@@ -93,6 +82,15 @@ def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         else:
             messages.success(request, f"Withdrew “{publication}”.")
     return back(request)
+
+
+@requires(Permission.PUBLISH)
+def shortfalls(request: HttpRequest, course: Course) -> HttpResponse:
+    """What students would miss. It reads all that is published, so pages load it afterwards."""
+    data = valid(SubjectForm(request.GET, course))
+    publication = publication_of(course, data["of_topic"], data["of_bundle"])
+    context = {"publication": publication, "shortfalls": shortfalls_of(publication)}
+    return render(request, "publishing/shortfalls.html", context)
 
 
 @requires(Permission.PUBLISH)
@@ -131,6 +129,5 @@ def leaks(request: HttpRequest, course: Course) -> HttpResponse:
 
 
 def _still_open(withdrawn: Publication) -> int:
-    contents = Contents(withdrawn.course)
-    own = {pk for item in contents.of(withdrawn) for pk in contents.activities_in(item)}
-    return len(own & contents.published())
+    contents = Contents(Lessons(withdrawn.course))
+    return len(members_of(contents.of(withdrawn)) & contents.published())

@@ -1,0 +1,30 @@
+"""What things are called in a lesson, where their section and their text stand beside them."""
+
+import re
+
+from kcportal.courses.for_students import StudentActivity
+from kcportal.exchange.formats.titles import says_nothing
+
+_BETWEEN_PIECES = re.compile(r"…|: | \((?:step )?\d+\)$")  # of a title that an import put together
+_WORDS_OF_A_QUOTATION = 4
+
+
+def heading_of(activity: StudentActivity, section: str, number: int) -> str:
+    """Its kind and number, and its title unless an import took that from what stands beside it."""
+    label = f"{activity.kind.capitalize()} {number}"
+    if not section:
+        return activity.title
+    piece = max(_BETWEEN_PIECES.split(activity.title), key=len)
+    is_quoted = len(piece.split()) >= _WORDS_OF_A_QUOTATION and _words_of(piece) in _words_of(
+        activity.statement
+    )
+    is_its_own = says_more(activity.title, section) and not is_quoted
+    return f"{label}: {activity.title}" if is_its_own else label
+
+
+def says_more(name: str, section: str) -> bool:
+    return not (says_nothing(name) or (section and name.startswith(section)))
+
+
+def _words_of(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text[:5000].casefold()))

@@ -1,0 +1,110 @@
+"""What students would miss in a publication."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.urls import reverse
+from django.utils import timezone
+
+from kcportal.bundles.lessons import lessons_of
+from kcportal.common.text import counted, listed
+from kcportal.courses.models import Activity, Kind, Topic
+from kcportal.publishing.contents import FOREVER, Contents, members_of
+from kcportal.publishing.help import Screen
+from kcportal.publishing.models import Publication
+from kcportal.publishing.withheld import unconfirmed_leaks
+from kcportal.recommendations.models import Choice
+
+
+class Shortfall(NamedTuple):
+    kind: str
+    text: str
+    remedy: str = ""  # the address of the page on which it is mended
+    topic: Topic | None = None  # whose publication would mend it
+
+
+def shortfalls_of(publication: Publication) -> list[Shortfall]:
+    return list(_Review(publication).shortfalls())
+
+
+class _Review:
+    def __init__(self, publication: Publication) -> None:
+        self._publication = publication
+        self._course = course = publication.course
+        self._lessons = lessons_of(course)
+        contents = Contents(
+            self._lessons, at=max(filter(None, [publication.opens_at, timezone.now()]))
+        )
+        self._own = members_of(Contents(self._lessons, at=FOREVER).of(publication))
+        self._published = contents.published(publication) | self._own
+        self._challenges = self._own - self._lessons.examples
+        choices = course.choices.final().select_related("challenge", "example")
+        self._choices = [each for each in choices if each.challenge_id in self._own]
+
+    def shortfalls(self) -> Iterator[Shortfall]:
+        yield from self._of_activities()
+        yield from self._of_help()
+
+    def _address(self, view: str, **query: object) -> str:
+        return reverse(view, args=[self._course.slug], query=query)
+
+    def _own_among(self, **conditions: object) -> set[int]:
+        pks = self._course.activities.filter(**conditions).values_list("pk", flat=True)
+        return self._own.intersection(pks)
+
+    def _of_activities(self) -> Iterator[Shortfall]:
+        if held := self._own_among(hold__gt=""):
+            text = f"An import has held back {counted(len(held), 'activity')}."
+            yield Shortfall("held", text, self._address("publishing:held"))
+        leaks = unconfirmed_leaks(self._course, among=self._own)
+        if spoilers := {leak.activity for leak in leaks}:
+            text = f"{counted(len(spoilers), 'activity')} would spoil a challenge, and "
+            text += "is kept back." if len(spoilers) == 1 else "are kept back."
+            yield Shortfall("spoilers", text, self._address("publishing:leaks"))
+        if in_doubt := self._own_among(blanks_in_doubt=True, kind=Kind.CHALLENGE):
+            text = f"Blanks in doubt hide the code of {counted(len(in_doubt), 'challenge')}."
+            remedy = self._address("courses:activities", blanks_in_doubt="on")
+            yield Shortfall("blanks", text, remedy)
+        if unlinked := self._own_among(kind=Kind.CHALLENGE, url="", section__gt=""):
+            text = f"No link leads to the live exercise of {counted(len(unlinked), 'challenge')}."
+            text += " Import the book again with its address."
+            yield Shortfall("unlinked", text, self._address("exchange:upload"))
+        if topic := self._publication.topic:
+            elsewhere = set(topic.activities.values_list("pk", flat=True)) - self._published
+            for home, size in self._by_topic(elsewhere).items():
+                text = f"A bundle takes {counted(size, 'activity')} of this topic to {_name(home)}."
+                yield Shortfall("bundled-elsewhere", text, topic=home)
+
+    def _of_help(self) -> Iterator[Shortfall]:
+        publication = self._publication
+        prepare = self._address("preparing:prepare", topic=publication.topic_id or "")
+        if not self._course.versions.filter(is_active=True).exists():
+            text = "The course is not trained, so there are no marked lines and no suggestions."
+            yield Shortfall("untrained", text, self._course.get_absolute_url())
+        if unprepared := len(self._challenges) - len(self._choices):
+            instead = "no help" if publication.only_chosen_help else "the portal's suggestions"
+            text = f"Students get {instead} for {counted(unprepared, 'unprepared challenge')}."
+            yield Shortfall("unprepared", text, prepare)
+        examples = {choice.example_id for choice in self._choices if choice.example_id}
+        for home, size in self._by_topic(examples - self._published).items():
+            text = f"Students cannot get {counted(size, 'chosen example')} from {_name(home)}."
+            yield Shortfall("unpublished-help", text, topic=home)
+        if stopped := [each.challenge for each in self._choices if self._is_stopped(each)]:
+            text = f"The example chosen for {listed(stopped)} is now held or would spoil something."
+            remedy = self._address("preparing:prepare", challenge=stopped[0].pk)
+            yield Shortfall("stopped-help", text, remedy)
+
+    def _is_stopped(self, choice: Choice) -> bool:
+        example: Activity | None = choice.example
+        return bool(example and Screen(self._lessons, choice.challenge).obstacle_to(example))
+
+    def _by_topic(self, pks: set[int]) -> Counter[Topic | None]:
+        unit_of = self._lessons.unit_of
+        return Counter(unit_of[pk].topic for pk in sorted(pks) if pk in unit_of)
+
+
+def _name(unpublished: Topic | None) -> str:
+    if not unpublished:
+        return "outside any topic, where only the whole course's link leads"
+    return f"“{unpublished}”, which is not open to them"
