@@ -12,9 +12,9 @@ from kcportal.api.recommendations import MatchSerializer
 from kcportal.courses.models import Activity, Kind
 from kcportal.courses.permissions import Permission
 from kcportal.preparing import actions
-from kcportal.preparing.candidates import OFFERED, candidates_for
+from kcportal.preparing.candidates import LAST_BATCH, OFFERED, candidates_for
 from kcportal.preparing.progress import progress_in
-from kcportal.preparing.queue import task_for, tasks_in
+from kcportal.preparing.queue import task_for, tasks_for, tasks_in
 from kcportal.recommendations.models import Choice
 
 
@@ -42,7 +42,9 @@ class TaskSerializer(Serializer):
 
 class AnswerSerializer(Serializer):
     example = ActivityField(allow_null=True, help_text="Null says that none fits.")
-    idea = serializers.CharField(max_length=40, default="", help_text="The key of a shared KC.")
+    idea = serializers.CharField(
+        max_length=40, default="", help_text="The key of a KC that it shows."
+    )
     passed_over = serializers.ListField(
         child=ActivityField(), max_length=OFFERED, default=list, help_text="For the ranker."
     )
@@ -57,12 +59,13 @@ class CandidateSerializer(Serializer):
 
 class TopicQuerySerializer(Serializer):
     topic = serializers.IntegerField(
-        min_value=1, max_value=2**63 - 1, default=None, help_text="By default, those without one."
+        min_value=1, max_value=2**63 - 1, default=None, help_text="By default, all."
     )
 
 
 class SearchSerializer(Serializer):
     q = serializers.CharField(max_length=200, default="", help_text="Words to search for.")
+    batch = serializers.IntegerField(min_value=0, max_value=LAST_BATCH, default=0)
 
 
 class ProgressSerializer(Serializer):
@@ -83,10 +86,15 @@ class Help(InCourse):
 
     @extend_schema(parameters=[TopicQuerySerializer])
     def list(self, request: Request, **_: Any) -> Response:
-        """A topic's challenges, in the order of Prepare."""
+        """The challenges. Those of one topic come in the order of Prepare."""
         pk = self.given(TopicQuerySerializer)["topic"]
-        topic = pk and get_object_or_404(self.course.topics, pk=pk)
-        return self.paged(tasks_in(self.user, self.course, topic))
+        if pk:
+            topic = get_object_or_404(self.course.topics, pk=pk)
+            return self.paged(tasks_in(self.user, self.course, topic))
+        challenges = self.course.activities.in_teaching_order().filter(kind=Kind.CHALLENGE)
+        return self.paged(
+            tasks_for(self.user, self.course, challenges.values_list("pk", flat=True))
+        )
 
     def retrieve(self, request: Request, **_: Any) -> Response:
         return self.shown(task_for(self.user, self.get_object()))
@@ -106,8 +114,9 @@ class Help(InCourse):
     def candidates(self, request: Request, **_: Any) -> Response:
         """The five examples that Prepare offers."""
         challenge = self.get_object()
-        words = self.given(SearchSerializer)["q"]
-        found = candidates_for(challenge, task_for(self.user, challenge), words)
+        given = self.given(SearchSerializer)
+        task = task_for(self.user, challenge)
+        found = candidates_for(challenge, task, given["q"], given["batch"])
         return Response(CandidateSerializer(found, many=True).data)
 
     @extend_schema(responses=ProgressSerializer(many=True))

@@ -13,7 +13,6 @@ from kcportal.bundles.actions import Offer, accept
 from kcportal.bundles.models import Bundle, members_by_bundle, pairs_kept_apart
 from kcportal.bundles.naming import name_for, shared_kcs
 from kcportal.common.errors import Refused
-from kcportal.courses.models import Topic
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.neighbours import graph_of
@@ -48,10 +47,6 @@ class Proposal:
     @cached_property
     def bundle(self) -> Bundle | None:
         return Bundle.objects.filter(pk=self.bundle_id).first() if self.bundle_id else None
-
-    @property
-    def topic(self) -> Topic | None:
-        return self.catalogue.topics.get(self.members[0].topic_id or 0)
 
     @property
     def strength(self) -> str:
@@ -167,13 +162,6 @@ class Proposer:
     def holding(self, pk: int) -> Proposal | None:
         clusters = map(self._clustering.cluster_of, self._rows([pk]))
         return next(map(self._proposal, clusters), None)
-
-    def beside(self, proposal: Proposal, most: int) -> list[Proposal]:
-        """The proposals of its topic in order, or none if that has more than `most` to cluster."""
-        topic = proposal.members[0].topic_id
-        entries = (self.catalogue.entries[row] for row in self.loose_rows(self.cut))
-        pks = [entry.pk for entry in entries if entry.topic_id == topic]
-        return list(self.led_by(pks)) if len(pks) <= most else []
 
     def strong(self) -> Iterator[Proposal]:
         rows = self.loose_rows(self.catalogue.thresholds.strong_from - 0.005)

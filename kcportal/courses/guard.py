@@ -33,6 +33,7 @@ class Secrets:
     def __init__(self, activities: Sequence[Activity]) -> None:
         challenges = [each for each in activities if each.kind == Kind.CHALLENGE]
         self._secrets = [(each.pk, _secret_of(each)) for each in challenges]
+        self._puzzles = {each.pk for each in challenges if each.blocks}
         self._stand_ins = [
             (each.pk, replace(_secret_of(each), solution=each.stand_in))
             for each in challenges
@@ -48,7 +49,9 @@ class Secrets:
         stand_ins = [(pk, secret) for pk, secret in self._stand_ins if pk != shown.pk]
         for pk, secret in self._secrets + stand_ins:
             # A challenge's own code is judged when it is chosen. It may differ by just one word.
-            text = _exposed(prose, "", shown.language, False) if pk == shown.pk else exposed
+            # Nor do the shuffled blocks of one puzzle give the order of another.
+            is_by_prose = pk == shown.pk or (shown.blocks and pk in self._puzzles)
+            text = _exposed(prose, "", shown.language, False) if is_by_prose else exposed
             if pk in beside:
                 spoiler = secret.spoiled_by(text)
             else:
@@ -84,5 +87,4 @@ class Guard:
 def _secret_of(challenge: Activity) -> Secret:
     wording = f"{challenge.title}.\n\n{challenge.statement}"
     given = without_solution(challenge).code if challenge.code else challenge.starter
-    given = "\n".join([given, *challenge.blocks])  # of a puzzle, only the order is a secret
     return _secret(wording, challenge.code, given, tuple(challenge.blanks), challenge.language)

@@ -14,7 +14,10 @@ from kcportal.history.models import Change
 from kcportal.history.recording import recording
 from kcportal.history.undoing import latest_steps, undo
 from kcportal.publishing.help import Screen
+from kcportal.recommendations.catalogue import catalogue_of
+from kcportal.recommendations.comparison import compare
 from kcportal.recommendations.models import Choice
+from kcportal.recommendations.versions import NoModel
 
 NOTHING_YET = "open"  # what a page says it saw, where no instructor had chosen
 
@@ -33,6 +36,7 @@ def choose(
         raise Refused(f"“{challenge}” is no challenge, and so takes no help.")
     if example and (obstacle := Screen(lessons_of(course), challenge).obstacle_to(example)):
         raise Refused(f"Students cannot get “{example}” as help. {obstacle}")
+    idea = _idea_of(example, challenge, idea) if example else ""
     is_suggestion = not may(user, Permission.CURATE, course)
     with recording(course, user) as step:
         step.watch("choice", [challenge.pk])
@@ -49,7 +53,7 @@ def choose(
         choice = course.choices.create(
             challenge=challenge,
             example=example,
-            idea=idea if example else "",
+            idea=idea,
             passed_over=keys,
             made_by=user,
             is_suggestion=is_suggestion,
@@ -59,6 +63,17 @@ def choose(
         what = f"“{example}”" if example else "no example"
         step.change.summary = f"{verb} {what} as help with “{challenge}”"
     return choice
+
+
+def _idea_of(example: Activity, challenge: Activity, wanted: str) -> str:
+    """The KC that was asked for, or else the point of the match. Retraining does not change it."""
+    try:
+        comparison = compare(catalogue_of(challenge.course), challenge, example)
+    except NoModel:
+        return ""
+    if wanted and wanted not in comparison.ideas:
+        raise Refused(f"“{example}” does not show that idea, so nothing was done.")
+    return wanted or next((share.key for share in comparison.leading if share.right), "")
 
 
 def as_seen(choice: Choice | None) -> str:

@@ -13,6 +13,7 @@ from kcportal.recommendations.comparison import Comparison, compare_all, compare
 from kcportal.recommendations.ranking import Match, found_by, later_than
 
 OFFERED = 5
+LAST_BATCH = 9
 
 
 class Candidate(NamedTuple):
@@ -22,21 +23,26 @@ class Candidate(NamedTuple):
     suggested_by: Sequence[str] = ()
 
 
-def candidates_for(challenge: Activity, task: Task, words: str = "") -> list[Candidate]:
-    """The best that students could get, or else those that have the words."""
+def candidates_for(
+    challenge: Activity, task: Task, words: str = "", batch: int = 0
+) -> list[Candidate]:
+    """The best that students could get, or else those with the words. Batch 1 is the next five."""
     catalogue = catalogue_of(challenge.course)
     screen = Screen(lessons_of(challenge.course), challenge)
+    top = OFFERED * (batch + 1)
     if words:
-        matches = found_by(catalogue, challenge, words, Kind.EXAMPLE, OFFERED)
+        matches = found_by(catalogue, challenge, words, Kind.EXAMPLE, top)
     else:
-        matches = _best(catalogue, challenge, task, screen)
-    return as_candidates(compare_all(catalogue, challenge, matches), task, screen)
+        matches = _best(catalogue, challenge, task, screen, top)
+    return as_candidates(compare_all(catalogue, challenge, matches[top - OFFERED :]), task, screen)
 
 
-def _best(catalogue: Catalogue, challenge: Activity, task: Task, screen: Screen) -> list[Match]:
+def _best(
+    catalogue: Catalogue, challenge: Activity, task: Task, screen: Screen, top: int
+) -> list[Match]:
     """What was chosen leads, and then what TAs suggest. Later topics only fill an empty list."""
     taught = ~later_than(catalogue, challenge)
-    ranked = screen.best(catalogue, taught, OFFERED) or screen.best(catalogue, ~taught, OFFERED)
+    ranked = screen.best(catalogue, taught, top) or screen.best(catalogue, ~taught, top)
     by_example = {match.entry.pk: match for match in ranked}
     leading = {}
     for choice in filter(None, [task.choice, *task.suggestions]):
@@ -45,7 +51,7 @@ def _best(catalogue: Catalogue, challenge: Activity, task: Task, screen: Screen)
             entry = catalogue.entries[row]
             leading[entry.pk] = by_example.get(entry.pk, Match(entry, 0))
     others = (match for match in ranked if match.entry.pk not in leading)
-    return [*leading.values(), *others][:OFFERED]
+    return [*leading.values(), *others][:top]
 
 
 def as_candidates(comparisons: Sequence[Comparison], task: Task, screen: Screen) -> list[Candidate]:

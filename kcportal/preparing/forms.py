@@ -6,7 +6,7 @@ from django import forms
 from kcportal.common.errors import Conflict
 from kcportal.common.forms import NUMBER, NumbersField, valid
 from kcportal.courses.models import Activity, Course
-from kcportal.preparing.candidates import OFFERED
+from kcportal.preparing.candidates import LAST_BATCH, OFFERED
 
 UNSOLVED = "unsolved"
 NO_TOPIC = "none"
@@ -18,6 +18,7 @@ class PlaceForm(forms.Form):
     topic = forms.RegexField(rf"^({NUMBER}|{UNSOLVED}|{NO_TOPIC})$", required=False)
     challenge = forms.IntegerField(required=False)
     at = forms.IntegerField(required=False, min_value=0)  # for a challenge that has left the list
+    batch = forms.IntegerField(required=False, min_value=0, max_value=LAST_BATCH)
     q = forms.CharField(max_length=200, required=False)
 
     def chosen(self, name: str) -> Any:

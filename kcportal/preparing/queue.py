@@ -23,6 +23,7 @@ class Task:
     """A challenge, with what people have said of its help."""
 
     pk: int
+    number: int  # its place in the list that it was asked for in, from 1
     choice: Choice | None = None  # an instructor's
     suggestions: list[Choice] = field(default_factory=list)  # of TAs
     tally: Tally | None = None  # of the help that students get now
@@ -50,7 +51,7 @@ def tasks_for(user: User, course: Course, pks: Iterable[int], **conditions: Any)
     for choice in course.choices.filter(**conditions).select_related("made_by"):
         choices[choice.challenge_id].append(choice)
     tallies = {(t.challenge_id, t.example_id): t for t in course.tallies.filter(**conditions)}
-    tasks = [Task(pk) for pk in pks]
+    tasks = [Task(pk, number) for number, pk in enumerate(pks, 1)]
     for task in tasks:
         for choice in choices.get(task.pk, ()):
             if not choice.is_suggestion:

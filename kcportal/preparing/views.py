@@ -9,6 +9,7 @@ from django_htmx.http import replace_url
 
 from kcportal.accounts.access import user_of
 from kcportal.accounts.models import User
+from kcportal.bundles.lessons import lessons_of
 from kcportal.common.http import back
 from kcportal.courses.access import requires
 from kcportal.courses.models import Activity, Course, Topic
@@ -43,12 +44,12 @@ def prepare(request: HttpRequest, course: Course) -> HttpResponse:
     }
     at = _position_in(tasks, place, is_unsolved)
     first = max(0, min((at or 0) - _STEPS_SHOWN // 2, len(tasks) - _STEPS_SHOWN))
-    context["steps"] = list(enumerate(tasks[first : first + _STEPS_SHOWN], first + 1))
+    context["steps"] = tasks[first : first + _STEPS_SHOWN]
     query: dict[str, Any] = {"topic": scope}
     if at is None:
         context |= _conclusion(course, topic, tasks, progress)
     else:
-        context |= _question(course, tasks, at, place.chosen("q") or "")
+        context |= _question(course, tasks, at, place)
         query |= {"challenge": tasks[at].pk} | ({"at": at} if is_unsolved else {})
     # Forms are answered without leaving the page, and a reload has to come back to this challenge.
     response = render(request, "preparing/prepare.html", context)
@@ -77,12 +78,15 @@ def _position_in(tasks: list[Task], place: PlaceForm, is_unsolved: bool) -> int 
     return pks.index(task.pk) if task else None
 
 
-def _question(course: Course, tasks: list[Task], at: int, words: str) -> dict[str, Any]:
+def _question(course: Course, tasks: list[Task], at: int, place: PlaceForm) -> dict[str, Any]:
     task = tasks[at]
+    words = place.chosen("q") or ""
+    batch = place.chosen("batch") or 0
     challenge = get_object_or_404(course.activities.select_related("topic"), pk=task.pk)
     context = {
         "task": task,
-        "number": at + 1,
+        "batch": batch,
+        "is_kept_back": not lessons_of(course).for_students([challenge]),
         "activity": challenge,
         "words": words,
         "seen": actions.as_seen(task.choice),
@@ -90,7 +94,7 @@ def _question(course: Course, tasks: list[Task], at: int, words: str) -> dict[st
         "following": tasks[(at + 1) % len(tasks)] if tasks[1:] else None,
     }
     try:
-        return context | {"candidates": candidates_for(challenge, task, words)}
+        return context | {"candidates": candidates_for(challenge, task, words, batch)}
     except NoModel as reason:
         return context | {"no_model": reason}
 

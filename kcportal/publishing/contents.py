@@ -21,6 +21,7 @@ class Contents:
     def __init__(self, lessons: Lessons, at: datetime | None = None) -> None:
         self.lessons = lessons
         publications = list(lessons.course.publications.all())
+        self._limited = [each for each in publications if each.only_chosen_help]
         at = at or timezone.now()
         self._open = [each for each in publications if (each.opens_at or at) <= at]
         self._waiting = [each for each in publications if (each.opens_at or at) > at]
@@ -31,6 +32,11 @@ class Contents:
     def published(self, *previewed: Publication) -> set[int]:
         """The activities that any open link leads to, or that a previewed one would."""
         return members_of(self._opened_by([*self._open, *previewed]))
+
+    def gives_only_chosen_help(self, publication: Publication, unit: Unit) -> bool:
+        """Like its date, this term of a topic or a bundle also holds in a wider link."""
+        own = (each for each in self._limited if _is_of(each, unit))
+        return publication.only_chosen_help or any(own)
 
     def _opened_by(self, publications: Sequence[Publication]) -> list[Unit]:
         """A topic or a bundle that opens later is left out of a wider link too."""
@@ -46,6 +52,12 @@ class Contents:
             return unit.bundle in bundles or (in_a_wider_link and unit.bundle not in later_bundles)
 
         return list(filter(is_open, self.lessons.units))
+
+
+def _is_of(publication: Publication, unit: Unit) -> bool:
+    if publication.bundle_id:
+        return publication.bundle_id == unit.bundle
+    return bool(unit.topic and unit.topic.pk == publication.topic_id)
 
 
 def members_of(units: Iterable[Unit]) -> set[int]:

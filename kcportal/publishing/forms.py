@@ -43,6 +43,7 @@ class ReleaseForm(forms.Form):
     """One held activity, or all that are held for one reason."""
 
     activity = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    topic = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
     reason = forms.ChoiceField(choices=HOLDS, required=False)
     seen = forms.IntegerField(required=False)
 

@@ -1,11 +1,13 @@
 """What things are called in a lesson, where their section and their text stand beside them."""
 
 import re
+from dataclasses import replace
 
 from kcportal.courses.for_students import StudentActivity
 from kcportal.exchange.formats.titles import says_nothing
 
 _BETWEEN_PIECES = re.compile(r"…|: | \((?:step )?\d+\)$")  # of a title that an import put together
+_NUMBER = re.compile(r"\A\*\*\d{1,2}\.\*\* ")
 _WORDS_OF_A_QUOTATION = 4
 
 
@@ -20,6 +22,11 @@ def heading_of(activity: StudentActivity, section: str, number: int) -> str:
     )
     is_its_own = says_more(activity.title, section) and not is_quoted
     return f"{label}: {activity.title}" if is_its_own else label
+
+
+def without_its_number(activity: StudentActivity) -> StudentActivity:
+    """A book's own number at the start of a statement would clash with that in the heading."""
+    return replace(activity, statement=_NUMBER.sub("", activity.statement))
 
 
 def says_more(name: str, section: str) -> bool:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from kcportal.bundles.lessons import Unit
 from kcportal.courses.for_students import StudentActivity, without_solution
 from kcportal.courses.models import Activity, Kind
 from kcportal.publishing import feedback
 from kcportal.publishing.contents import Contents, members_of, sections_of
-from kcportal.publishing.headings import heading_of, says_more
+from kcportal.publishing.headings import heading_of, says_more, without_its_number
 from kcportal.publishing.help import Screen
 from kcportal.publishing.models import Publication
 from kcportal.recommendations.catalogue import Catalogue, catalogue_of
@@ -75,7 +76,7 @@ class Page:
 
     def __init__(self, publication: Publication, contents: Contents, units: Sequence[Unit]) -> None:
         self._course = course = publication.course
-        self._only_chosen_help = publication.only_chosen_help
+        self._only_chosen_help = partial(contents.gives_only_chosen_help, publication)
         self._lessons = contents.lessons
         self._published = contents.published(publication)
         self._catalogue: Catalogue | None = None
@@ -102,10 +103,10 @@ class Page:
         return Group(name, [self._member(member, unit, kcs) for member in members])
 
     def _member(self, activity: Activity, unit: Unit, kcs: dict[str, str]) -> Shown:
-        shown = self._let_out[activity.pk]
+        shown = without_its_number(self._let_out[activity.pk])
         member = Shown(shown, heading_of(shown, unit.section, self._lessons.number_of(shown.pk)))
         if activity.kind == Kind.CHALLENGE:
-            member.help = self._help_with(activity)
+            member.help = self._help_with(activity, unit)
             return member
         whole = self._whole_of(activity)
         member.whole = whole if whole and whole.pk not in self._above else None
@@ -118,7 +119,7 @@ class Page:
                 member.rails.append((letter, rail))
         return member
 
-    def _help_with(self, challenge: Activity) -> Help:
+    def _help_with(self, challenge: Activity, unit: Unit) -> Help:
         screen = Screen(self._lessons, challenge)
         choice = self._choices.get(challenge.pk)
         if choice and self._can_be_given(choice, screen):
@@ -126,7 +127,7 @@ class Page:
             hints = self._hints(challenge, chosen, screen, choice.idea)
             return Help(hints, True, feedback.ticket_for(challenge.pk, choice.example_id))
         suggested = []
-        if self._catalogue and not self._only_chosen_help:
+        if self._catalogue and not self._only_chosen_help(unit):
             pks = [each.entry.pk for each in screen.suggestions(self._catalogue, self._published)]
             examples = self._course.activities.in_bulk(pks)
             suggested = [examples[pk] for pk in pks if pk in examples]

@@ -1,6 +1,6 @@
 """What students would miss in a publication."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -54,21 +54,22 @@ class _Review:
         return self._own.intersection(pks)
 
     def _of_activities(self) -> Iterator[Shortfall]:
+        topic_pk = self._publication.topic_id or ""
         if held := self._own_among(hold__gt=""):
             text = f"An import has held back {counted(len(held), 'activity')}."
-            yield Shortfall("held", text, self._address("publishing:held"))
+            yield Shortfall("held", text, self._address("publishing:held", topic=topic_pk))
         leaks = unconfirmed_leaks(self._course, among=self._own)
         if spoilers := {leak.activity for leak in leaks}:
-            text = f"{counted(len(spoilers), 'activity')} would spoil a challenge, and "
-            text += "is kept back." if len(spoilers) == 1 else "are kept back."
+            text = f"Students lack all or part of {counted(len(spoilers), 'activity')}"
+            text += ", lest a solution be given away."
             yield Shortfall("spoilers", text, self._address("publishing:leaks"))
         if in_doubt := self._own_among(blanks_in_doubt=True, kind=Kind.CHALLENGE):
             text = f"Blanks in doubt hide the code of {counted(len(in_doubt), 'challenge')}."
             remedy = self._address("courses:activities", blanks_in_doubt="on")
             yield Shortfall("blanks", text, remedy)
-        if unlinked := self._own_among(kind=Kind.CHALLENGE, url="", section__gt=""):
-            text = f"No link leads to the live exercise of {counted(len(unlinked), 'challenge')}."
-            text += " Import the book again with its address."
+        if unlinked := self._own_among(kind=Kind.CHALLENGE, url="", section__gt="", hold=""):
+            text = f"Students cannot open {counted(len(unlinked), 'challenge')} live."
+            text += " Import the book again, and give its address."
             yield Shortfall("unlinked", text, self._address("exchange:upload"))
         if topic := self._publication.topic:
             elsewhere = set(topic.activities.values_list("pk", flat=True)) - self._published
@@ -86,10 +87,15 @@ class _Review:
             instead = "no help" if publication.only_chosen_help else "the portal's suggestions"
             text = f"Students get {instead} for {counted(unprepared, 'unprepared challenge')}."
             yield Shortfall("unprepared", text, prepare)
-        examples = {choice.example_id for choice in self._choices if choice.example_id}
-        for home, size in self._by_topic(examples - self._published).items():
-            text = f"Students cannot get {counted(size, 'chosen example')} from {_name(home)}."
-            yield Shortfall("unpublished-help", text, topic=home)
+        needing = defaultdict(list)
+        for choice in self._choices:
+            unit = self._lessons.unit_of.get(choice.example_id or 0)
+            if unit and choice.example_id not in self._published:
+                needing[unit.topic].append(choice.challenge_id)
+        for home, pks in needing.items():
+            text = f"The help chosen for {counted(len(pks), 'challenge')} is in {_name(home)}."
+            remedy = self._address("preparing:prepare", challenge=pks[0])
+            yield Shortfall("unpublished-help", text, remedy, home)
         if stopped := [each.challenge for each in self._choices if self._is_stopped(each)]:
             text = f"The example chosen for {listed(stopped)} is now held or would spoil something."
             remedy = self._address("preparing:prepare", challenge=stopped[0].pk)
@@ -106,5 +112,5 @@ class _Review:
 
 def _name(unpublished: Topic | None) -> str:
     if not unpublished:
-        return "outside any topic, where only the whole course's link leads"
-    return f"“{unpublished}”, which is not open to them"
+        return "no topic, where only the whole course's link leads"
+    return f"“{unpublished}”, which is not open to students"

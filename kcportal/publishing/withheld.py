@@ -30,8 +30,8 @@ def held(course: Course) -> QuerySet[Activity]:
     return course.activities.exclude(hold="")
 
 
-def reasons_in(course: Course) -> list[Reason]:
-    sizes = held(course).order_by("hold").values_list("hold").annotate(Count("pk"))
+def reasons_among(held: QuerySet[Activity]) -> list[Reason]:
+    sizes = held.order_by("hold").values_list("hold").annotate(Count("pk"))
     return [Reason(Hold(hold), size) for hold, size in sizes]
 
 

@@ -100,6 +100,13 @@ class Comparison:
         return f"It shows how to {does}" if does else ""
 
     @property
+    def ideas(self) -> dict[str, str]:
+        """The keys and names of all that the right program could be said to show."""
+        kcs = self.catalogue.kcs
+        keys = sorted(filter(kcs.is_named, self.programs[1].tags), key=telling_first)
+        return {key: kcs.name(key) for key in keys}
+
+    @property
     def point(self) -> str:
         """One sentence that says why they match. Without code on both sides, nothing is shared."""
         if not self.leading:
@@ -194,7 +201,7 @@ def _comparison(
     occasions = _occasion(catalogue, ours, theirs, steps), _occasion(catalogue, theirs, ours, steps)
     shared = ours.tags.keys() & theirs.tags.keys()
     on_offer = shared if left.has_code and right.has_code else {*ours.tags, *theirs.tags}
-    among = set(filter(catalogue.kcs.is_named, on_offer))
+    among = set(filter(catalogue.kcs.is_named, on_offer | (theirs.tags.keys() & {focus})))
     ranked = [
         ranked_points(p.stretches, o, among) for p, o in zip((ours, theirs), occasions, strict=True)
     ]

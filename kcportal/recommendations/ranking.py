@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kcportal.common.text import folded
 from kcportal.courses.forms import search
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
@@ -179,13 +180,21 @@ def _one_of_each(catalogue: Catalogue, scores: Floats, allowed: Mask, top: int) 
 def found_by(
     catalogue: Catalogue, activity: Activity, words: str, kind: str, top: int
 ) -> list[Match]:
-    """The activities that have these words, with those that are most like this one first."""
+    """The activities that have these words or a KC of that name.
+
+    Those of this one's topic come first, and then those that are most like it.
+    """
     found = search(catalogue.course.activities.all(), words).exclude(pk=activity.pk)
     allowed = np.isin(catalogue.pks, list(found.values_list("pk", flat=True)))
+    syllabus = catalogue.syllabus
+    for key, column in syllabus.column_of.items():
+        if catalogue.kcs.is_named(key) and folded(words) in folded(catalogue.kcs.name(key)):
+            allowed |= syllabus.has[:, column] & (catalogue.pks != activity.pk)
     if kind != "any":
         allowed &= catalogue.of_kind(kind)
     scores = catalogue.likeness_to(catalogue.vector_of(activity))
-    rows = best(1 + scores, allowed, top)  # also those that share nothing with it
+    is_at_home = syllabus.steps == catalogue.steps.get(activity.topic_id)
+    rows = best(1 + scores + is_at_home, allowed, top)  # also those that share nothing with it
     return [Match(catalogue.entries[row], float(scores[row])) for row in rows]
 
 

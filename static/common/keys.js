@@ -22,8 +22,8 @@ document.addEventListener("keydown", (event) => {
   const control = document.querySelector(`[data-key~="${CSS.escape(event.key.toLowerCase())}"]`);
   if (!control) return;
   event.preventDefault();
-  // An answer is for the list that is on its way, which nobody has seen yet.
-  if (control.form?.id === "choice" && document.querySelector("[role=search].htmx-request")) return;
+  // An answer would be for the list that is on its way, which nobody has seen yet.
+  if (control.form?.id === "choice" && document.querySelector(".answers .htmx-request")) return;
   control.control?.focus();
   if (["text", "search"].includes(control.control?.type)) control.control.select();
   control.click();
@@ -37,7 +37,7 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 
 function askBeforeTextIsLost(event) {
   const editor = document.querySelector("textarea[name=solution]");
-  const leaves = event.target.closest("[data-leaves-text], [name=answer]");
+  const leaves = event.target.closest("[data-leaves-text], button[name=answer]");
   if (!leaves || !editor || editor.value === editor.defaultValue) return;
   if (confirm("Leave without saving what you typed?")) return;
   event.preventDefault();

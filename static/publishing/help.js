@@ -1,25 +1,41 @@
 // Counting that help was opened, and sending the answer without leaving the page.
 
+// So that one student counts once, their own browser remembers. In a frame it may refuse to.
+function memory() {
+  try {
+    return localStorage;
+  } catch {
+    return {};
+  }
+}
+
 function send(form, event) {
   const body = new URLSearchParams({ ticket: form.elements.ticket.value, event });
-  return fetch(form.action, { method: "POST", body, credentials: "omit" });
+  return fetch(form.action, { method: "POST", body, credentials: "omit" }).catch(() => null);
 }
+
+const answered = memory();
 
 for (const help of document.querySelectorAll("details.stuck")) {
   const form = help.querySelector("form");
-  const status = form.querySelector("[role=status]");
-  let isAnswered = false;
+  const ticket = form.elements.ticket.value;
 
-  help.addEventListener("toggle", () => send(form, "opened").catch(() => {}), { once: true });
+  function show(isAnswered, text) {
+    form.querySelector("[role=status]").textContent = text;
+    // Not `disabled`, which would take the keyboard's place away.
+    for (const button of form.querySelectorAll("button")) button.ariaDisabled = String(isAnswered);
+  }
+
+  if (answered[ticket]) show(true, "You have answered. Thank you.");
+  help.addEventListener("toggle", () => send(form, "opened"), { once: true });
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (isAnswered) return;
-    isAnswered = true;
-    const response = await send(form, event.submitter.value).catch(() => null);
-    isAnswered = Boolean(response?.ok);
-    status.textContent = isAnswered ? "Thank you." : "That did not arrive. Did it help?";
-    // Not `disabled`, which would take the keyboard's place away.
-    for (const button of form.querySelectorAll("button")) button.ariaDisabled = String(isAnswered);
+    if (event.submitter.ariaDisabled === "true") return;
+    show(true, "Sending…");
+    const response = await send(form, event.submitter.value);
+    if (!response?.ok) return show(false, "That did not arrive. Did it help?");
+    show(true, "Thank you.");
+    answered[ticket] = "1";
   });
 }

@@ -23,7 +23,7 @@ from kcportal.recommendations.comparison import Comparison, compare_each
 from kcportal.recommendations.versions import NoModel
 
 _ITEMS_PER_PAGE = 100
-_MOST_COUNTED = 400  # loose activities of a topic. With more, Review does not count its proposals
+_MOST_COUNTED = 400  # loose activities, which have to be clustered to count their proposals
 _MOST_TARGETS = 200  # with more bundles than this, "Move" offers those of the page
 
 
@@ -75,17 +75,26 @@ def review(request: HttpRequest, course: Course) -> HttpResponse:
     return replace_url(render(request, "bundles/review.html", context), request.get_full_path())
 
 
-def _progress(proposer: Proposer, proposal: Proposal) -> dict[str, int]:
-    """Its place among its topic's proposals, after the bundles that the topic has already."""
+def _progress(proposer: Proposer, proposal: Proposal) -> dict[str, object]:
+    """Its place among the proposals, after the bundles that there are already.
+
+    A large course is counted by topic, and a large topic is not counted.
+    """
     catalogue = proposer.catalogue
-    leads = (catalogue.row_of.get(pks[0]) for pks in proposer.members.values())
-    topics = [catalogue.entries[row].topic_id for row in leads if row is not None]
-    accepted = topics.count(proposal.members[0].topic_id)
-    waiting = [each.members[0] for each in proposer.beside(proposal, _MOST_COUNTED)]
-    if proposal.members[0] not in waiting:
+    loose = [catalogue.entries[row] for row in proposer.loose_rows(proposer.cut)]
+    rows = (catalogue.row_of.get(pks[0]) for pks in proposer.members.values())
+    leads = [catalogue.entries[row] for row in rows if row is not None]
+    first = proposal.members[0]
+    within = None
+    if len(loose) > _MOST_COUNTED:
+        within = catalogue.topics.get(first.topic_id or 0, "no topic")
+        loose = [entry for entry in loose if entry.topic_id == first.topic_id]
+        leads = [entry for entry in leads if entry.topic_id == first.topic_id]
+    if len(loose) > _MOST_COUNTED or first not in loose:
         return {}
-    skipped = waiting.index(proposal.members[0])
-    return {"number": accepted + skipped + 1, "total": accepted + len(waiting)}
+    waiting = [each.members[0] for each in proposer.led_by(entry.pk for entry in loose)]
+    number = len(leads) + waiting.index(first) + 1
+    return {"number": number, "total": len(leads) + len(waiting), "within": within}
 
 
 @requires(Permission.READ_CURATION)

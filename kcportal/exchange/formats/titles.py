@@ -15,7 +15,9 @@ _ONLY_A_LABEL = re.compile(
     r"|untitled|your turn|activity|q|ex)s?[\W_]*[a-z]?[\d._]*[a-z]?\W*|\W*",
     re.IGNORECASE,
 )
-_MARKUP = re.compile(r"`|(?<![\s\d*])\*+|(?<!\*)\*+(?![\s\d*])|<[^<>]{0,200}>|\{[#.][^{}]*\}|\$")
+_MARKUP = re.compile(
+    r'`|(?!(?<=")\*")(?:(?<![\s\d*])\*+|(?<!\*)\*+(?![\s\d*]))|<[^<>]{0,200}>|\{[#.][^{}]*\}|\$'
+)
 _LINK = re.compile(r"!\[[^][]*\]\([^()]*\)|\[([^][]*)\]\(https?:[^()]*\)")
 _SENTENCE_END = re.compile(r"(?<=[.?!:])\s|\n\s*\n")
 _STEPS = re.compile(r"\n1\. ")

@@ -44,7 +44,7 @@ def publications(request: HttpRequest, course: Course) -> HttpResponse:
         data = valid(SubjectForm(request.POST, course))
         terms = valid(TermsForm(request.POST)) if "terms" in request.POST else {}
         published = actions.publish(course, data["of_topic"], data["of_bundle"], **terms)
-        messages.success(request, f"Published “{published}”. Give students its link.")
+        messages.success(request, f"Published “{published}”.")
         return back(request)
     links = defaultdict(list)
     for each in course.publications.all():
@@ -55,7 +55,7 @@ def publications(request: HttpRequest, course: Course) -> HttpResponse:
         "whole": links[None, None],
         "page": page,
         "bundle_rows": [(bundle, links[None, bundle.pk]) for bundle in page],
-        "reasons": withheld.reasons_in(course),
+        "reasons": withheld.reasons_among(withheld.held(course)),
         "in_doubt": course.activities.filter(blanks_in_doubt=True, kind=Kind.CHALLENGE).count(),
     }
     return render(request, "publishing/publications.html", context)
@@ -89,7 +89,12 @@ def shortfalls(request: HttpRequest, course: Course) -> HttpResponse:
     """What students would miss. It reads all that is published, so pages load it afterwards."""
     data = valid(SubjectForm(request.GET, course))
     publication = publication_of(course, data["of_topic"], data["of_bundle"])
-    context = {"publication": publication, "shortfalls": shortfalls_of(publication)}
+    context = {
+        "publication": publication,
+        "shortfalls": shortfalls_of(publication),
+        # Those that have a date of their own, which one click must not bring forward.
+        "waiting": set(course.publications.values_list("topic", flat=True)),
+    }
     return render(request, "publishing/shortfalls.html", context)
 
 
@@ -98,6 +103,8 @@ def held(request: HttpRequest, course: Course) -> HttpResponse:
     """The activities that imports have held for one reason, with their code."""
     data = valid(ReleaseForm(request.POST or request.GET))
     activities = withheld.held(course)
+    if data["topic"]:
+        activities = activities.filter(topic=data["topic"])
     if request.method == "POST":
         chosen = {"pk": data["activity"]} if data["activity"] else {"hold": data["reason"]}
         change = withheld.release(
@@ -105,12 +112,13 @@ def held(request: HttpRequest, course: Course) -> HttpResponse:
         )
         announce(request, change)
         return back(request)
-    reasons = withheld.reasons_in(course)
+    reasons = withheld.reasons_among(activities)
     reason = min(reasons, key=lambda each: each.hold != data["reason"], default=None)
     of_the_reason = activities.filter(hold=reason and reason.hold).select_related("topic")
     context = {
         "reasons": reasons,
         "reason": reason,
+        "only": course.topics.filter(pk=data["topic"]).first(),
         "page": page_of(request, of_the_reason, size=20),
     }
     return render(request, "publishing/held.html", context)

@@ -225,9 +225,9 @@ def test_the_history_names_what_moved(instructor, course, bundle, activities):
 def test_review_counts_its_proposals_and_returns_to_one_that_is_undone(instructor, trained):
     page = "/courses/cs1/bundles/review/"
     first = instructor.get(page)
-    assert "1 of 2 in Loops" in text_of(first)
+    assert "1 of 4" in text_of(first)
     second = OpenForm(instructor, page, "#answer").send(do="accept")
-    assert "2 of 2 in Loops" in text_of(second)
+    assert "2 of 4" in text_of(second)
     skipped = f"{page}?after={second.context['proposal'].members[0].pk}"
     back = OpenForm(instructor, skipped, "form:has([name=question])").send()
     assert back.context["proposal"].members == first.context["proposal"].members

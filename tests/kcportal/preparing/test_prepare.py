@@ -200,7 +200,7 @@ def test_help_that_did_not_help_goes_back_to_the_top(instructor, trained, activi
     answer(publication, last, "opened", 5)
     answer(publication, last, "helped")
     answer(publication, last, "did_not_help", 2)
-    assert "Every challenge has its answer" in text_of(instructor.get(PAGE + topic))
+    assert "This topic is prepared" in text_of(instructor.get(PAGE + topic))
 
     assert "Thank you" in text_of(answer(publication, last, "did_not_help"))
     page = instructor.get(PAGE + topic)
@@ -208,7 +208,7 @@ def test_help_that_did_not_help_goes_back_to_the_top(instructor, trained, activi
     assert instructor.get(API + topic).json()["results"][0]["challenge"] == last.pk
     assert "1 did not help" in text_of(instructor.get("/courses/cs1/"))
     assert recommend(catalogue_of(trained), last) == listed
-    assert "Every challenge has its answer" in text_of(press(instructor, last, "1", page=page))
+    assert "This topic is prepared" in text_of(press(instructor, last, "1", page=page))
 
 
 def test_only_help_that_was_given_is_counted(distance):
@@ -221,7 +221,7 @@ def test_a_week_is_prepared_and_published_through_the_api(instructor, distance):
     match = instructor.get(f"{API}{distance.pk}/candidates/").json()[0]["match"]
     example = match["recommended"]["id"]
     task = instructor.put(f"{API}{distance.pk}/", {"example": example}, "application/json").json()
-    assert task["choice"] == {"example": example, "idea": "", "made_by": "instructor"}
+    assert task["choice"] == {"example": example, "idea": "TOTAL", "made_by": "instructor"}
     assert instructor.get(f"{API}progress/").json()["results"][0]["chosen"] == 1
 
     links = "/api/v1/courses/cs1/publications/"
@@ -237,3 +237,28 @@ def test_a_week_is_prepared_and_published_through_the_api(instructor, distance):
     assert help["is_chosen"]
     assert help["examples"][0]["activity"]["id"] == example
     assert help["examples"][0]["lines"]
+
+
+def test_students_can_be_pointed_to_any_idea_of_the_chosen_example(instructor, distance):
+    press(instructor, distance, "1")
+    form = OpenForm(instructor, f"{PAGE}?challenge={distance.pk}", ".is-chosen form")
+    example = distance.course.choices.get().example_id
+    assert "does not show that idea" in text_of(form.send(answer=f"{example}:RECURSION"))
+    name = soup_of(page_of(instructor, distance)).select(".is-chosen option")[-1]
+    form.send(answer=name["value"])
+    page = Client().get(f"{publish(distance.course).get_absolute_url()}?activity={distance.pk}")
+    assert name.text.strip() in soup_of(page).select_one(f"#activity-{distance.pk} .key").text
+
+
+def test_more_examples_follow_five_at_a_time_and_an_idea_can_be_searched(instructor, course, load):
+    load(
+        [
+            ROWS[0] | {"id": n, "title": f"Sum {n}", "code": f"{ROWS[0]['code']}x = {n}"}
+            for n in range(9)
+        ]
+    )
+    train_now(course)
+    distance = course.activities.get(key="distance")
+    first, more = (offered(page_of(instructor, distance, f"&batch={n}")) for n in (0, 1))
+    assert len({*first, *more}) == 10
+    assert offered(page_of(instructor, distance, "&q=recursion")) == ["Factorial"]

@@ -103,7 +103,7 @@ Votes come in one by one.
        if len(word) > len(best):
            best = word
    =====
-       if word > best: #paired
+       if word &gt; best: #paired
    =====
    print(best)
 """
@@ -190,7 +190,7 @@ def test_nothing_opens_before_its_date_by_any_link(instructor, trained, activiti
     total, distance = activities["total"], activities["distance"]
     whole = publish(trained).get_absolute_url()
     opening = timezone.now() + timedelta(days=7)
-    selector = f".terms form:has([name=of_topic][value='{total.topic_id}'])"
+    selector = f"form:has([name=of_topic][value='{total.topic_id}'])"
     form = OpenForm(instructor, "/courses/cs1/publish/", selector)
     form.send(terms=1, opens_at=f"{opening:%Y-%m-%dT%H:%M}")
     week = trained.publications.get(topic=total.topic)
@@ -240,3 +240,20 @@ def test_pages_are_short_and_hold_everything_in_order(sizes):
     pages = [[pk for unit in page for pk in unit.members] for page in pages_of(units)]
     assert list(chain(*pages)) == [pk for unit in units for pk in unit.members]
     assert all(0 < len(page) <= 24 for page in pages)
+
+
+def test_a_topics_limit_to_chosen_help_holds_in_the_courses_link(trained, activities):
+    distance = activities["distance"]
+    whole = publish(trained)
+    assert hints(whole, distance)
+    publish(trained, distance.topic, only_chosen_help=True)
+    assert not hints(whole, distance)
+
+
+def test_an_example_with_a_puzzles_lines_is_no_help_with_it(book, admin):
+    puzzle = book.activities.order_by("place").last()
+    example = book.activities.order_by("place").first()
+    example.code = f"{puzzle.code}\nprint('Done')"
+    edit_activity(example, admin.user)
+    assert "len(word)" not in soup_of(publish(book)).select_one("article .code").text
+    assert example.title not in hints(publish(book), puzzle)

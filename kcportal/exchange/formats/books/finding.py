@@ -38,6 +38,7 @@ from kcportal.exchange.formats.wording import (
 from recommender.spoilers import defined_names, names_asked_for
 
 _PARAGRAPHS_OF_A_STATEMENT = 2
+_LINES_OF_A_FRAGMENT = 3
 _CAPTION = re.compile(r"\W*(listing|activecode|example|program) [\d.]+\W*", re.IGNORECASE)
 _RUN_IN_HEADING = re.compile(r"\*\*([^*]{1,100})\*\*[.:]?\s*|(\w+ [\d.]+)[.:]\s+")
 _ANNOUNCES_OUTPUT = re.compile(r"\b(output|prints?|displays?|results?)\b[^.?]*$", re.IGNORECASE)
@@ -249,8 +250,7 @@ class Finder:
         is_marked = marked_answer(listing.code) and not context.answer_to
         if not language:
             self.passed_over += 1
-            if self._prose:
-                self._output(listing.code, context)
+            self._fragment(listing, context)
         elif (
             self._parts
             and latest
@@ -262,6 +262,17 @@ class Finder:
             self._open([listing], context)
         else:
             self._example(replace(listing, language=language), context)
+
+    def _fragment(self, listing: Listing, context: Context) -> None:
+        """What is no program may be output, or the few lines that a sentence leads up to."""
+        if not self._prose:
+            return
+        self._output(listing.code, context)
+        last = self._prose[-1]
+        may_be_an_answer = context.hold or self._is_first_after or self._is_ordered()
+        is_short = listing.code.count("\n") < _LINES_OF_A_FRAGMENT and not may_be_an_answer
+        if is_short and isinstance(last, Paragraph) and last.text.endswith(":"):
+            self._prose[-1] = Paragraph(markdown_of([last, listing]))
 
     def _is_ordered(self) -> bool:
         return orders_a_program(markdown_of(self._prose[-1:]))

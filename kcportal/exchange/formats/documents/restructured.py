@@ -1,5 +1,6 @@
 """reStructuredText, with Runestone's and Sphinx's directives."""
 
+import html
 import posixpath
 import re
 import textwrap
@@ -37,12 +38,15 @@ _INLINE = re.compile(
     r"``(?P<literal>.+?)``(?!`)"
     r"|:(?P<role>[\w:-]{1,30}):`(?P<content>[^`]*)`"
     r"|`(?P<words>[^`<]+?)\s*(?:<(?P<target>[^`]*)>)?`__?"
-    r"|(?<![\w|])\|(?P<name>[^\W\d][\w .-]{0,60}\w)\|_{0,2}|\\ "
-    r"| ?\[(?:\*|#\w{0,40}|\d{1,3})\]_(?!\w)",  # the mark of a footnote
+    r"|(?<![\w|])\|(?P<name>[^\W\d][\w .()-]{0,60}[\w)])\|_{0,2}|\\ "
+    r"|(?P<dash>(?<=\w)---(?=[\w ])|(?<=\w )---(?= \w))"
+    r"| ?\[(?:\*|#\w{0,40}|\d{1,3})\]_(?: (?=[.,]))?(?!\w)",  # the mark of a footnote
     re.DOTALL,
 )
 _ROLES = {"sup": "^{}", "sub": "_{}", "code": "`{}`", "skipreading": ""}
 _FORMATTING = re.compile(r"</?(code|b|strong|i|em|br|p|pre) ?/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:#x[\da-fA-F]{2,4};?|#\d{2,5};?|(?:lt|gt|amp|quot);)")
+_HREF = re.compile(r'href="(https?://[^"\s()]+)"')
 _MARKS = {"code": "``", "b": "**", "strong": "**", "i": "*", "em": "*"}
 _TOCTREE = re.compile(r"^\.\. toctree::.*\n((?:[ \t].*\n|\n)*)", re.MULTILINE)
 _DISTRACTOR = re.compile(r"[ \t]{0,20}(?:// ?)?# ?(?:distractor|paired).*")
@@ -107,9 +111,7 @@ class _Reader:
         self._settings.file_insertion_enabled = self._settings.raw_enabled = False
         self._settings.report_level = self._settings.halt_level = 5
         self._substitutions = {
-            name.casefold(): " ".join(
-                TAG.sub("", re.sub(r'"[^"]*"', "", body)).split()
-            ).removeprefix("html")
+            name.casefold(): _substitute(body)
             for name, kind, body in _SUBSTITUTION.findall(text)
             if kind in ("raw", "replace")
         }
@@ -223,7 +225,7 @@ class _Reader:
         """A Parsons puzzle lists its solution's blocks in order, among some wrong ones."""
         *statement, code = _split(text, "-")
         blocks = _split(code, "=") if "=====" in code else code.split("\n")
-        blocks = [each.strip("\n") for each in blocks if each.strip()]
+        blocks = [_unescaped(each).strip("\n") for each in blocks if each.strip()]
         right = [each for each in blocks if not _DISTRACTOR.search(each)]
         solution = Listing(
             dedented("\n".join(right)),
@@ -243,6 +245,8 @@ class _Reader:
     def _piece(self, found: re.Match[str]) -> str:
         if found["literal"]:
             return statements.code_span(found["literal"])
+        if found["dash"]:
+            return "—"
         if found["role"] == "math":
             return statements.formula(found["content"])
         if found["role"]:
@@ -254,6 +258,18 @@ class _Reader:
         return (
             found["words"] or self._substitutions.get((found["name"] or "").casefold(), "").strip()
         )
+
+
+def _substitute(body: str) -> str:
+    """The words of a substitution's definition, as a link if it is one."""
+    words = " ".join(TAG.sub("", re.sub(r'"[^"]*"', "", body)).split()).removeprefix("html").strip()
+    link = _HREF.search(body)
+    return f"[{words}]({link[1]})" if link and words else words
+
+
+def _unescaped(block: str) -> str:
+    """A block is HTML too. In it, authors write a lookalike of `#`, which would start a marker."""
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), block).replace("\u22d5", "#")
 
 
 def _without_html(parts: list[str]) -> str:
