@@ -90,6 +90,8 @@ class ProblemSerializer(Serializer):
 class GroupSerializer(Serializer):
     key = serializers.CharField()
     name = serializers.CharField()
+    sentence = serializers.CharField(allow_blank=True, help_text="What students are told.")
+    is_a_lesson = serializers.BooleanField(help_text="A slip is none, until it is named.")
     kc = serializers.CharField(allow_blank=True)
     students = serializers.IntegerField()
     still_stuck = serializers.IntegerField()

@@ -24,7 +24,15 @@ class PublicationSerializer(ModelSerializer):
 
     class Meta:
         model = Publication
-        fields = ["id", "topic", "bundle", "link", "opens_at", "only_chosen_help"]
+        fields = [
+            "id",
+            "topic",
+            "bundle",
+            "link",
+            "opens_at",
+            "only_chosen_help",
+            "helps_with_attempts",
+        ]
 
     def get_link(self, publication: Publication) -> str:
         request: Request = self.context["request"]
@@ -34,6 +42,7 @@ class PublicationSerializer(ModelSerializer):
 class TermsSerializer(Serializer):
     opens_at = serializers.DateTimeField(required=False, allow_null=True)
     only_chosen_help = serializers.BooleanField(required=False)
+    helps_with_attempts = serializers.BooleanField(required=False)
 
 
 class SubjectSerializer(TermsSerializer):

@@ -8,6 +8,7 @@ from kcportal.api import (
     bundles,
     courses,
     curriculum,
+    hints,
     imports,
     jobs,
     kcs,
@@ -37,6 +38,7 @@ for prefix, endpoint in [
     ("changes", bundles.Changes),
     ("help", preparing.Help),
     ("publications", publishing.Publications),
+    ("hint-token", hints.HintTokens),
     ("spoilers", publishing.Spoilers),
     ("verdicts", audits.Verdicts),
     ("map", curriculum.Map),
@@ -54,6 +56,7 @@ urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("", RedirectView.as_view(pattern_name="api:docs"), name="root"),
     path("docs/", docs, name="docs"),
+    path("hints/", hints.Hints.as_view(), name="hints"),
     path("", include(top.urls)),
     path("courses/<slug:course>/", include(in_course.urls)),
 ]

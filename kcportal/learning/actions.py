@@ -106,6 +106,14 @@ def link_problems(data_set: DataSet, links: Edit) -> None:
     lend_attempts(data_set.course)
 
 
+@transaction.atomic
+def set_in_handout(data_set: DataSet, lesson: str, is_wanted: bool) -> None:
+    data_set.course.lock()
+    stored = DataSet.objects.filter(pk=data_set.pk)
+    others = set(stored.get().not_in_handout) - {lesson}
+    stored.update(not_in_handout=sorted(others if is_wanted else others | {lesson}))
+
+
 def delete_data_set(data_set: DataSet) -> None:
     """Delete a data set with its attempts, its jobs and all that was derived from them."""
     with transaction.atomic():

@@ -38,7 +38,7 @@ def attempts(data_set: DataSet) -> Table:
 
 
 def mistakes(data_set: DataSet) -> Table:
-    """A row for each suspected line. A mistake that lies on no line has one row, without a line."""
+    """A row for each suspected line. Where none is suspected, an attempt has one row without."""
 
     def rows() -> Iterator[tuple[Any, ...]]:
         grouper = Grouper(data_set)
@@ -48,7 +48,7 @@ def mistakes(data_set: DataSet) -> Table:
         for at, problem, attempt, kind, kc, suspects in found.values_list(*columns, "suspects"):
             names = (
                 kc and grouper.book.name(grouper.book.head(kc)),
-                grouper.key_and_name(at, kind, kc)[1],
+                grouper.key_and_name(at, kind)[1],
             )
             for rank, line in enumerate(suspects or [""], 1):
                 yield problem, orders[attempt], rank, line, *names

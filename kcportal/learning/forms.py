@@ -60,6 +60,11 @@ class GroupForm(EditForm, forms.Form):
         )
 
 
+class HandoutForm(forms.Form):
+    lesson = forms.CharField(max_length=200)
+    is_wanted = forms.BooleanField(required=False)
+
+
 class Filters(forms.Form):
     drop_short = forms.BooleanField(label="Leave out code of three lines or fewer", required=False)
     drop_sudden = forms.BooleanField(

@@ -1,7 +1,7 @@
-"""Mistakes in groups: by their kind and KC, as instructors have named and merged them."""
+"""Mistakes in groups: by their kind, as instructors have named and merged them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -15,10 +15,9 @@ from kcportal.courses.models import Activity
 from kcportal.learning.models import DataSet, GroupEdit, Mistake, Problem
 from kcportal.recommendations.inventory import Snippet
 from kcportal.recommendations.kcs import KcBook
-from recommender.learning.mistakes import Kind
 from recommender.learning.submissions import Submission
-
-UNKNOWN = Kind.UNKNOWN.name
+from recommender.mistakes.examiner import UNKNOWN, is_a_lesson, kc_behind, name_of
+from recommender.mistakes.misconceptions import misconceptions
 
 
 class Member(NamedTuple):
@@ -40,8 +39,17 @@ class Group:
     key: str
     name: str
     kc: str
+    is_named: bool = False  # by an instructor
     members: list[Member] = field(default_factory=list)
     merged: list[tuple[str, str]] = field(default_factory=list)  # keys and names
+
+    @property
+    def is_a_lesson(self) -> bool:
+        return self.is_named or is_a_lesson(self.key)
+
+    @property
+    def sentence(self) -> str:
+        return misconceptions()[self.key].sentence if is_a_lesson(self.key) else ""
 
     @cached_property
     def students(self) -> int:
@@ -54,7 +62,7 @@ class Group:
 
     @cached_property
     def change(self) -> str:
-        """The repair that two or more of them needed, such as "< → <="."""
+        """The repair that two or more of them needed, such as "x < 9 → x <= 9"."""
         counts = Counter(
             change for _, change in {(m.student, m.change) for m in self.members} if change
         )
@@ -62,14 +70,14 @@ class Group:
 
     @cached_property
     def illustration(self) -> Illustration:
-        """A mistake from the problem where it is commonest, best with its student's repair."""
+        """A mistake that has a repair, best its student's own, from where it is commonest."""
         problems = Counter(member.problem for member in self.members)
         change = self.change
         chosen = max(
             self.members,
             key=lambda m: (
-                problems[m.problem],
                 bool(m.repaired_by),
+                problems[m.problem],
                 m.change == change,
                 m.repaired_by == m.student,
             ),
@@ -79,7 +87,7 @@ class Group:
         )
         problem = mistake.attempt.problem
         repair = mistake.repair
-        failure = shown(problem, mistake.attempt.code, mistake.suspects[:1] * (self.key != UNKNOWN))
+        failure = shown(problem, mistake.attempt.code, mistake.suspects[:1])
         return Illustration(
             failure, shown(problem, repair.code, mistake.repair_lines) if repair else None
         )
@@ -99,7 +107,9 @@ def most_stuck_first(data_set: DataSet) -> list[Problem]:
         return counts["gave_up"], counts["tried"] - counts["passed_at_once"]
 
     problems = data_set.problems.select_related("activity")
-    return sorted((each for each in problems if each.has_figures), key=trouble, reverse=True)
+    return sorted(
+        (each for each in problems if each.has_figures and each.basis), key=trouble, reverse=True
+    )
 
 
 class Grouper:
@@ -109,18 +119,14 @@ class Grouper:
         edits = GroupEdit.objects.filter(problem__data_set=data_set)
         self._edits = {(edit.problem_id, edit.key): edit for edit in edits}
 
-    def key_and_name(self, problem: int, kind: str, kc: str) -> tuple[str, str]:
-        key = self._own_key(kind, kc)
-        if (edit := self._edits.get((problem, key))) and edit.merged_into:
-            key = edit.merged_into
-        return key, self.name(problem, key)
+    def key_and_name(self, problem: int, kind: str) -> tuple[str, str]:
+        edit = self._edits.get((problem, kind))
+        key = edit.merged_into if edit and edit.merged_into else kind
+        return key, self._given_name(problem, key) or name_of(key)
 
-    def name(self, problem: int, key: str) -> str:
-        if (edit := self._edits.get((problem, key))) and edit.name:
-            return edit.name
-        kind, _, kc = key.partition("-")
-        description = Kind[kind].value if kind in Kind.__members__ else kind
-        return f"{description}: {self.book.name(kc)}" if kc else description
+    def _given_name(self, problem: int, key: str) -> str:
+        edit = self._edits.get((problem, key))
+        return edit.name if edit else ""
 
     def groups(self, problem: Problem | None = None) -> list[Group]:
         """The groups, largest first and unknown causes last.
@@ -128,45 +134,66 @@ class Grouper:
         Across problems, groups of one name are one.
         """
         problems = [problem] if problem else self._data_set.problems.all()
-        large = [each.pk for each in problems if each.has_figures]
+        large = [each.pk for each in problems if each.has_figures and each.basis]
         groups: dict[str, Group] = {}
         merged = defaultdict(set)
         state = self._data_set.mistakes_basis, Mistake.objects.aggregate(last=Max("pk"))["last"]
-        for (at, kind, kc), members in _members(tuple(large), state).items():
-            key, name = self.key_and_name(at, kind, kc)
-            group = groups.setdefault(
-                key if problem else name, Group(key, name, key.partition("-")[2])
-            )
+        for (at, kind), members in _members(tuple(large), state).items():
+            key, name = self.key_and_name(at, kind)
+            kc = self.book.head(kc_behind(key))
+            fresh = Group(key, name, "" if kc in self.book.ignored else kc)
+            group = groups.setdefault(key if problem else name, fresh)
+            group.is_named |= bool(self._given_name(at, key))
             group.members += members
-            if (own := self._own_key(kind, kc)) != key:
-                merged[key].add((own, self.name(at, own)))
+            if kind != key:
+                merged[key].add((kind, self._given_name(at, kind) or name_of(kind)))
         for group in groups.values():
             group.merged = sorted(merged[group.key])
         return sorted(
             groups.values(), key=lambda g: (g.key == UNKNOWN, -g.students, -len(g.members))
         )
 
-    def _own_key(self, kind: str, kc: str) -> str:
-        return f"{kind}-{self.book.head(kc)}" if kc and kc not in self.book.ignored else kind
-
 
 @lru_cache(maxsize=4)
-def _members(problems: tuple[int, ...], state: object) -> dict[tuple[int, str, str], list[Member]]:
-    """The stored mistakes by problem, kind and KC. `state` differs once they are found anew."""
+def _members(problems: tuple[int, ...], state: object) -> dict[tuple[int, str], list[Member]]:
+    """The stored mistakes by problem and kind. `state` differs once they are found anew."""
     rows = Mistake.objects.filter(attempt__problem__in=problems).order_by("pk")
-    columns = (
-        "pk",
-        "attempt__problem",
-        "attempt__student",
-        "change",
-        "is_overcome",
-        "repair__student",
-    )
+    columns = "attempt__problem", "attempt__student", "change", "is_overcome", "repair__student"
     found = defaultdict(list)
-    for kind, kc, *fields in rows.values_list("kind", "kc", *columns):
+    for kind, *fields in rows.values_list("kind", "pk", *columns):
         member = Member(*fields)
-        found[member.problem, kind, kc].append(member)
+        found[member.problem, kind].append(member)
     return dict(found)
+
+
+@transaction.atomic
+def follow_mistakes(problem: Problem, kinds: Mapping[int, str]) -> None:
+    """Before a problem's mistakes are replaced, move what was said of a group that will be gone.
+
+    It goes to the group that most of its attempts are now in. `kinds` are theirs, by attempt.
+    """
+    edits = {edit.key: edit for edit in problem.group_edits.all()}
+    if not edits:
+        return
+    book = KcBook(problem.data_set.course)
+    heirs: dict[str, Counter[str]] = defaultdict(Counter)
+    earlier = Mistake.objects.filter(attempt__problem=problem)
+    for attempt, kind, kc in earlier.values_list("attempt", "kind", "kc"):
+        keys = kind, f"{kind}-{book.head(kc)}"  # a stored key may also name a KC
+        for key in keys if attempt in kinds else ():
+            heirs[key][kinds[attempt]] += 1
+
+    def heir_of(key: str) -> str:
+        return key if key in kinds.values() or not heirs[key] else heirs[key].most_common(1)[0][0]
+
+    for edit in list(edits.values()):
+        if (heir := heir_of(edit.key)) not in edits:
+            edit.key = heir
+            edits[heir] = edit
+        edit.merged_into = heir_of(edit.merged_into)
+        if edit.merged_into == edit.key:
+            edit.merged_into = ""
+        edit.save()
 
 
 @transaction.atomic

@@ -49,7 +49,7 @@ def import_submissions(run: Run) -> None:
         jobs_on(upload).update(arguments={"upload": upload.pk, "data_set": data_set.pk})
         delete_upload(upload)
         if data_set.attempts.exists():
-            enqueue(analyse_data_set, course, **_settings_of(data_set))
+            enqueue(find_mistakes, course, data_set=data_set.pk)
         run.finish(f"Imported {summary}.")
 
     save_submissions(course, upload.options.get("name", DEFAULT_NAME), found, conclude)

@@ -27,6 +27,7 @@ class DataSet(models.Model):
     is_simulated = models.BooleanField(default=False)
     order_is_assumed = models.BooleanField(default=False)
     expert_tags = models.JSONField(default=dict)  # a problem's key -> the names of its KCs
+    not_in_handout = models.JSONField(default=list)  # the names of lessons
     changed_at = models.DateTimeField(auto_now=True)
     mistakes_basis = models.CharField(max_length=64, default="")  # see `jobs.derived`
 
@@ -49,6 +50,7 @@ class Problem(models.Model):
     # Derived with the mistakes:
     language = models.CharField(max_length=20, default="python")
     outcomes = models.JSONField(default=dict)  # how many students tried, passed and gave up
+    basis = models.CharField(max_length=64, default="")  # of its mistakes; see `jobs.derived`
     ways = models.JSONField(default=list)  # of solving it: its KCs, its students, an attempt
 
     class Meta:
@@ -103,7 +105,7 @@ class Mistake(models.Model):
     """What was found to be wrong with one failed attempt."""
 
     attempt = models.OneToOneField(Attempt, models.CASCADE, related_name="mistake")
-    kind = models.CharField(max_length=20)  # a name in `recommender.learning.mistakes.Kind`
+    kind = models.CharField(max_length=40)  # its key in `recommender.mistakes`
     kc = models.CharField(max_length=40, blank=True)
     suspects = models.JSONField()  # lines, the likeliest first
     change = models.CharField(max_length=100, blank=True)
@@ -119,7 +121,7 @@ class GroupEdit(models.Model):
     """What an instructor says of one group of a problem's mistakes."""
 
     problem = models.ForeignKey(Problem, models.CASCADE, related_name="group_edits")
-    key = models.CharField(max_length=61)  # the kind and the KC
+    key = models.CharField(max_length=61)  # the kind of its mistakes
     name = models.CharField(max_length=200, blank=True)
     merged_into = models.CharField(max_length=61, blank=True)
 
@@ -128,6 +130,24 @@ class GroupEdit(models.Model):
 
     def __str__(self) -> str:
         return f"edit of {self.key}"
+
+
+class Sighting(models.Model):
+    """How often a week's attempts at a challenge got one hint. The attempts are not stored."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="sightings")
+    challenge = models.ForeignKey(Activity, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=40)
+    week = models.DateField()  # its Monday
+    count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["challenge", "kind", "week"], name="one_sighting")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} in {self.challenge}"
 
 
 class Analysis(models.Model):

@@ -1,28 +1,71 @@
 """The mistakes that cost most students, and the course's own worked example for each."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
 
+import numpy as np
+from django.db.models import Sum
+from django.utils import timezone
+
+from kcportal.bundles.lessons import lessons_of
 from kcportal.courses.models import Activity, Course
-from kcportal.learning.groups import UNKNOWN, Group, Member
-from kcportal.recommendations.catalogue import Catalogue, catalogue_of
-from kcportal.recommendations.comparison import kc_rail
+from kcportal.learning.examples import example_for
+from kcportal.learning.groups import Group, Member
+from kcportal.learning.models import DataSet
+from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.inventory import Snippet
-from kcportal.recommendations.ranking import best_showing
 from kcportal.recommendations.versions import NoModel
+from recommender.mistakes.examiner import is_a_lesson, kc_behind, name_of
+from recommender.mistakes.misconceptions import misconceptions
 from recommender.spoilers import without_comments
 
 _LESSONS = 8
+_HINTS_OF = timedelta(weeks=3)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Lesson:
+    """A misconception, from a class's log, from the hints that students were given, or both."""
+
+    course: Course
     group: Group
-    example: Snippet | None
-    has_model: bool
+    hints: int = 0
+    hinted_at: int = 0  # the challenge at which that was most often
+    is_in_handout: bool = True
+
+    @property
+    def cost(self) -> tuple[float, int]:
+        """A student may ask for the same hint several times, so a hint counts for less."""
+        return self.group.still_stuck + self.hints / 3, self.group.students
+
+    @cached_property
+    def challenge(self) -> Activity | None:
+        return self.course.activities.filter(pk=self.hinted_at).first()
+
+    @cached_property
+    def example(self) -> Snippet | None:
+        """One that students may see, since the handout has it."""
+        misconception = misconceptions().get(self.group.key)
+        program, repair = self.challenge, None
+        if self.group.members:
+            failure, repair = self.group.illustration
+            program = (repair or failure).activity
+        if not (misconception and program):
+            return None
+        with suppress(NoModel):
+            catalogue = catalogue_of(self.course)
+            everything = np.ones(len(catalogue.entries), bool)
+            return example_for(
+                catalogue, misconception, program, repair, everything, self._is_let_out
+            )
+        return None
+
+    def _is_let_out(self, example: Activity) -> bool:
+        return bool(lessons_of(self.course).for_students([example]))
 
     @property
     def anonymous_failure(self) -> Snippet:
@@ -37,12 +80,20 @@ class Lesson:
         return len({member.problem for member in self.group.members})
 
 
-def lessons(course: Course, groups: list[Group]) -> list[Lesson]:
-    catalogue = None
-    with suppress(NoModel):
-        catalogue = catalogue_of(course)
-    known = _costliest(group for group in groups if group.key != UNKNOWN)
-    return [Lesson(group, _example(catalogue, group), bool(catalogue)) for group in known]
+def lessons(course: Course, groups: list[Group], data_set: DataSet | None) -> list[Lesson]:
+    """The costliest first. A slip is no lesson, until an instructor has given it a name."""
+    found = {group.name: Lesson(course, group) for group in groups if group.is_a_lesson}
+    recent = course.sightings.filter(week__gt=timezone.localdate() - _HINTS_OF)
+    counts = recent.values_list("kind", "challenge").annotate(total=Sum("count")).order_by("total")
+    for kind, challenge, count in counts:
+        if is_a_lesson(kind):
+            alone = Lesson(course, Group(kind, name_of(kind), kc_behind(kind)))
+            lesson = found.setdefault(name_of(kind), alone)
+            lesson.hints += count
+            lesson.hinted_at = challenge
+    for name in found.keys() & (data_set.not_in_handout if data_set else ()):
+        found[name].is_in_handout = False
+    return sorted(found.values(), key=lambda lesson: lesson.cost, reverse=True)[:_LESSONS]
 
 
 def costs_by_kc(groups: list[Group]) -> list[Group]:
@@ -50,19 +101,5 @@ def costs_by_kc(groups: list[Group]) -> list[Group]:
     members: dict[str, list[Member]] = defaultdict(list)
     for group in groups:
         members[group.kc] += group.members
-    return _costliest(Group(kc, kc, kc, each) for kc, each in members.items() if kc)
-
-
-def _costliest(groups: Iterable[Group]) -> list[Group]:
-    """The first few groups, by the students whom they still cost and then by all who made them."""
-    return sorted(groups, key=lambda group: (-group.still_stuck, -group.students))[:_LESSONS]
-
-
-def _example(catalogue: Catalogue | None, group: Group) -> Snippet | None:
-    """The example in which the KC weighs most, and that is most like the repaired program."""
-    if not (catalogue and group.kc):
-        return None
-    program: Activity = (group.illustration.repair or group.illustration.failure).activity
-    matches = best_showing(catalogue, program, group.kc, catalogue.is_example, top=1)
-    example = catalogue.course.activities.filter(pk__in=[m.entry.pk for m in matches]).first()
-    return Snippet(example, kc_rail(catalogue, example, group.kc)) if example else None
+    by_kc = (Group(kc, kc, kc, members=each) for kc, each in members.items() if kc)
+    return sorted(by_kc, key=lambda group: (-group.still_stuck, -group.students))[:_LESSONS]

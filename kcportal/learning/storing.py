@@ -26,9 +26,19 @@ def compare_attempts(
     overtaken = known.keys() - set(prints)
     flips = _fingerprints(events, keyed, flipped=True) if overtaken else [""] * len(events)
 
+    # Gradescope gives an attempt's code only while it is the latest, and then lists it without.
+    is_codeless = any(event.made_at and not event.code for event in events)
+    with_code = (
+        data_set.attempts.exclude(code="").order_by() if is_codeless else Attempt.objects.none()
+    )
+    moments = set(with_code.values_list("student", "problem", "made_at"))
+
     fresh = []
     regraded = []
     for event, own, flipped in zip(events, prints, flips, strict=True):
+        moment = pseudonym(event.student), problems[event.problem], event.made_at
+        if event.made_at and not event.code and moment in moments:
+            continue
         # Without a place in time or code, a row with the other grade is another attempt.
         is_the_same = flipped in overtaken and (event.made_at or event.order or event.code)
         if own not in known and is_the_same:

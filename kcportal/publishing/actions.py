@@ -1,10 +1,10 @@
 from django.db import transaction
 
-from kcportal.accounts.secrets import new_secret
+from kcportal.accounts.secrets import digest_of, new_secret
 from kcportal.bundles.models import Bundle
 from kcportal.common.errors import Refused
 from kcportal.courses.models import Course, Topic
-from kcportal.publishing.models import Publication
+from kcportal.publishing.models import HintToken, Publication
 
 
 @transaction.atomic
@@ -45,3 +45,14 @@ def replace_link(publication: Publication) -> None:
 def withdraw(publication: Publication) -> None:
     publication.course.lock()
     Publication.objects.filter(pk=publication.pk).update(is_withdrawn=True)
+
+
+def make_hint_token(course: Course) -> str:
+    """A new token for the course's autograders. The one before it stops working."""
+    secret = new_secret()
+    HintToken.objects.update_or_create(course=course, defaults={"digest": digest_of(secret)})
+    return secret
+
+
+def revoke_hint_token(course: Course) -> None:
+    HintToken.objects.filter(course=course).delete()

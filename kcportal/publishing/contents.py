@@ -7,6 +7,7 @@ from itertools import groupby
 from django.utils import timezone
 
 from kcportal.bundles.lessons import Lessons, Unit
+from kcportal.courses.models import Activity, Kind
 from kcportal.publishing.models import Publication
 
 FOREVER = datetime.max.replace(tzinfo=UTC)  # when every opening date has come
@@ -33,12 +34,23 @@ class Contents:
         """The activities that any open link leads to, or that a previewed one would."""
         return members_of(self._opened_by([*self._open, *previewed]))
 
+    def challenge_with_hints(self, pk: int, link: Publication | None = None) -> Activity | None:
+        """The challenge, if this link or else any open one offers help with attempts at it."""
+        links = [each for each in ([link] if link else self._open) if each.helps_with_attempts]
+        challenge = self.lessons.course.activities.filter(pk=pk, kind=Kind.CHALLENGE).first()
+        unit = self.lessons.unit_of.get(pk)
+        if not (challenge and unit and self._opened_by(links, [unit])):
+            return None
+        return challenge if self.lessons.for_students([challenge]) else None
+
     def gives_only_chosen_help(self, publication: Publication, unit: Unit) -> bool:
         """Like its date, this term of a topic or a bundle also holds in a wider link."""
         own = (each for each in self._limited if _is_of(each, unit))
         return publication.only_chosen_help or any(own)
 
-    def _opened_by(self, publications: Sequence[Publication]) -> list[Unit]:
+    def _opened_by(
+        self, publications: Sequence[Publication], among: Sequence[Unit] = ()
+    ) -> list[Unit]:
         """A topic or a bundle that opens later is left out of a wider link too."""
         whole = any(each.kind == "course" for each in publications)
         topics = {each.topic_id for each in publications if each.topic_id}
@@ -51,7 +63,7 @@ class Contents:
             in_a_wider_link = topic in topics or (whole and topic not in later_topics)
             return unit.bundle in bundles or (in_a_wider_link and unit.bundle not in later_bundles)
 
-        return list(filter(is_open, self.lessons.units))
+        return list(filter(is_open, among or self.lessons.units))
 
 
 def _is_of(publication: Publication, unit: Unit) -> bool:

@@ -50,9 +50,8 @@ def _fields_of(link: Publication) -> dict[str, object]:
     fields = {n: getattr(link, n) for n in ("topic_id", "bundle_id", "secret", "is_withdrawn")}
     if link.opens_at:
         fields["opens_at"] = link.opens_at.isoformat()
-    if link.only_chosen_help:
-        fields["only_chosen_help"] = True
-    return fields
+    switches = ("only_chosen_help", "helps_with_attempts")
+    return fields | {name: True for name in switches if getattr(link, name)}
 
 
 @receiver(bundles_may_go)

@@ -21,6 +21,7 @@ class SubjectForm(forms.Form):
 class TermsForm(forms.Form):
     opens_at = forms.DateTimeField(label="Opens", required=False)
     only_chosen_help = forms.BooleanField(required=False)
+    helps_with_attempts = forms.BooleanField(required=False)
 
 
 class FeedbackForm(forms.Form):

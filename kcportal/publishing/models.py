@@ -28,6 +28,7 @@ class Publication(models.Model):
 
     opens_at = models.DateTimeField(null=True, blank=True)
     only_chosen_help = models.BooleanField(default=False)
+    helps_with_attempts = models.BooleanField(default=False)
 
     objects = PublicationManager()
     with_withdrawn = models.Manager["Publication"]()
@@ -64,6 +65,17 @@ def publication_of(course: Course, topic: Topic | None, bundle: Bundle | None) -
     return Publication.with_withdrawn.filter(**subject).first() or Publication(**subject)
 
 
+class HintToken(models.Model):
+    """With it, an autograder gets a course's hints, and nothing else. Only its hash is kept."""
+
+    course = models.OneToOneField(Course, models.CASCADE, related_name="hint_token")
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"hint token of {self.course}"
+
+
 class Tally(models.Model):
     """How students used a challenge's help. It holds counts alone, with no person and no time."""
 
@@ -91,3 +103,4 @@ class Tally(models.Model):
 @receiver(course_deleted)
 def delete_all(course: Course, **_: object) -> None:
     course.publications.all().delete()
+    HintToken.objects.filter(course=course).delete()

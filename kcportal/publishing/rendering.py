@@ -38,7 +38,7 @@ class Link(NamedTuple):
 
 def _key(publication: Publication, place: Place, base: str, is_preview: bool) -> object:
     course = publication.course
-    subject = publication.topic_id, publication.bundle_id, publication.only_chosen_help
+    subject = publication.topic_id, publication.bundle_id, publication.pk and publication.secret
     waiting = course.publications.filter(opens_at__gt=timezone.now()).count()
     return state_of(course), waiting, subject, place, base, is_preview
 
@@ -53,6 +53,7 @@ def page_of(publication: Publication, place: Place, base: str, is_preview: bool)
         "title": str(publication),
         "base": base,
         "is_preview": is_preview,
+        "hint_link": publication.secret if publication.helps_with_attempts else "",
     }
     if not (number := _number_of_the_part(parts, place)):
         listed = Paginator(list(enumerate(parts, 1)), _PAGES_LISTED).get_page(place.page)

@@ -5,6 +5,8 @@ from kcportal.publishing.views import staff, students
 app_name = "publishing"
 urlpatterns = [
     path("s/<slug:secret>/", students.page, name="page"),
+    path("hint/<slug:secret>/<int:pk>/", students.attempt, name="attempt"),
+    path("courses/<slug:slug>/publish/token/", staff.hint_token, name="hint-token"),
     path("courses/<slug:slug>/publish/", staff.publications, name="publications"),
     path("courses/<slug:slug>/publish/preview/", staff.preview, name="preview"),
     path("courses/<slug:slug>/publish/missing/", staff.shortfalls, name="shortfalls"),

@@ -7,7 +7,8 @@ from waitress.task import ThreadedTaskDispatcher
 from kcportal.accounts.turns import THREADS
 from kcportal.common.precedence import give_way, precedence
 
-_THREADS_BY_PATH = {"/s/": 2, "/static/": 1, "/lti/": 4}  # a launch may wait for its platform
+_THREADS_BY_PATH = {"/s/": 2, "/static/": 1, "/hint/": 1, "/api/v1/hints/": 1}
+_THREADS_BY_PATH["/lti/"] = 4  # a launch may wait for its platform
 
 
 class _Task(NamedTuple):

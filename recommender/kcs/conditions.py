@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
+from recommender.kcs import flaws
 from recommender.kcs.outline import Outline, key_of_name, name_of
 from recommender.syntax.symbols import Binding
 from recommender.syntax.tree import Class, Function, Index, Name, Node, Parameters
@@ -124,6 +125,7 @@ _PREDICATES: dict[str, Test] = {
     "is_function": _has_binding(Binding.FUNCTION),
     "is_captured": _is_captured,
     "is_in_a_function": lambda node, outline: outline.functions[outline.position[node]],
+    **flaws.PREDICATES,
 }
 
 

@@ -108,6 +108,14 @@ class Rule:
                         break
         return found
 
+    def fillings(self, node: Node, outline: Outline) -> Iterator[Mapping[str, Node | str]]:
+        """Each way in which just this node fills the holes of a rule of one step."""
+        shape = self._steps.shapes[0]
+        if node in outline.position and outline.may_hold(outline.position[node], shape.signatures):
+            search = Search(outline, _TRIES_FOR_EACH_NODE * len(outline.nodes))
+            with suppress(GaveUp):
+                yield from (fill.holes for fill in shape.fills(node, _NOTHING, search))
+
     def _starting_at(self, at: int, search: Search) -> Iterator[Fill]:
         """Its matches whose first step is this node. The others follow in the same function."""
         outline = search.outline

@@ -1,11 +1,9 @@
 """Submitted code, which often does not parse, as the models read it."""
 
-import builtins
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,21 +12,10 @@ from recommender.kcs.vocabulary import Level, kc_of
 from recommender.model import Document
 from recommender.patterns.path_contexts import PathContexts, bucket, path_contexts
 from recommender.syntax import Program, UnreadableCode, error_line
-from recommender.syntax.symbols import Binding, Sort
 from recommender.syntax.tokens import Token, tokens_of
-from recommender.syntax.tree import Block, Class, Function, Inert, Literal, Name, Node, Return
 
 _MAX_TOKENS = 3_000
 _TOKENS_IN_CONTEXTS = 300
-
-
-class Outline(NamedTuple):
-    functions: set[str]
-    function_lines: list[int]
-    print_lines: list[int]
-    returns: bool  # a value, from a function other than `main`
-    is_empty: bool
-    undefined: dict[str, int]  # variables that it uses and never defines, each with its line
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,24 +56,6 @@ class Submission:
             return []
 
     @cached_property
-    def outline(self) -> Outline:
-        nodes = list(self.tree.body.walk())
-        functions = [node for node in nodes if isinstance(node, Function)]
-        results = (node for f in functions if f.name != "main" for node in f.body.walk())
-        frame = Function | Class | Block | Inert | Literal | Return
-        headers = {n for f in functions for n in f.parameters.walk()}
-        imports_all = ("import", "*") in pairwise(token.text for token in self.tokens)
-        undefined = [] if imports_all else filter(_is_undefined, reversed(nodes))
-        return Outline(
-            {function.name for function in functions},
-            [function.span.first_line for function in functions],
-            [node.span.first_line for node in nodes if node.label == "print()"],
-            any(isinstance(node, Return) and node.value for node in results),
-            all(isinstance(node, frame) or node in headers for node in nodes),
-            {node.word: node.span.first_line for node in undefined},
-        )
-
-    @cached_property
     def kcs_by_line(self) -> dict[int, list[str]]:
         """The KCs on each line. Of its ideas and plans, the one on the fewest lines leads."""
         tags = tags_of(self.tree)
@@ -110,14 +79,3 @@ class Submission:
             np.vstack([paths.ids, *np.array(ids, np.int32)]),
             np.vstack([paths.lines, *np.array([*pairs.values()], np.int32)]),
         )
-
-
-def _is_undefined(node: Node) -> bool:
-    """Whether a node uses a variable that nothing defines.
-
-    A library's constants and classes have capitals, and Python's built-ins are known.
-    """
-    if not (isinstance(node, Name) and node.symbol and node.symbol.binding is Binding.LIBRARY):
-        return False
-    is_plain = node.symbol.name == node.name and node.type.sort is Sort.UNKNOWN
-    return is_plain and node.name[:1].islower() and not hasattr(builtins, node.name)

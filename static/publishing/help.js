@@ -1,4 +1,4 @@
-// Counting that help was opened, and sending the answer without leaving the page.
+// Counting that help was opened, and sending answers and attempts without leaving the page.
 
 // So that one student counts once, their own browser remembers. In a frame it may refuse to.
 function memory() {
@@ -16,7 +16,7 @@ function send(form, event) {
 
 const answered = memory();
 
-for (const help of document.querySelectorAll("details.stuck")) {
+for (const help of document.querySelectorAll("details.stuck:has(button:enabled)")) {
   const form = help.querySelector("form");
   const ticket = form.elements.ticket.value;
 
@@ -37,5 +37,20 @@ for (const help of document.querySelectorAll("details.stuck")) {
     if (!response?.ok) return show(false, "That did not arrive. Did it help?");
     show(true, "Thank you.");
     answered[ticket] = "1";
+  });
+}
+
+
+for (const form of document.querySelectorAll("form.attempt")) {
+  const hinted = form.querySelector(".hinted");
+
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    hinted.textContent = "Looking…";
+    const body = new URLSearchParams(new FormData(form));
+    const response = await fetch(form.action, { method: "POST", body, credentials: "omit" }).catch(() => null);
+    const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
+    const answer = page.querySelector(".hinted, .empty p");
+    hinted.replaceChildren(...(answer?.childNodes ?? ["That did not arrive. Please try again."]));
   });
 }

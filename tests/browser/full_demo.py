@@ -12,7 +12,7 @@ from kcportal.courses.models import Course
 from kcportal.evaluation.jobs import evaluate_course
 from kcportal.exchange.jobs import preview_upload
 from kcportal.jobs.actions import enqueue
-from kcportal.learning.jobs import preview_submissions
+from kcportal.learning.jobs import preview_submissions, request_analysis
 from kcportal.lms.forms import add_platform
 from kcportal.publishing.actions import publish
 from kcportal.uploads.actions import store_upload
@@ -22,6 +22,7 @@ from tests.programs import jsonl
 def fill():
     course, admin = Course.objects.get(pk=1), User.objects.get(username="admin")
     enqueue(evaluate_course, course)
+    request_analysis(course.data_sets.get(), admin)
     for rating in ("good", "partly", "wrong"):
         assignment = next_pair(course, admin, True, None)
         give_verdict(admin, assignment.activity, assignment.recommended, rating=rating)
@@ -35,6 +36,8 @@ def fill():
     things = {"activity": 1, "other": 2, "version": 1, "data_set": 1, "problem": 1, "kc": "TOTAL"}
     things |= {"reset_user": "MQ", "reset_token": "used"}
     things |= {"secret": invite(course, "ta", admin), "assignment": assignment.pk}
-    things["student_link"] = publish(course, bundle=course.bundles.first()).secret
+    things["student_link"] = publish(
+        course, bundle=course.bundles.first(), helps_with_attempts=True
+    ).secret
     things["platform"] = add_platform("Moodle").pk
     print(json.dumps(things | {"upload": upload.pk, "log": log.pk}))

@@ -96,7 +96,8 @@ def build_world(load, slug, mark, judge):
     _, _, reset_user, reset_token, _ = reset_path(helper, owner).split("/")
     load([{"code": "lent = 1"}], "library")
     Course.objects.filter(slug="library").update(is_shared=True)
-    publication, platform = publish(course, bundle=bundle), add_platform(mark)
+    publication = publish(course, bundle=bundle, helps_with_attempts=True)
+    platform = add_platform(mark)
     deployment = platform.registration.deployments.create(deployment_id="1")
     change = course.changes.first().pk
     challenge = course.activities.get(key="unsolved")

@@ -9,9 +9,11 @@ from kcportal.common.errors import PastLimit, Refused
 from kcportal.common.sheets import Sheet, read_delimited, sheet_of
 from kcportal.common.text import one_line
 from kcportal.common.workbooks import worksheets
+from kcportal.learning.reading import gradescope
 from kcportal.learning.reading.columns import columns_in
 from kcportal.learning.reading.events import Event, Events, Options, read_events
 from kcportal.learning.reading.expert import read_expert_tags
+from kcportal.learning.reading.platforms import as_a_plain_log, is_an_export
 from kcportal.learning.reading.progsnap import code_states, is_main_table, is_part_of_a_log
 from kcportal.uploads.files import File, unzip
 
@@ -64,13 +66,18 @@ def read_submissions(files: Sequence[File], *chosen: Any, **named: Any) -> Submi
     options = Options(*chosen, **named)
     files = [file for file in files if "__MACOSX" not in file.path.parts]
     roots = {file.path.parent for file in files if is_main_table(file)}
-    for file in files:
+    for file in _logs_among(files):
         if is_part_of_a_log(file, roots):
             continue
         try:
-            if file.suffix not in _TABLES and len(files) > 1:
+            if gradescope.is_metadata(file):
+                sheet: Sheet | None = gradescope.read(file, files)
+            elif file.suffix not in _TABLES and len(files) > 1:
                 raise Refused("It is not a table.")
-            _read_sheet(found, file, _sheet(file, options), options, files)
+            else:
+                sheet = as_a_plain_log(_sheet(file, options), file, files)
+            if sheet:
+                _read_sheet(found, file, sheet, options, files)
         except PastLimit:
             raise
         except Refused as reason:
@@ -80,8 +87,19 @@ def read_submissions(files: Sequence[File], *chosen: Any, **named: Any) -> Submi
     return found
 
 
+def _logs_among(files: Sequence[File]) -> list[File]:
+    """The files, without the students' own in the folders below an export's list of them."""
+    lists = (file for file in files if gradescope.is_metadata(file) or file.path.name == "info.csv")
+    roots = {file.path.parent for file in lists}
+    return [
+        file for file in files if file.path.parent in roots or roots.isdisjoint(file.path.parents)
+    ]
+
+
 def _sheet(file: File, options: Options) -> Sheet:
     def score(header: Sequence[str]) -> int:
+        if is_an_export(header):
+            return len(header)
         columns = columns_in(header, options.columns)
         return len(columns) * ("problem" in columns)
 

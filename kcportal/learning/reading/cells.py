@@ -24,6 +24,22 @@ _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+(\.\d+)?")
 _MISSING = frozenset({"", "na", "n/a", "nan", "null", "none", "-"})
 _SHORT_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})([./-])(\d{1,2})\2\d{2,4}")
 _NO_DATE = datetime(1, 1, 1)
+_ABBREVIATION = re.compile(r"(?<=[\dM] )(?!OCT|SAT|SEPT)[A-Z]{1,4}T\b")
+# Hours from UTC. Some mean other zones elsewhere, but a log needs only its own two to agree.
+_HOURS = {
+    "UT": 0,
+    "GMT": 0,
+    "WET": 0,
+    "WEST": 1,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+}
+_HOURS |= {"AST": -4, "ADT": -3, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6}
+_HOURS |= {"PST": -8, "PDT": -7, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
+_ZONES = {name: hours * 3600 for name, hours in _HOURS.items()}
 
 
 def identifier(cell: str) -> str:
@@ -63,6 +79,9 @@ def times_in(cells: Collection[str], told: str = "") -> dict[str, datetime | Non
     One cell cannot tell its unit, or which of its numbers is the day.
     """
     day_first = _is_day_first(cells, told)
+    zones = {zone for cell in cells for zone in _ABBREVIATION.findall(cell[:60])}
+    if len(zones) > 1 and (unknown := zones - _ZONES.keys()):
+        raise Refused(f"Its time zone {min(unknown)} is not known. Give times as in +01:00.")
     counts = {cell: number(cell) for cell in cells}
     in_days = all(30_000 < count < 70_000 for count in counts.values() if count is not None)
     return {cell: _moment(cell, count, day_first, in_days) for cell, count in counts.items()}
@@ -95,7 +114,10 @@ def _moment(cell: str, count: float | None, day_first: bool, in_days: bool) -> d
         except ValueError:
             with warnings.catch_warnings(action="ignore"):
                 found = parser.parse(
-                    text, default=_NO_DATE, dayfirst=day_first and bool(_SHORT_DATE.search(text))
+                    text,
+                    default=_NO_DATE,
+                    dayfirst=day_first and bool(_SHORT_DATE.search(text)),
+                    tzinfos=_ZONES,
                 )
         return (
             None if found.year == 1 else found.replace(tzinfo=found.tzinfo or UTC).astimezone(UTC)

@@ -7,7 +7,7 @@ from kcportal.common.sheets import find_columns, words_of
 
 NAMES = {
     "student": "subject id, student id, student, user id, =uid, username, user, learner, subject, "
-    "email",
+    "email, github username",
     "problem": "problem id, problem, problem name, question id, question, exercise id, exercise, "
     "activity id, activity, task id, task",
     "time": "server timestamp, timestamp, time stamp, submitted at, submit time, submission time, "
@@ -15,8 +15,8 @@ NAMES = {
     "date": "=date, submission date",
     "order": "order, order id, sequence, attempt, attempt number",
     "correct": "correct, correctness, passed, outcome, result, verdict",
-    "score": "score, grade, points",
-    "most": "max score, max points, points possible, out of",
+    "score": "score, grade, points, points awarded",
+    "most": "max score, max points, points possible, points available, out of",
     "code": "code, source code, source, submitted answer, submission, answer",
     "state": "code state id",
     "event": "event type",
@@ -28,15 +28,17 @@ NAMES = {
 _OTHER_OWNERS = "exit status error course due elapsed run response start true".split()
 _PERSONAL = re.compile(
     r"(x )?((student|subject|user|learner|author|partner|first|last|full|given|family|display"
-    r"|middle|nick|sur|sis|net|login|canvas) ?)*(name|e ?mail( address)?|id|id ?number|number"
-    r"|login|user|student|uid|uin|sid)"
+    r"|middle|nick|sur|sis|net|login|canvas|github) ?)*(name|e ?mail( address)?|id|id ?number"
+    r"|number|login|user|student|uid|uin|sid)"
 )
 # ProgSnap2's names are exact. `Correct` and `Code` are what real exports add.
 _PROGSNAP = {
     "student": "SubjectID",
     "problem": "ProblemID AssignmentID",
-    "time": "ServerTimestamp ClientTimestamp",
-    "zone": "ServerTimezone ClientTimezone",
+    "time": "ServerTimestamp",
+    "zone": "ServerTimezone",
+    "client time": "ClientTimestamp",
+    "client zone": "ClientTimezone",
     "order": "Order",
     "correct": "Correct",
     "score": "Score",

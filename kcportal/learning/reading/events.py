@@ -156,10 +156,12 @@ def _time(cell: dict[str, str]) -> str:
 
     Where the date has a column of its own, the time may be that of the day alone.
     """
-    time = cell["time"].strip()
+    time, zone = cell["time"].strip(), cell["zone"]
+    if not time:
+        time, zone = cell["client time"].strip(), cell["client zone"]
     date = cell["date"].strip().removesuffix("00:00:00")
     if time and not re.search(r"(Z|[+-]\d\d:?\d\d)$", time):
-        time += cell["zone"].strip()
+        time += zone.strip()
     return f"{date} {time}" if re.match(r"\d\d?:|$", time) else time
 
 

@@ -17,7 +17,7 @@ from recommender.syntax import BY_SUFFIX
 _NAMES = {"state": "code state id, id", "code": "code"}
 _OWN_NAMES = ("codestate", "datasetmetadata", "linktables", "resources", "readme")
 _SUFFIXES = tuple(BY_SUFFIX)
-_MAX_CODE_BYTES = 1024**2
+MAX_CODE_BYTES = 1024**2
 
 
 def is_main_table(file: File) -> bool:
@@ -52,7 +52,7 @@ def code_states(main: File, files: Sequence[File]) -> Iterator[Callable[[str], s
             yield lru_cache(1000)(lambda state: _joined(repository.files_at(state)))
     else:
         folders = _folders(beside)
-        yield lru_cache(1000)(lambda state: _joined(_contents(folders.get(state, []))))
+        yield lru_cache(1000)(lambda state: code_in(folders.get(state, [])))
 
 
 def _table(file: File) -> dict[str, str]:
@@ -76,12 +76,12 @@ def _folders(files: Sequence[File]) -> dict[str, list[File]]:
     return folders
 
 
-def _contents(files: Sequence[File]) -> dict[str, bytes]:
+def code_in(files: Sequence[File]) -> str:
     contents = {}
     for file in files[:200]:
         with suppress(Refused):
-            contents[str(file.path)] = file.read(_MAX_CODE_BYTES)
-    return contents
+            contents[str(file.path)] = file.read(MAX_CODE_BYTES)
+    return _joined(contents)
 
 
 def _joined(contents: Mapping[str, bytes]) -> str:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,11 +15,21 @@ from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.learning.actions import delete_data_set, link_problems
 from kcportal.learning.forms import Filters, ImportOptions, LinksForm
-from kcportal.learning.jobs import import_submissions, preview_submissions, request_analysis
-from kcportal.learning.views.results import frame
+from kcportal.learning.groups import Grouper, most_stuck_first
+from kcportal.learning.jobs import (
+    catch_up_mistakes,
+    import_submissions,
+    preview_submissions,
+    request_analysis,
+)
+from kcportal.learning.linking import suggestions_for
+from kcportal.learning.reteach import lessons
 from kcportal.uploads.actions import discard, outcome_of, start, waiting
 from kcportal.uploads.forms import LIMITS, receive
 from kcportal.uploads.models import Purpose
+
+_PROBLEMS_PER_PAGE = 25
+_FOR_MONDAY = 3
 
 
 @requires(Permission.USE_SUBMISSIONS)
@@ -32,7 +44,21 @@ def data_sets(request: HttpRequest, course: Course) -> HttpResponse:
         "waiting": waiting(course, Purpose.SUBMISSIONS),
         "limits": LIMITS,
     }
-    return render(request, "learning/data_sets.html", context)
+    return render(request, "learning/data_sets.html", context | _for_monday(course))
+
+
+def _for_monday(course: Course) -> dict[str, Any]:
+    """What to do next, by the class whose log is the latest and by the hints of the last weeks."""
+    latest = course.data_sets.order_by("is_simulated", "-changed_at").first()
+    job = catch_up_mistakes(latest) if latest else None
+    found: dict[str, Any] = {"latest": latest, "job": job}
+    groups = []
+    if latest and not job:
+        groups = Grouper(latest).groups()
+        hardest = most_stuck_first(latest)[:_FOR_MONDAY]
+        found["hardest"] = [each for each in hardest if each.outcomes["gave_up"]]
+        found["unlinked"] = latest.problems.filter(activity=None, is_linked_by_hand=False).count()
+    return found | {"lessons": lessons(course, groups, latest)[:_FOR_MONDAY]}
 
 
 @requires(Permission.USE_SUBMISSIONS)
@@ -58,26 +84,23 @@ def preview(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 
 @requires(Permission.USE_SUBMISSIONS)
 def manage(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    context = frame(course, pk)
-    data_set = context["data_set"]
-    page = page_of(request, data_set.problems.select_related("activity"), size=100)
+    data_set = get_object_or_404(course.data_sets, pk=pk)
+    page = page_of(request, data_set.problems.select_related("activity"), size=_PROBLEMS_PER_PAGE)
     if request.method == "POST":
         link_problems(data_set, LinksForm(request.POST, page).edit())
         messages.success(request, "Saved the links.")
         return back(request)
-    dropped = context.get("report", {}).get("filters", {})
-    form = Filters(initial={f"drop_{name}": each["on"] for name, each in dropped.items()})
-    for name, each in dropped.items():
-        form.fields[
-            f"drop_{name}"
-        ].help_text = f"That is {each['first_attempts']:,} first attempts."
-    activities = course.activities.values_list("key", "title")[:2_000]
-    return render(
-        request,
-        "learning/manage.html",
-        context
-        | {"page": page, "links": LinksForm(None, page), "form": form, "activities": activities},
-    )
+    is_open = (not (each.linked or each.is_linked_by_hand) for each in page)
+    suggestions = [
+        suggestions_for(each) if ask else [] for each, ask in zip(page, is_open, strict=True)
+    ]
+    context = {
+        "data_set": data_set,
+        "page": page,
+        "rows": zip(page, LinksForm(None, page), suggestions, strict=True),
+        "activities": course.activities.values_list("key", "title")[:2_000],
+    }
+    return render(request, "learning/manage.html", context)
 
 
 @requires(Permission.USE_SUBMISSIONS)
@@ -85,7 +108,7 @@ def manage(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 def analyse(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     data_set = get_object_or_404(course.data_sets, pk=pk)
     request_analysis(data_set, user_of(request), **valid(Filters(request.POST)))
-    return redirect(data_set)
+    return redirect("learning:study", course.slug, pk)
 
 
 @requires(Permission.USE_SUBMISSIONS)

@@ -7,12 +7,14 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from kcportal.common.errors import Conflict
+from kcportal.common.forms import valid
 from kcportal.common.http import back, download, page_of
 from kcportal.courses.access import requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.exchange.exports.handout import printable_style
-from kcportal.learning.forms import GroupForm
+from kcportal.learning.actions import set_in_handout
+from kcportal.learning.forms import GroupForm, HandoutForm
 from kcportal.learning.groups import Group, Grouper, edit_group, most_stuck_first, shown
 from kcportal.learning.jobs import catch_up_mistakes
 from kcportal.learning.models import GroupEdit, Problem
@@ -22,11 +24,12 @@ from kcportal.learning.reteach import costs_by_kc, lessons
 def _frame(course: Course, pk: int) -> dict[str, Any]:
     """What the pages on mistakes share.
 
-    These pages need the mistakes alone, and do not wait for the rest of the analysis.
+    These pages need the mistakes alone, and show those of the problems that are done.
     """
     data_set = get_object_or_404(course.data_sets, pk=pk)
     job = catch_up_mistakes(data_set)
-    return {"data_set": data_set, "job": job, "is_behind": bool(job), "report": not job}
+    is_empty = not data_set.problems.exclude(basis="").exists()
+    return {"data_set": data_set, "job": job, "is_behind": bool(job) and is_empty}
 
 
 @requires(Permission.USE_SUBMISSIONS)
@@ -35,7 +38,7 @@ def reteach(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     if not context["is_behind"]:
         grouper = Grouper(context["data_set"])
         groups = grouper.groups()
-        context["lessons"] = lessons(course, groups)
+        context["lessons"] = lessons(course, groups, context["data_set"])
         context["kcs"] = [(grouper.book.name(each.kc), each) for each in costs_by_kc(groups)]
     return render(request, "learning/reteach.html", context)
 
@@ -43,11 +46,20 @@ def reteach(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 @requires(Permission.USE_SUBMISSIONS)
 def handout(request: HttpRequest, course: Course, pk: int) -> StreamingHttpResponse:
     context = _frame(course, pk)
-    if context["is_behind"]:
+    if context["job"]:
         raise Conflict("The mistakes are still being found. Download this once that is done.")
-    found = lessons(course, Grouper(context["data_set"]).groups())
+    data_set = context["data_set"]
+    every = lessons(course, Grouper(data_set).groups(), data_set)
+    found = [lesson for lesson in every if lesson.is_in_handout]
     context |= {"lessons": found, "style": printable_style(), "course": course}
     return download("what-to-reteach.html", [render_to_string("learning/handout.html", context)])
+
+
+@requires(Permission.USE_SUBMISSIONS)
+@require_POST
+def choose_for_handout(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    set_in_handout(get_object_or_404(course.data_sets, pk=pk), **valid(HandoutForm(request.POST)))
+    return back(request)
 
 
 @requires(Permission.USE_SUBMISSIONS)
@@ -62,7 +74,7 @@ def problems(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 def problem(request: HttpRequest, course: Course, pk: int, number: int) -> HttpResponse:
     context = _frame(course, pk)
     context["problem"] = chosen = get_object_or_404(context["data_set"].problems, pk=number)
-    if not context["is_behind"] and chosen.has_figures:
+    if chosen.basis and chosen.has_figures:
         grouper = Grouper(chosen.data_set)
         groups = grouper.groups(chosen)
         edits = {edit.key: edit for edit in chosen.group_edits.all()}

@@ -10,6 +10,7 @@ from kcportal.accounts.access import user_of
 from kcportal.bundles.lessons import Lessons
 from kcportal.common.forms import valid
 from kcportal.common.http import back, page_of
+from kcportal.common.notices import show_secret
 from kcportal.common.text import counted
 from kcportal.courses.access import requires
 from kcportal.courses.models import Course, Kind
@@ -81,6 +82,17 @@ def change(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
             )
         else:
             messages.success(request, f"Withdrew “{publication}”.")
+    return back(request)
+
+
+@requires(Permission.PUBLISH)
+@require_POST
+def hint_token(request: HttpRequest, course: Course) -> HttpResponse:
+    if "revoke" in request.POST:
+        actions.revoke_hint_token(course)
+        messages.success(request, "Revoked the token for autograders.")
+    else:
+        show_secret(request, "The token for autograders", actions.make_hint_token(course))
     return back(request)
 
 

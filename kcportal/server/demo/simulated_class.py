@@ -7,7 +7,7 @@ from django.db import transaction
 
 from kcportal.courses.models import Course, Kind
 from kcportal.learning.actions import save_submissions
-from kcportal.learning.jobs import request_analysis
+from kcportal.learning.jobs import catch_up_mistakes
 from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
 from recommender.learning.q_matrices import QMatrix, kcs_in
@@ -56,4 +56,4 @@ def add_simulated_class(course: Course) -> None:
     data_set, _ = save_submissions(course, "A simulated class", Submissions(events))
     data_set.is_simulated = True
     data_set.save()
-    request_analysis(data_set, None)
+    catch_up_mistakes(data_set)

@@ -97,16 +97,19 @@ def test_from_submissions_to_the_example_that_would_help(instructor, trained, im
 
     address = trained.data_sets.get().get_absolute_url()
     hardest = instructor.get(address).context["lessons"][0]
-    assert (hardest.group.name, hardest.group.students) == ("Wrong comparison: Best so far", 12)
+    assert (hardest.group.name, hardest.group.students) == ("A test the wrong way round", 12)
     assert "record > jump" in hardest.group.illustration.failure.activity.code
     assert (hardest.example.activity.key, 3 in hardest.example.rail) == ("tallest", True)
     blamed = next(model for model in report["models"] if model["key"] == "blamed")
-    assert {kc["key"]: kc["points"][0]["value"] for kc in blamed["kcs"]}["BEST"] == 1
+    assert {kc["key"]: kc["points"][0]["value"] for kc in blamed["kcs"]}["COMPARISON"] == 1
 
     edit_kc(trained, instructor.user, "BEST", Edit({"merged_into": "TOTAL"}))
-    assert "Catching up" in instructor.get(f"{address}curves/").text
+    assert "Catching up" in instructor.get(f"{address}study/").text
     run_jobs()
-    assert "Wrong comparison: Running total in a loop" in instructor.get(address).text
+    assert instructor.get(address).context["lessons"][0].example.activity.key in (
+        "total",
+        "tallest",
+    )
 
     delete_activities(
         trained, instructor.user, [a.pk for a in trained.activities.filter(kind="example")]

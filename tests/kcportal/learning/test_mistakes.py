@@ -3,8 +3,9 @@ import io
 
 import pytest
 
-from kcportal.learning.models import Attempt, DataSet, Problem
+from kcportal.learning.models import Analysis, Attempt, DataSet, Mistake, Problem
 from tests.helpers import OpenForm, command, run_jobs, table, text_of
+from tests.programs import ROWS
 
 RIGHT = """def report(xs):
     total = 0
@@ -20,17 +21,17 @@ RIGHT = """def report(xs):
 """
 # A slip, the line that it is on, and what should be said of it.
 PLANTED = [
-    (("total += x", "total = x"), 6, "Wrong operator: Running total in a loop"),
-    (("x > best", "x < best"), 7, "Wrong comparison: Best so far"),
-    (("x % 2 == 0", "x % 2 == 1"), 9, "Wrong number: Even or odd"),
+    (("total += x", "total = x"), 6, "Overwriting instead of accumulating"),
+    (("x > best", "x < best"), 7, "A test the wrong way round"),
+    (("x % 2 == 0", "x % 2 == 1"), 9, "A wrong number"),
     (("in xs:", "in xs"), 5, "Does not parse"),
     (("def report", "def summary"), 1, "Does not define the function that was asked for"),
     (
         ("return total, best, evens", "print(total, best, evens)"),
         11,
-        "Prints its result and does not return it",
+        "Printing instead of returning",
     ),
-    (("best = x\n", "best = y\n"), 8, "Uses a name that it never defines"),
+    (("best = x\n", "best = y\n"), 8, "A name that is never defined"),
 ]
 
 
@@ -57,7 +58,7 @@ def address(put):
     return DataSet.objects.get().get_absolute_url()
 
 
-def test_planted_mistakes_come_back_each_on_its_line_and_with_its_own_kc(address):
+def test_planted_mistakes_come_back_each_on_its_line_and_with_its_name(address):
     first = {
         (int(r["order"]), r["line"], r["mistake"])
         for r in table("mistakes", "cs1")
@@ -66,7 +67,8 @@ def test_planted_mistakes_come_back_each_on_its_line_and_with_its_own_kc(address
     assert {each for each in first if each[0] < 50} == {
         (at, str(line), name) for at, (_, line, name) in enumerate(PLANTED)
     }
-    assert [name for order, _, name in first if order == 50] == ["Cause unknown"]
+    unlike_any = [(r["line"], r["mistake"]) for r in table("mistakes", "cs1") if r["order"] == "50"]
+    assert unlike_any[0][1] == "Cause unknown"
 
 
 def test_a_problems_page_counts_groups_renames_and_merges(instructor, address):
@@ -75,7 +77,7 @@ def test_a_problems_page_counts_groups_renames_and_merges(instructor, address):
     page = f"{address}problems/{Problem.objects.get().pk}/"
     text = text_of(instructor.get(page))
     assert "22 tried · 0 passed at once · 14 passed in the end · 8 gave up" in text
-    assert "usual repair: < → >" in text
+    assert "usual repair: x < best → x > best" in text
 
     OpenForm(instructor, page, "#edit-SYNTAX form").send(name="Typing slips")
     OpenForm(instructor, page, "#edit-UNDEFINED form").send(merged_into="SYNTAX")
@@ -90,7 +92,7 @@ def test_a_problems_page_counts_groups_renames_and_merges(instructor, address):
 def test_the_handout_has_no_solution_and_no_comment(instructor, address):
     command("mistakes", "cs1")
     page = b"".join(instructor.get(f"{address}handout/").streaming_content).decode()
-    assert (page.count("<article"), "Passes" in page, "by s" in page) == (7, False, False)
+    assert (page.count("<article"), "Passes" in page, "by s" in page) == (4, False, False)
 
 
 def test_a_problem_that_few_tried_is_withheld(instructor, put):
@@ -136,25 +138,69 @@ def test_only_the_mistake_that_a_student_ended_on_still_costs_them(instructor, p
     run_jobs()
     groups = [lesson.group for lesson in instructor.get(address).context["lessons"]]
     assert [(group.name, group.still_stuck, group.students) for group in groups] == [
-        ("Wrong comparison: Best so far", 5, 5),
-        ("Does not parse", 0, 5),
+        ("A test the wrong way round", 5, 5),
     ]
 
 
-@pytest.mark.parametrize(
-    ("failing", "passing", "mistake"),
-    [
-        ("def f():\n return 'Hi'", "def f():\n return 'Hi!'", "Wrong string"),
-        ("def f(x):\n return x + 2", "def f(x):\n return x + 1", "Wrong number"),
-        (
-            "from math import *\ndef f(x):\n return x * e",
-            "from math import *\ndef f(x):\n return x * 2",
-            "Returns the wrong value",
-        ),
-    ],
-)
-def test_short_answers_are_described_by_what_differs(put, failing, passing, mistake):
-    put([("a", "p", 1, 0, failing), ("a", "p", 2, 1, passing)])
-    described = table("mistakes", "cs1")[0]["mistake"]
-    assert described.startswith(mistake)
-    assert "Returning a result" not in described
+def test_a_slip_is_a_lesson_once_it_is_named_and_can_be_left_out_of_the_handout(
+    instructor, address
+):
+    command("mistakes", "cs1")
+    assert "Does not parse" not in text_of(instructor.get(address))
+    page = f"{address}problems/{Problem.objects.get().pk}/"
+    OpenForm(instructor, page, "#edit-SYNTAX form").send(name="The colon")
+    assert "The colon" in text_of(instructor.get(address))
+    assert b"The colon" in instructor.get(f"{address}handout/").getvalue()
+    OpenForm(instructor, address, "form:has([value='The colon'])").send()
+    assert b"The colon" not in instructor.get(f"{address}handout/").getvalue()
+
+
+def test_students_opens_with_what_to_do(instructor, trained, address):
+    instructor.get("/courses/cs1/students/")
+    run_jobs()
+    text = text_of(instructor.get("/courses/cs1/students/"))
+    assert "Go through p 8 of 22 gave up" in text
+    assert text.count("Reteach") == 3
+    lessons = {each.group.key: each for each in instructor.get(address).context["lessons"]}
+    assert lessons["OVERWRITES"].example.activity.key == "total"
+    assert lessons["UNDEFINED"].example is None
+    assert not Analysis.objects.exists()
+
+
+def test_only_the_problems_that_changed_are_examined_again(put):
+    put([("s", problem, 1, 0, "x = (") for problem in "ab"])
+    command("mistakes", "cs1")
+    before = dict(Mistake.objects.values_list("attempt__problem__key", "pk"))
+    put([("t", "b", 2, 1, "x = 1")], "week2.csv")
+    command("mistakes", "cs1")
+    after = dict(Mistake.objects.values_list("attempt__problem__key", "pk"))
+    assert (after["a"] == before["a"], after["b"] == before["b"]) == (True, False)
+
+
+def test_a_groups_name_follows_its_attempts_when_they_get_another_kind(instructor, address):
+    command("mistakes", "cs1")
+    problem = Problem.objects.get()
+    Mistake.objects.filter(kind="REVERSED_TEST").update(kind="COMPARISON", kc="BEST")
+    problem.group_edits.create(key="COMPARISON-BEST", name="Smallest for largest")
+    Problem.objects.update(basis="")
+    DataSet.objects.update(mistakes_basis="")
+    names = {row["mistake"] for row in table("mistakes", "cs1") if row["order"] == "1"}
+    assert names == {"Smallest for largest"}
+
+
+def test_problems_are_linked_by_name_or_solution_and_else_asked_about(
+    instructor, trained, put, load
+):
+    load([{"id": "book/loops.rst#ac4_2", "kind": "challenge", "code": "print(1)"}])
+    solution = ROWS[1]["code"]
+    codes = {"ac4_2": "x", "DISTANCE!": "x", "17": solution, "18": solution + "print(0)\n"}
+    put([("s", problem, 1, 1, code) for problem, code in codes.items()])
+    command("mistakes", "cs1")
+    links = [problem.linked_key for problem in Problem.objects.all()]
+    assert links == ["book/loops.rst#ac4_2", "distance", "distance", ""]
+
+    loose = Problem.objects.last()
+    page = f"{loose.data_set.get_absolute_url()}manage/"
+    assert "Is it one of these? Distance" in text_of(instructor.get(page))
+    OpenForm(instructor, page, "form:has(.suggestions)").send(**{str(loose.pk): ["", "distance"]})
+    assert Problem.objects.last().linked_key == "distance"

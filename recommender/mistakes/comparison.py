@@ -1,0 +1,50 @@
+"""A failed attempt beside one passing program."""
+
+from functools import cached_property
+
+from recommender.mistakes.alignment import Change, Difference, departures, differences
+from recommender.mistakes.misconceptions import explanation_of
+from recommender.mistakes.programs import Reading
+
+_MOST_EDITS = 3  # with more, it is rather another program than a repair
+_LONGEST_CHANGE = 30  # characters, on each side
+
+
+class Comparison:
+    """An attempt beside a passing program."""
+
+    def __init__(
+        self, attempt: Reading, passing: Reading, found: list[Difference] | None = None
+    ) -> None:
+        self._attempt = attempt
+        self.passing = passing
+        self.differences = differences(attempt.steps, passing.steps) if found is None else found
+        self.is_a_repair = len(self.differences) <= _MOST_EDITS
+
+    @cached_property
+    def lines(self) -> list[int]:
+        """The attempt's lines that differ in meaning, or else in spelling."""
+        lines = {line for difference in self.differences for line in difference.lines}
+        spellings = self._attempt.spellings
+        theirs = set(self.passing.spellings.values())
+        respelled = {line for line, spelling in spellings.items() if spelling not in theirs}
+        return sorted((lines & respelled) or (lines & spellings.keys()) or respelled)
+
+    def at(self, line: int) -> Difference | None:
+        on_it = (each for each in self.differences if line in each.lines)
+        return min(on_it, key=lambda each: list(Change).index(each.change), default=None)
+
+    def explanation_of(self, difference: Difference) -> str:
+        outlines = self._attempt.outline, self.passing.outline
+        return explanation_of(difference, *outlines, self._attempt.submission.language)
+
+    def change_on(self, line: int) -> str:
+        """A small change in the programs' own words."""
+        difference = self.at(line)
+        if not (difference and difference.old and difference.new):
+            return ""
+        path, *others = departures(difference.old.term, difference.new.term)
+        programs = self._attempt.tree, self.passing.tree
+        old, new = (tree.excerpt(term.node) for tree, term in zip(programs, path[-1], strict=True))
+        is_small = max(len(old), len(new)) <= _LONGEST_CHANGE and "\n" not in old + new
+        return f"{old} → {new}" if is_small and old != new and not others else ""
