@@ -16,12 +16,15 @@ from recommender.syntax.tree import (
     Else,
     ForEach,
     Format,
+    Function,
     If,
     Index,
     Name,
     Node,
     Return,
+    Try,
     While,
+    With,
 )
 
 _CONVERSION = re.compile(r"%[-+ #0]*\d*(?:\.\d+)?[lhzL]*([a-zA-Z%])")
@@ -143,12 +146,32 @@ def has_an_empty_body(node: Node, outline: Outline) -> bool:
     return bool(re.match(rb";" if isinstance(node, If) else rb";\s*\{", ending))
 
 
-def always_leaves(node: Node, _: Outline) -> bool:
-    """Whether a loop returns in its first round, whatever happens."""
-    body = node.body if isinstance(node, ForEach | While) else None
-    if not body or any(each.label in ("continue", "break") for each in body.walk()):
+def ends_the_first_round(node: Node, outline: Outline) -> bool:
+    """Whether it is the last `return` of a loop that returns in its first round, come what may."""
+    at = outline.position[node]
+    end = outline.ends[at]
+    while (at := outline.parents[at]) and outline.ends[at] == end:
+        loop = outline.nodes[at]
+        if isinstance(loop, ForEach | While):
+            jumps = (each.label in ("continue", "break") for each in loop.body.walk())
+            return _leaves(loop.body) and not any(jumps)
+    return False
+
+
+def runs_off_the_end(node: Node, outline: Outline) -> bool:
+    """Whether it is the last statement of a function that owes a result, and may give none.
+
+    Where no type is declared, that is certain only of one that can say yes and never no.
+    """
+    function = _parent_of(node, outline)
+    if not (isinstance(function, Function) and function.body.statements[-1:] == [node]):
         return False
-    return _leaves(body)
+    if _leaves(function.body) or isinstance(node, While | Try | With) or node.spelled == "switch":
+        return False
+    returns = (each for each in function.body.walk() if isinstance(each, Return))
+    results = {(each.value.label, each.value.word) for each in returns if each.value}
+    is_declared = function.returns not in ("", "void", "None")
+    return bool(results) and (is_declared or results == {("bool", "true")})
 
 
 def never_changes(node: Node, _: Outline) -> bool:
@@ -208,7 +231,7 @@ def _is_below(one: Node, other: Node) -> bool:
 PREDICATES = {
     each.__name__: each
     for each in (
-        always_leaves,
+        ends_the_first_round,
         has_an_empty_body,
         has_an_unfit_format,
         has_no_value_yet,
@@ -222,6 +245,7 @@ PREDICATES = {
         lacks_its_module,
         never_changes,
         repeats_a_test,
+        runs_off_the_end,
         undoes_the_step_before,
         uses_what_was_just_freed,
     )

@@ -14,6 +14,9 @@ _SAME_KIND_OF_STEP = 0.25  # added to that likeness
 _MOST_COMPARED = 30  # steps without a partner, on each side
 
 
+Pairs = list[tuple[int, int]]
+
+
 class Change(StrEnum):
     """Where several are on one line, the first says most."""
 
@@ -21,6 +24,7 @@ class Change(StrEnum):
     EXTRA = "extra"
     MOVED = "moved"  # into or out of a loop or a branch
     VARIABLE = "variable"  # the same step, with a variable of another role
+    REORDERED = "reordered"  # a test that is made before or after another
     MISSING = "missing"
 
 
@@ -33,8 +37,12 @@ class Difference(NamedTuple):
 
 
 def differences(attempt: Sequence[Step], other: Sequence[Step]) -> list[Difference]:
-    pairs, old, new = _equal_steps(attempt, other)
+    in_order, out_of_order, old, new = _equal_steps(attempt, other)
+    pairs = in_order + out_of_order
     found = list(_among_equal_steps([(attempt[a], other[b]) for a, b in pairs]))
+    # Which other steps come first seldom matters, and a rule cannot tell when it does.
+    for a, b in [(a, b) for a, b in out_of_order if attempt[a].is_a_guard][:1]:
+        found.append(Difference(Change.REORDERED, attempt[a], other[b], (attempt[a].term.line,)))
     for a, b in _changed_steps(attempt, other, old, new):
         old.remove(a)
         new.remove(b)
@@ -52,8 +60,8 @@ def differences(attempt: Sequence[Step], other: Sequence[Step]) -> list[Differen
 
 def _equal_steps(
     attempt: Sequence[Step], other: Sequence[Step]
-) -> tuple[list[tuple[int, int]], list[int], list[int]]:
-    """The positions of equal steps in pairs, in order where possible, and those left over."""
+) -> tuple[Pairs, Pairs, list[int], list[int]]:
+    """The positions of equal steps in pairs, in order and out of it, and those left over."""
     ours, theirs = ([step.term.text for step in steps] for steps in (attempt, other))
     blocks = Indel.opcodes(ours, theirs).as_matching_blocks()
     pairs = [(block.a + at, block.b + at) for block in blocks for at in range(block.size)]
@@ -61,12 +69,13 @@ def _equal_steps(
     for b in sorted(set(range(len(theirs))) - {b for _, b in pairs}):
         free[theirs[b]].append(b)
     old = []
+    moved = []
     for a in sorted(set(range(len(ours))) - {a for a, _ in pairs}):
         if free.get(ours[a]):
-            pairs.append((a, free[ours[a]].pop(0)))
+            moved.append((a, free[ours[a]].pop(0)))
         else:
             old.append(a)
-    return pairs, old, sorted(b for positions in free.values() for b in positions)
+    return pairs, moved, old, sorted(b for positions in free.values() for b in positions)
 
 
 def _among_equal_steps(pairs: Sequence[tuple[Step, Step]]) -> Iterator[Difference]:

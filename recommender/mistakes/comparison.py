@@ -3,10 +3,11 @@
 from functools import cached_property
 
 from recommender.mistakes.alignment import Change, Difference, departures, differences
-from recommender.mistakes.misconceptions import explanation_of
+from recommender.mistakes.misconceptions import explanation_of, misconceptions
 from recommender.mistakes.programs import Reading
 
 _MOST_EDITS = 3  # with more, it is rather another program than a repair
+_LARGEST_SLIP = 4  # nodes
 _LONGEST_CHANGE = 30  # characters, on each side
 
 
@@ -14,10 +15,16 @@ class Comparison:
     """An attempt beside a passing program."""
 
     def __init__(
-        self, attempt: Reading, passing: Reading, found: list[Difference] | None = None
+        self,
+        attempt: Reading,
+        passing: Reading,
+        found: list[Difference] | None = None,
+        *,
+        is_its_own: bool = False,
     ) -> None:
         self._attempt = attempt
         self.passing = passing
+        self._is_its_own = is_its_own  # the same student's next passing attempt
         self.differences = differences(attempt.steps, passing.steps) if found is None else found
         self.is_a_repair = len(self.differences) <= _MOST_EDITS
 
@@ -35,8 +42,15 @@ class Comparison:
         return min(on_it, key=lambda each: list(Change).index(each.change), default=None)
 
     def explanation_of(self, difference: Difference) -> str:
+        """Another student's program also differs in ways that are no fault, so it proves less."""
         outlines = self._attempt.outline, self.passing.outline
-        return explanation_of(difference, *outlines, self._attempt.submission.language)
+        key = explanation_of(difference, *outlines, self._attempt.submission.language)
+        if self._is_its_own or not key:
+            return key
+        is_one_place = difference.change is Change.REPLACED and difference.size <= _LARGEST_SLIP
+        if not misconceptions()[key].is_a_lesson:
+            return key if is_one_place and len(self.differences) == 1 else ""
+        return key if is_one_place or len(self.differences) == 1 else ""
 
     def change_on(self, line: int) -> str:
         """A small change in the programs' own words."""

@@ -73,7 +73,7 @@ class Examiner:
             return whole
         flaws = self._flaws_in(attempt)
         repair = self._read(own_repair) if own_repair and not own_repair.error_line else None
-        mended = Comparison(attempt, repair) if repair else None
+        mended = Comparison(attempt, repair, is_its_own=True) if repair else None
         if repair:
             flaws = {key: lines for key, lines in flaws.items() if key not in repair.flaws}
         if mended and len(mended.lines) == 1:  # no other evidence could outweigh that
@@ -89,7 +89,9 @@ class Examiner:
         repairs = [mended, *repairs] if mended else repairs
         was_changed = mended and mended.is_a_repair and set(suspicion.lines[:1]) & set(mended.lines)
         if suspicion.is_sure or was_changed:
-            return _named(suspicion.lines[:_SUSPECTS], flaws, repairs)
+            mistake = _named(suspicion.lines[:_SUSPECTS], flaws, repairs)
+            if is_a_lesson(mistake.key) or not flaws:
+                return mistake
         return _by_a_rule(flaws, repairs)
 
     def hint_for(self, submission: Submission) -> Mistake:

@@ -14,11 +14,13 @@ from recommender.syntax.tree import (
     Else,
     ForEach,
     Function,
+    If,
     Literal,
     Name,
     Node,
     Operation,
     Program,
+    Return,
     While,
 )
 
@@ -53,6 +55,11 @@ class Step(NamedTuple):
     term: Term
     within: str  # a letter for each loop and branch around it
     locals: tuple[Symbol | None, ...]
+
+    @property
+    def is_a_guard(self) -> bool:
+        node = self.term.node
+        return isinstance(node, If) and any(type(each) is Return for each in node.body.statements)
 
 
 def steps_of(program: Program) -> list[Step]:

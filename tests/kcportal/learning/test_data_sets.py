@@ -114,7 +114,7 @@ def test_from_submissions_to_the_example_that_would_help(instructor, trained, im
     delete_activities(
         trained, instructor.user, [a.pk for a in trained.activities.filter(kind="example")]
     )
-    assert "has no worked example for it" in instructor.get(address).text
+    assert "Example to show" not in instructor.get(address).text
     instructor.post(f"{address}delete/")
     assert (Attempt.objects.count(), Analysis.objects.count()) == (0, 0)
     assert not trained.jobs.filter(kind="find KCs").exists()
