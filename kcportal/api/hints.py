@@ -22,6 +22,7 @@ from kcportal.courses.permissions import Permission
 from kcportal.publishing import actions
 from kcportal.publishing.attempts import Hint, TooMany, help_with
 from kcportal.publishing.contents import Contents
+from recommender.syntax.source import split_lines
 
 
 class CourseToken(TokenAuthentication):
@@ -49,6 +50,7 @@ class HasAToken(BasePermission):
 class AttemptSerializer(Serializer):
     challenge = serializers.CharField(max_length=300, help_text="The id that it was imported with.")
     code = serializers.CharField(trim_whitespace=False, allow_blank=True)
+    has_failed = serializers.BooleanField(default=False, help_text="Whether it failed its tests.")
 
 
 class AttemptHintSerializer(Serializer):
@@ -60,12 +62,12 @@ class AttemptHintSerializer(Serializer):
     text = serializers.SerializerMethodField(help_text="All of it, to show as it is.")
 
     def get_text(self, hint: Hint) -> str:
-        place = f"Look at line {hint.line}. " if hint.line else ""
         name = f"This may be the trouble: {hint.name}. " if hint.name else ""
-        text = f"{place}{name}{hint.sentence}"
+        text = f"{hint.advice} {name}{hint.sentence}".lstrip()
         if example := hint.example:
-            text += f"\n\nAn example shows this step, on {example.marked_lines}:"
-            text += f"\n\n{example.activity.code.rstrip()}"
+            text += f"\n\n“{example.heading}” shows this step, on {example.marked_lines}:\n"
+            for number, line in enumerate(split_lines(example.activity.code.rstrip()), 1):
+                text += f"\n{number:>3}  {line}"
         return text
 
 
@@ -84,8 +86,9 @@ class Hints(APIView):
         named = course.activities.filter(key=given.validated_data["challenge"]).first()
         if not (challenge := named and contents.challenge_with_hints(named.pk)):
             raise NotFound("No challenge with this id is published with hints switched on.")
+        code = given.validated_data["code"]
         try:
-            hint = help_with(challenge, given.validated_data["code"], contents)
+            hint = help_with(challenge, code, contents, given.validated_data["has_failed"])
         except TooMany as reason:
             raise Throttled(detail=str(reason)) from reason
         return Response(AttemptHintSerializer(hint).data)

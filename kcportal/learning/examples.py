@@ -28,10 +28,11 @@ def example_for(
     """Of the examples that show it done right, the one that is most like this program."""
     rule = misconception.in_an_example
     key = misconception.kc
-    if not (rule and misconception.rule) and (not key or is_basic(key)):
-        # A wrong comparison, say, is best shown in the plan that it is a part of.
-        idea = _idea_on(repaired) if repaired else ""
-        key, rule = (idea, None) if idea or not rule else (key, rule)
+    if is_basic(key) and not rule:
+        key = ""  # nearly any program has a variable or a comparison, and teaches nothing by it
+    if repaired and not (rule or misconception.rule):
+        # A comparison or a starting value is best shown in the plan that it is a part of.
+        key = _idea_on(repaired) or key
     if not key:
         return None
     kc = catalogue.kcs.head(key)

@@ -14,6 +14,7 @@ from kcportal.learning.models import DataSet, Problem
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.entries import Entry
 from kcportal.recommendations.ranking import Filters, recommend
+from recommender.spoilers import without_comments
 
 _SUGGESTED = 3
 _TITLE_ALIKE_FROM = 80  # percent
@@ -36,9 +37,11 @@ def link_what_is_certain(data_set: DataSet) -> None:
     for problem in loose:
         is_a_name = not problem.key.isdecimal()  # both may count their exercises from 1
         found = by_name.get(_bare(problem.key)) if is_a_name else None
-        found = found or {
-            pk for code in _solutions_of(problem) for pk in by_code[fingerprint_of(code)]
-        }
+        codes = _solutions_of(problem)
+        codes += [
+            without_comments(code, problem.language) for code in codes
+        ]  # students sign theirs
+        found = found or {pk for code in codes for pk in by_code[fingerprint_of(code)]}
         if len(found) == 1:
             loose.filter(pk=problem.pk).update(activity=min(found))
 

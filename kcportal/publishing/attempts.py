@@ -27,7 +27,7 @@ MOST_CHARACTERS = 10_000
 MOST_LINES = 300
 
 _SENTENCES = {
-    examiner.SYNTAX: "The program cannot be read from about here. Look at the line above too.",
+    examiner.SYNTAX: "The program cannot be read from about here. The cause may be earlier.",
     examiner.UNFINISHED: "There is not enough here to go by yet. Write some more, and ask again.",
     examiner.FUNCTION_NAME: "Compare your functions' names with those that the task asks for.",
     examiner.UNKNOWN: "The portal has no hint that it is sure of. "
@@ -48,8 +48,16 @@ class Hint(NamedTuple):
     line: int | None = None
     example: Shown | None = None
 
+    @property
+    def advice(self) -> str:
+        if not self.line:
+            return ""
+        if self.is_sure:
+            return f"Look at line {self.line}."
+        return f"Your program may be right. If it fails, look at line {self.line}."
 
-def help_with(challenge: Activity, code: str, contents: Contents) -> Hint:
+
+def help_with(challenge: Activity, code: str, contents: Contents, has_failed: bool = False) -> Hint:
     """The caller has checked that the challenge is open to students, with this help switched on."""
     code = unify_line_ends(storable(code))
     if len(code) > MOST_CHARACTERS or len(split_lines(code)) > MOST_LINES:
@@ -66,9 +74,11 @@ def help_with(challenge: Activity, code: str, contents: Contents) -> Hint:
         is_sure = mistake.key in (examiner.SYNTAX, examiner.FUNCTION_NAME)
         name = examiner.name_of(mistake.key) if is_sure else ""
         return Hint(is_sure, name, _SENTENCES[mistake.key], line if is_sure else None)
-    count_hint(challenge, mistake.key)
+    is_sure = has_failed or not mistake.may_be_right
+    if is_sure:
+        count_hint(challenge, mistake.key)
     example = _example_of(misconception, mistake, challenge, contents)
-    return Hint(True, misconception.name, misconception.sentence, line, example)
+    return Hint(is_sure, misconception.name, misconception.sentence, line, example)
 
 
 def _example_of(

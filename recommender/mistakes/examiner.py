@@ -36,6 +36,7 @@ class Mistake(NamedTuple):
     repair: Submission | None = None
     repair_lines: list[int] = []
     change: str = ""  # such as "x < 9 → x <= 9"
+    may_be_right: bool = False  # it only differs from a solution, and is not known to fail
 
 
 def name_of(key: str) -> str:
@@ -105,7 +106,7 @@ class Examiner:
         nearest = self._solutions.nearest(attempt)
         fewest = min((len(each.differences) for each in nearest), default=0)
         if mistake.key != UNKNOWN and fewest == 1 and is_a_lesson(mistake.key):
-            return mistake
+            return mistake._replace(may_be_right=True)
         return _by_a_rule(self._flaws_in(attempt), [])
 
     def evidence_in(self, submission: Submission, other_tries: Sequence[Submission]) -> Evidence:

@@ -23,7 +23,7 @@ from recommender.syntax.tree import Literal
 from recommender.vectors import Floats
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-SURE_FROM = 0.52  # the chance below which no line is named
+SURE_FROM = 0.58  # the chance below which no line is named
 _CHANGED_BY_ITS_STUDENT = 2.5  # added to the score
 _SLIP = 2  # nodes
 _SHARPNESS = 6  # how much more a nearer solution counts

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from recommender.learning.submissions import Submission
 from recommender.mistakes.alignment import differences
-from recommender.mistakes.examiner import UNKNOWN, Examiner
+from recommender.mistakes.examiner import UNKNOWN, Examiner, Mistake
 from recommender.mistakes.programs import Reading
 from tests.programs import TOTAL
 
@@ -66,7 +66,7 @@ def test_a_bare_brace_is_never_a_suspect():
 def test_what_solutions_also_do_is_no_fault():
     odd = python("for x in a:\n    return x\nreturn b")
     assert Examiner([]).hint_for(odd).key == "FIRST_ITEM_DECIDES"
-    assert Examiner([odd]).hint_for(odd) == (UNKNOWN, [], None, [], "")
+    assert Examiner([odd]).hint_for(odd) == Mistake(UNKNOWN)
 
 
 @given(st.integers(0, len(TOTAL)), st.integers(0, 6), st.text("xn0 =+-<()[]:\n", max_size=4))

@@ -40,7 +40,9 @@ def test_a_student_gets_the_line_the_misconception_and_an_example(link, activiti
     form = OpenForm(Client(), address, f"#activity-{activities['distance'].pk} form.attempt")
     page = form.send(code=OVERWRITES)
     line = OVERWRITES.split("\n").index("    km = leg") + 1
-    assert f"Look at line {line}. This may be the trouble: Overwriting" in hint_in(page)
+    assert f"If it fails, look at line {line}. This may be the trouble: Overwriting" in hint_in(
+        page
+    )
     assert "An example shows this step" in hint_in(page)
     assert "km + leg" not in text_of(page)
     assert not page.cookies
@@ -51,13 +53,21 @@ def test_it_says_when_it_is_unsure_and_never_that_a_program_is_right(ask, code):
     assert hint_in(ask(code)).startswith("The portal has no hint that it is sure of.")
 
 
+def test_a_program_that_only_differs_may_be_right_and_is_not_counted(ask, trained):
+    assert hint_in(ask(OVERWRITES)).startswith("Your program may be right.")
+    assert not trained.sightings.exists()
+
+
 def test_only_a_count_is_stored_and_it_joins_what_to_reteach(ask, instructor):
     for _ in range(2):
-        ask(f"{OVERWRITES}# by Someone")
+        hint = hint_in(
+            ask("for leg in [1, 2]:\n    km = 0\n    km += leg\nprint(km)  # by Someone")
+        )
+        assert hint.startswith("Look at line")
     rows = [list(model._base_manager.values()) for model in apps.get_models()]
     assert "Someone" not in str(rows)
     text = text_of(instructor.get("/courses/cs1/students/"))
-    assert "Reteach Overwriting instead of accumulating, with Total" in text
+    assert "Reteach A total that starts again in every round, with Total" in text
     assert "Given as a hint 2 times" in text
 
 
@@ -101,7 +111,7 @@ def test_an_autograders_token_gets_hints_and_nothing_else(instructor, link):
     grader = Client(headers={"Authorization": f"Bearer {token}"})
 
     def hint(client=grader):
-        body = {"challenge": "distance", "code": OVERWRITES}
+        body = {"challenge": "distance", "code": OVERWRITES, "has_failed": True}
         return client.post("/api/v1/hints/", body, "application/json")
 
     assert hint().json()["name"] == "Overwriting instead of accumulating"
