@@ -36,6 +36,7 @@ class Asker:
         self.progress = progress
         self._asked = self._unusable = 0
         self._failure: Refused | None = None
+        self.rejection = ""  # what the endpoint last said of a prompt that it would not take
 
     @cached_property
     def _endpoint(self) -> Endpoint:
@@ -47,7 +48,7 @@ class Asker:
         """Like `try_asking`, but it is refused if no answer is of use."""
         answers = self.try_asking(prompts, shape)
         if answers and not any(answers):
-            raise Refused("The language model gave no usable answer.")
+            raise Refused(self.rejection or "The language model gave no usable answer.")
         return answers
 
     def try_asking(
@@ -58,8 +59,16 @@ class Asker:
             raise Refused(f"A language model is asked about {MOST_QUESTIONS:,} activities at most.")
         context = settings.LLM_MODEL, shape.model_json_schema()
 
+        from kcportal.llm.endpoint import Rejected  # its library is slow to load
+
+        endpoint = self._endpoint  # made before the threads, which share what it learns
+
         def complete(prompt: str) -> str:
-            return self._endpoint.complete(prompt, shape, most_tokens)
+            try:
+                return endpoint.complete(prompt, shape, most_tokens)
+            except Rejected as rejection:
+                self.rejection = str(rejection)
+                return ""
 
         answers = self._answers(prompts, context, complete)
         self._asked += len(answers)
@@ -77,10 +86,11 @@ class Asker:
     def remarks(self) -> list[str]:
         if not self._unusable:
             return []
-        return [
+        remark = (
             f"Of the language model's {self._asked:,} answers, {self._unusable:,} were refusals, "
             "cut off or malformed. Those activities count as having no KCs."
-        ]
+        )
+        return [remark, self.rejection] if self.rejection else [remark]
 
     def _answers(
         self, questions: Sequence[Any], context: object, send: Callable[[Any], str]
@@ -88,11 +98,11 @@ class Asker:
         """The answers, from the cache or the endpoint.
 
         Each is stored as it arrives, so that a failed run loses nothing that it paid for.
+        One that is of no use is asked for again by the next run.
         """
         digests = [_digest(context, question) for question in questions]
-        known = dict(
-            self.course.llm_answers.filter(digest__in=digests).values_list("digest", "content")
-        )
+        stored = self.course.llm_answers.filter(digest__in=digests).exclude(content="")
+        known = dict(stored.values_list("digest", "content"))
         distinct = dict(zip(digests, questions, strict=True))
         missing = [(digest, distinct[digest]) for digest in distinct if digest not in known]
 
@@ -110,7 +120,7 @@ class Asker:
                     except Refused as failure:
                         self._failure = failure
                     else:
-                        self.course.llm_answers.get_or_create(
+                        self.course.llm_answers.update_or_create(
                             digest=digest, defaults={"content": content}
                         )
         if self._failure and not known.keys() >= set(digests):

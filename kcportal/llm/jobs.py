@@ -67,7 +67,12 @@ def draft_solutions(run: Run) -> None:
 
     bare = open_to(course, StandIn.DRAFT).filter(stand_in="")
     work_through(
-        run, bare, "Drafting solutions", draft, "This run gave usable drafts for {:,} of {:,}."
+        run,
+        asker,
+        bare,
+        "Drafting solutions",
+        draft,
+        "This run gave usable drafts for {:,} of {:,}.",
     )
 
 
@@ -87,7 +92,7 @@ def give_second_opinions(run: Run) -> None:
 
     challenges = course.activities.filter(kind=Kind.CHALLENGE)
     outcome = "Challenges for which it chose an example: {:,} of {:,}."
-    work_through(run, challenges, "Choosing among the first matches", choose, outcome)
+    work_through(run, asker, challenges, "Choosing among the first matches", choose, outcome)
 
 
 @job_kind("test language model", Queue.QUICK)

@@ -10,6 +10,7 @@ from kcportal.courses.models import Activity
 from kcportal.jobs.actions import enqueue
 from kcportal.jobs.registry import KINDS
 from kcportal.jobs.runs import Run
+from kcportal.llm.asking import Asker
 
 SECONDS = 300
 _BATCH = 4
@@ -17,6 +18,7 @@ _BATCH = 4
 
 def work_through(
     run: Run,
+    asker: Asker,
     challenges: QuerySet[Activity],
     stage: str,
     work: Callable[[Sequence[Activity]], int],
@@ -40,7 +42,7 @@ def work_through(
         if time.monotonic() > deadline:
             break
     with transaction.atomic():
-        run.finish(outcome.format(saved, asked))
+        run.finish(f"{outcome.format(saved, asked)} {asker.rejection}".strip())
         if batch:
             job = run.job
             enqueue(

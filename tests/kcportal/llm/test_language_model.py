@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from kcportal.common.errors import Refused
@@ -92,12 +94,42 @@ def test_a_lasting_fault_is_named_and_not_remembered(endpoint, asker, course, fa
         {"message": {"content": '{"kcs": 3}'}},
         {"end": "length"},
         {"end": "content_filter"},
+        {"status": 400},
     ],
 )
-def test_an_unusable_answer_costs_one_activity(endpoint, asker, fault):
+def test_an_unusable_answer_costs_one_activity_and_is_asked_for_again(endpoint, asker, fault):
     endpoint.faults.append(fault)
     assert asker.ask(["Code: while", "Code: def"], Names).count(None) == 1
     assert "2 answers, 1 were refusals" in asker.remarks()[0]
+    assert None not in asker.ask(["Code: while", "Code: def"], Names)
+    assert len(endpoint.requests) == 3
+
+
+def rejection(**error):
+    return {"status": 400, "body": json.dumps({"error": error})}
+
+
+def test_a_rejection_is_quoted_without_the_key(endpoint, asker):
+    endpoint.faults.append(rejection(message="Too long for secret-key"))
+    with pytest.raises(Refused, match=r"HTTP 400: “Too long for \[the key\]”"):
+        asker.ask(["Code: while"], Names)
+
+
+@pytest.mark.parametrize("parameter", ["temperature", "max_tokens"])
+def test_a_strict_reasoning_model_is_asked_its_own_way_from_then_on(endpoint, asker, parameter):
+    endpoint.faults.append(rejection(message="Unsupported", param=parameter))
+    assert asker.ask(["Code: while"], Names) == [Names(kcs=["while"])]
+    asker.ask(["Code: def"], Names)
+    first, *later = endpoint.requests
+    assert (first["temperature"], first["max_tokens"]) == (0, 600)
+    assert [request["max_completion_tokens"] for request in later] == [8600, 8600]
+    assert not any({"temperature", "max_tokens"} & request.keys() for request in later)
+
+
+def test_a_model_that_spends_its_limit_on_thought_gets_more_once(endpoint, asker):
+    endpoint.faults += [{"end": "length", "message": {"content": ""}}] * 3
+    assert asker.try_asking(["Code: while"], Names) == [None]
+    assert [request["max_tokens"] for request in endpoint.requests] == [600, 8600]
 
 
 @pytest.mark.parametrize(("embedder", "requests"), [("", 0), ("embedder", 2)])
