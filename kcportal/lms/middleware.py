@@ -10,8 +10,10 @@ class FramingMiddleware(MiddlewareMixin):
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if MAY_BE_FRAMED in request.META:
-            active = Platform.objects.filter(registration__is_active=True)
-            if origins := sorted({origin for platform in active for origin in platform.origins}):
+            platforms = Platform.objects.all()
+            if response.status_code != 403:  # one that is switched off may still show why
+                platforms = platforms.filter(registration__is_active=True)
+            if origins := sorted({origin for platform in platforms for origin in platform.origins}):
                 # As django-csp's and Django's own decorators would set them.
                 vars(response).update(
                     _csp_replace={"frame-ancestors": origins}, xframe_options_exempt=True

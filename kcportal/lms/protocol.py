@@ -92,12 +92,17 @@ def to_the_platform(request: HttpRequest, registration: UUID) -> HttpResponse:
     try:
         response: HttpResponse = login.redirect(request.build_absolute_uri(reverse("lms:launch")))
     except OIDCException as error:
-        raise Refused("This platform is not registered with the portal.") from error
+        raise Refused(
+            "This platform is not registered with the portal, or is switched off."
+        ) from error
     return response
 
 
 def checked_launch(request: HttpRequest) -> LtiLaunch:
     message = _Launch(request, DjangoToolConfig(), launch_data_storage=_Nonces())
+    # The nonce shows that a token is new, also where the platform's clock is ahead.
+    # The library checks the audience by itself.
+    message.set_jwt_verify_options({"verify_aud": False, "verify_iat": False, "verify_nbf": False})
     try:
         launch = LtiLaunch(message.validate())
     except requests.RequestException as error:

@@ -1,7 +1,9 @@
 """A learning platform on loopback, around Open edX's LTI code. It prints its port, and serves."""
 
 import json
+import time
 from socketserver import ThreadingMixIn
+from types import SimpleNamespace
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 
 import django
@@ -16,6 +18,7 @@ settings.configure(ROOT_URLCONF=__name__, PLATFORM_NAME="Test", ALLOWED_HOSTS=["
 django.setup()
 
 from lti_consumer.data import Lti1p3LaunchData  # noqa: E402
+from lti_consumer.lti_1p3 import key_handlers  # noqa: E402
 from lti_consumer.lti_1p3.consumer import LtiAdvantageConsumer  # noqa: E402
 from lti_consumer.utils import get_data_from_cache  # noqa: E402
 
@@ -64,6 +67,8 @@ def authenticate(request):
     if fault == "expiry":
         sign = platform.key_handler.encode_and_sign
         platform.key_handler.encode_and_sign = lambda message, expiration: sign(message, -60)
+    lead = 20 if fault == "clock" else 0
+    key_handlers.time = SimpleNamespace(time=lambda: time.time() + lead)
     launches.append(platform.generate_launch_request(request.GET.dict()))
     return send_last_launch(request)
 

@@ -90,6 +90,8 @@ def test_from_registering_a_platform_to_a_students_launch(visit, portal, platfor
     expect(launch(student, "learner-77", "student").locator("h1")).to_have_text(name)
     student.goto(f"http://127.0.0.1:{platform_port}/replay/")
     expect(student.get_by_text(REFUSED)).to_be_visible()
+    ahead = launch(student, "learner-77", "student", query="fault=clock")
+    expect(ahead.locator("h1")).to_have_text(name)
     for fault in ("expiry", "signature", "audience"):
         frame = launch(student, "learner-77", "student", query=f"fault={fault}")
         expect(frame.get_by_text(REFUSED)).to_be_visible()

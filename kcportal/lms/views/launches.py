@@ -25,7 +25,7 @@ _PROBE = "lti-cookie-probe"
 
 
 class PickForm(forms.Form):
-    publications = NumbersField(error_messages={"required": "Go back, and tick what to link."})
+    publications = NumbersField(required=False)
 
 
 def _from_a_platform(view: Callable[..., HttpResponse]) -> Any:
@@ -75,15 +75,22 @@ def launch(request: HttpRequest) -> HttpResponse:
     visit = visits.visit_with(secret)
     if visit.deep_linking and visits.course_to_link(visit):
         return picker(visit, secret)
-    return _page("lms/welcome.html", visit=visit, secret=secret, publication=publication)
+    return _page(
+        "lms/welcome.html",
+        visit=visit,
+        secret=secret,
+        publication=publication,
+        is_connected=bool(visits.connection_of(visit)),
+    )
 
 
-def picker(visit: Visit, secret: str) -> HttpResponse:
+def picker(visit: Visit, secret: str, is_empty: bool = False) -> HttpResponse:
     course = visits.course_to_link(visit)
     return _page(
         "lms/picker.html",
         secret=secret,
         connected=course,
+        is_empty=is_empty,
         publications=course.publications.select_related("topic", "bundle") if course else [],
         takes_several=(visit.deep_linking or {}).get("accept_multiple") in (True, "true"),
     )
@@ -92,10 +99,13 @@ def picker(visit: Visit, secret: str) -> HttpResponse:
 @_from_a_platform
 @require_POST
 def pick(request: HttpRequest) -> HttpResponse:
-    visit = visits.visit_with(request.POST.get("visit", ""))
+    secret = request.POST.get("visit", "")
+    visit = visits.visit_with(secret)
     if not (visit.deep_linking and (course := visits.course_to_link(visit))):
         raise Refused("You may not link this course's material.")
     chosen = course.publications.filter(pk__in=valid(PickForm(request.POST))["publications"])
+    if not chosen:
+        return picker(visit, secret, is_empty=True)
     address = str(visit.deep_linking.get("deep_link_return_url"))
     if not address.startswith(("https://", "http://")):
         raise Refused("The platform has not said where the links are to go.")

@@ -114,3 +114,21 @@ def test_an_unsafe_registration_is_refused(platform, bad):
 def test_a_malformed_launch_is_refused(platform, client, token):
     client.cookies["lti1p3-s"] = "s"
     assert client.post("/lti/launch/", {"state": "s", "id_token": token}).status_code == 403
+
+
+def test_with_nothing_ticked_the_choice_is_offered_again(enter, instructor, course):
+    enter(instructor, "teacher")
+    instructor.post("/lti/connect/", {"course": "cs1"})
+    publish(course)
+    page = text_of(Client().post("/lti/pick/", {"visit": instructor.secret}))
+    assert "Nothing was ticked" in page
+    assert "Add to the course" in page
+
+
+def test_a_platform_that_is_switched_off_may_frame_the_reason(platform, client):
+    platform.registration.is_active = False
+    platform.registration.save()
+    asked = {"iss": VALUES["issuer"], "login_hint": "1", "target_link_uri": "/lti/launch/"}
+    page = client.get(f"/lti/login/{platform.registration.uuid}/", asked)
+    assert "switched off" in text_of(page)
+    assert "frame-ancestors https://lms.test" in page["Content-Security-Policy"]
