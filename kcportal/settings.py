@@ -177,7 +177,11 @@ if OIDC_ISSUER:
         "name": OIDC_NAME,
         "client_id": env.str("KCPORTAL_OIDC_CLIENT_ID"),
         "secret": env.str("KCPORTAL_OIDC_CLIENT_SECRET"),
-        "settings": {"server_url": OIDC_ISSUER, "oauth_pkce_enabled": True},
+        "settings": {
+            "server_url": OIDC_ISSUER,
+            "oauth_pkce_enabled": True,
+            "token_auth_method": env.str("KCPORTAL_OIDC_AUTH_METHOD", "client_secret_basic"),
+        },
     }
     SOCIALACCOUNT_PROVIDERS["openid_connect"] = {"APPS": [_OIDC_CLIENT]}
 

@@ -10,7 +10,7 @@ from django.utils.http import urlsafe_base64_encode
 
 from kcportal.accounts.models import RightsChange, User
 from kcportal.accounts.secrets import digest_of, new_secret
-from kcportal.accounts.signals import password_was_reset
+from kcportal.accounts.signals import was_shut_out
 from kcportal.common.edits import Edit
 from kcportal.common.errors import Refused
 
@@ -63,10 +63,16 @@ def revoke_access(user: User) -> None:
     user.tokens.all().delete()
 
 
-def finish_reset(user: User) -> None:
-    """Shut out whoever held the account before its new password."""
+def shut_out(user: User) -> None:
+    """Close every way into an account but its password."""
     revoke_access(user)
-    password_was_reset.send(User, user=user)
+    was_shut_out.send(User, user=user)
+
+
+@transaction.atomic
+def undo_links(user: User, actor: User) -> None:
+    RightsChange.objects.create(actor=actor, user=user, summary="No more links or API tokens")
+    shut_out(user)
 
 
 def give_new_password(user: User) -> str:
@@ -74,7 +80,7 @@ def give_new_password(user: User) -> str:
     password = "-".join(get_random_string(5, _UNAMBIGUOUS) for _ in range(4))
     user.set_password(password)
     user.save()
-    finish_reset(user)
+    shut_out(user)
     lift_lockout(username=user.username)
     return password
 

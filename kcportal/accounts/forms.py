@@ -1,7 +1,7 @@
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm, UserCreationForm
 
-from kcportal.accounts.actions import RIGHTS, finish_reset
+from kcportal.accounts.actions import RIGHTS, shut_out
 from kcportal.accounts.models import User
 from kcportal.common.edits import EditForm
 
@@ -21,7 +21,7 @@ class SignInForm(AuthenticationForm):
 class ResetForm(SetPasswordForm):  # type: ignore[type-arg]
     def save(self, commit: bool = True) -> User:
         user: User = super().save(commit)
-        finish_reset(user)
+        shut_out(user)
         return user
 
 

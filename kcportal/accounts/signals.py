@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
 # Sent with `user`. Whoever held the account before may have linked a sign-in of their own to it.
-password_was_reset = Signal()
+was_shut_out = Signal()

@@ -6,7 +6,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import for_admins, user_of
-from kcportal.accounts.actions import change_rights, create_account, create_token, reset_path
+from kcportal.accounts.actions import (
+    change_rights,
+    create_account,
+    create_token,
+    reset_path,
+    undo_links,
+)
 from kcportal.accounts.forms import NewAccountForm, RightsForm
 from kcportal.accounts.models import RightsChange, User
 from kcportal.common.forms import NameForm, valid
@@ -48,7 +54,8 @@ def accounts(request: HttpRequest) -> HttpResponse:
         create_account(user, user_of(request))  # nobody learns its password: the link replaces it
         _show_reset_link(request, user)
         return redirect("accounts:accounts")
-    page = page_of(request, User.objects.order_by("username"), size=100)
+    users = User.objects.prefetch_related("tokens", "identities", "lti_users__registration")
+    page = page_of(request, users.order_by("username"), size=100)
     context = {
         "page": page,
         "rows": [RightsForm(instance=user, auto_id=f"account-{user.pk}-%s") for user in page],
@@ -63,6 +70,9 @@ def change_account(request: HttpRequest, pk: int) -> HttpResponse:
     user = get_object_or_404(User, pk=pk)
     if "reset" in request.POST:
         _show_reset_link(request, user)
+    elif "unlink" in request.POST:
+        undo_links(user, user_of(request))
+        messages.success(request, f"Undid the links and tokens of {user}.")
     else:
         change_rights(user, RightsForm(request.POST).edit(), user_of(request))
         messages.success(request, f"Saved {user}.")

@@ -3,7 +3,7 @@ from django.dispatch import receiver
 from lti_tool.models import LtiDeployment, LtiRegistration, LtiUser
 
 from kcportal.accounts.models import User
-from kcportal.accounts.signals import password_was_reset
+from kcportal.accounts.signals import was_shut_out
 from kcportal.courses.models import Course
 from kcportal.courses.signals import course_deleted
 
@@ -65,7 +65,7 @@ class Visit(models.Model):
         return f"visit from {self.context_title}"
 
 
-@receiver(password_was_reset)
+@receiver(was_shut_out)
 def forget_platform_identities(user: User, **_: object) -> None:
     LtiUser.objects.filter(auth_user=user).delete()
 

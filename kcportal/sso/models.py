@@ -2,7 +2,7 @@ from django.db import models
 from django.dispatch import receiver
 
 from kcportal.accounts.models import User
-from kcportal.accounts.signals import password_was_reset
+from kcportal.accounts.signals import was_shut_out
 
 
 class Identity(models.Model):
@@ -21,6 +21,6 @@ class Identity(models.Model):
         return f"{self.user} at {self.issuer}"
 
 
-@receiver(password_was_reset)
+@receiver(was_shut_out)
 def forget_identities(user: User, **_: object) -> None:
     user.identities.all().delete()

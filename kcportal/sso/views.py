@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import requests
 from allauth.socialaccount.adapter import get_adapter
 from allauth.socialaccount.providers.openid_connect import views as allauth_views
@@ -6,6 +8,7 @@ from django.contrib.auth import authenticate
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import Resolver404, resolve
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
@@ -37,13 +40,21 @@ def start(request: HttpRequest) -> HttpResponse:
                 request,
                 process="connect" if request.user.is_authenticated else "login",
                 next_url=after if is_safe else "/",
-                data={"invitation": request.POST.get("invitation", "")},
+                data={"invitation": _invitation_at(after)},
             )
         )
     except (requests.RequestException, KeyError):
         return turned_away(request, _DOWN)
     # The pages' policy lets no form lead to another site, not even by a redirect.
     return render(request, "sso/onward.html", {"address": onward.url})
+
+
+def _invitation_at(path: str) -> str:
+    """The secret of the invitation that someone is on their way to, if they are."""
+    with suppress(Resolver404):
+        if (page := resolve(path)).view_name == "courses:join":
+            return str(page.kwargs["secret"])
+    return ""
 
 
 def _require_password(request: HttpRequest) -> None:

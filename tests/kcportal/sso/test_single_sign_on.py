@@ -1,10 +1,13 @@
 """Against a real provider on loopback."""
 
+from runpy import run_path
+
 import pytest
 import requests
 from django.test import Client
 from oidc_provider_mock import run_server_in_thread
 
+from kcportal.accounts.actions import create_token
 from kcportal.accounts.models import User
 from kcportal.courses.members import invite
 from tests.helpers import OpenForm, command, text_of
@@ -65,6 +68,42 @@ def test_an_invitation_makes_the_account_and_nothing_else_does(issuer, instructo
     assert not course.invitations.exists()
     sign_on(again := Client(), "newcomer")
     assert user_of(again) == user_of(client)
+
+
+def test_a_newcomer_may_go_by_the_sign_in_page(issuer, instructor, course):
+    invitation = f"/join/{invite(course, 'ta', instructor.user)}/"
+    page = sign_on(Client(), "newcomer", f"/sign-in/?next={invitation}")
+    assert page.request["PATH_INFO"] == "/courses/cs1/"
+
+
+@pytest.mark.parametrize("method", [None, "client_secret_post"])
+def test_a_provider_gets_the_secret_as_it_was_registered(
+    issuer, settings, monkeypatch, instructor, method
+):
+    registration = {
+        "redirect_uris": ["http://testserver/sso/oidc/callback/"],
+        "token_endpoint_auth_method": method or "client_secret_basic",
+    }
+    client = requests.post(f"{issuer}/oauth2/clients", json=registration).json()
+    monkeypatch.setenv("KCPORTAL_OIDC_ISSUER", issuer)
+    monkeypatch.setenv("KCPORTAL_OIDC_CLIENT_ID", client["client_id"])
+    monkeypatch.setenv("KCPORTAL_OIDC_CLIENT_SECRET", client["client_secret"])
+    if method:
+        monkeypatch.setenv("KCPORTAL_OIDC_AUTH_METHOD", method)
+    settings.SOCIALACCOUNT_PROVIDERS = run_path("kcportal/settings.py")["SOCIALACCOUNT_PROVIDERS"]
+    assert "as someone" in text_of(sign_on(instructor, "someone", "/account/"))
+
+
+def test_an_admin_sees_and_undoes_links_and_tokens(issuer, instructor):
+    sign_on(instructor, "someone", "/account/")
+    create_token(instructor.user, "A script")
+    (admin := Client()).force_login(User.objects.create_superuser("admin"))
+    page = text_of(admin.get("/admin/accounts/"))
+    assert "Single sign-on as someone" in page
+    assert "Token “A script”" in page
+    admin.post(f"/admin/accounts/{instructor.user.pk}/", {"unlink": 1})
+    assert not instructor.user.tokens.exists()
+    assert "does not know you" in text_of(sign_on(Client(), "someone"))
 
 
 def test_a_linked_account_signs_on_until_it_is_disabled(issuer, settings, instructor, ta):
