@@ -202,5 +202,5 @@ def test_problems_are_linked_by_name_or_solution_and_else_asked_about(
     loose = Problem.objects.last()
     page = f"{loose.data_set.get_absolute_url()}manage/"
     assert "Is it one of these? Distance" in text_of(instructor.get(page))
-    OpenForm(instructor, page, "form:has(.suggestions)").send(**{str(loose.pk): ["", "distance"]})
+    OpenForm(instructor, page, "form:has(datalist)").send(**{str(loose.pk): ["", "distance"]})
     assert Problem.objects.last().linked_key == "distance"
