@@ -92,14 +92,14 @@ class MemberSerializer(Serializer):
     help = HelpSerializer(allow_null=True)
 
 
-class GroupSerializer(Serializer):
+class LessonGroupSerializer(Serializer):
     name = serializers.CharField(help_text="A bundle's, where it says more than the section's.")
     members = MemberSerializer(many=True)
 
 
 class SectionSerializer(Serializer):
     heading = serializers.CharField()
-    groups = GroupSerializer(many=True)
+    groups = LessonGroupSerializer(many=True)
 
 
 class LessonPages(PageNumberPagination):
