@@ -192,7 +192,7 @@ def test_problems_are_linked_by_name_or_solution_and_else_asked_about(
     instructor, trained, put, load
 ):
     load([{"id": "book/loops.rst#ac4_2", "kind": "challenge", "code": "print(1)"}])
-    solution = ROWS[1]["code"]
+    solution = "# Week 2\n" + ROWS[1]["code"]
     codes = {"ac4_2": "x", "DISTANCE!": "x", "17": solution, "18": solution + "print(0)\n"}
     put([("s", problem, 1, 1, code) for problem, code in codes.items()])
     command("mistakes", "cs1")
