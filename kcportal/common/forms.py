@@ -37,6 +37,13 @@ class NumbersField(ListField):
         return [int(item) for item in super().to_python(value)]
 
 
+class QueryForm(forms.Form):
+    def chosen(self, name: str) -> Any:
+        """A field's value, or None where the address holds nothing usable."""
+        self.is_valid()
+        return self.cleaned_data.get(name)
+
+
 class SwapForm(forms.Form):
     """Two rows that are to change places: the upper one, a colon, and the lower one."""
 

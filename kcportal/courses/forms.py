@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 
 from kcportal.common.edits import EditForm
 from kcportal.common.errors import Refused
+from kcportal.common.forms import QueryForm
 from kcportal.common.text import caseless_pattern
 from kcportal.courses.activities import snippet_of
 from kcportal.courses.models import Activity, Course, Kind, Role, Topic, language_choices
@@ -28,16 +29,11 @@ def language_field(without: str = "Recognise it") -> forms.ChoiceField:
     return forms.ChoiceField(choices=[("", without), *language_choices().items()], required=False)
 
 
-class TopicFilter(forms.Form):
+class TopicFilter(QueryForm):
     def __init__(self, data: Any, course: Course) -> None:
         super().__init__(data)
         self.course = course
         self.fields["topic"] = topic_field(course, "All topics")
-
-    def chosen(self, name: str) -> Any:
-        """A filter's value, or None where the address holds nothing usable."""
-        self.is_valid()
-        return self.cleaned_data.get(name)
 
 
 class SnippetForm(forms.Form):

@@ -37,11 +37,11 @@ def link_what_is_certain(data_set: DataSet) -> None:
     for problem in loose:
         is_a_name = not problem.key.isdecimal()  # both may count their exercises from 1
         found = by_name.get(_bare(problem.key)) if is_a_name else None
-        codes = _solutions_of(problem)
-        codes += [
-            without_comments(code, problem.language) for code in codes
-        ]  # students sign theirs
-        found = found or {pk for code in codes for pk in by_code[fingerprint_of(code)]}
+        if not found:
+            codes = _solutions_of(problem)
+            # Students sign their programs.
+            codes += [without_comments(code, problem.language) for code in codes]
+            found = {pk for code in codes for pk in by_code[fingerprint_of(code)]}
         if len(found) == 1:
             loose.filter(pk=problem.pk).update(activity=min(found))
 

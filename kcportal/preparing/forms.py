@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from kcportal.common.errors import Conflict
-from kcportal.common.forms import NUMBER, NumbersField, valid
+from kcportal.common.forms import NUMBER, NumbersField, QueryForm, valid
 from kcportal.courses.models import Activity, Course
 from kcportal.preparing.candidates import LAST_BATCH, OFFERED
 
@@ -12,18 +12,14 @@ UNSOLVED = "unsolved"
 NO_TOPIC = "none"
 
 
-class PlaceForm(forms.Form):
-    """Where in Prepare. Whatever the address holds that is not usable counts as not given."""
+class PlaceForm(QueryForm):
+    """Where in Prepare."""
 
     topic = forms.RegexField(rf"^({NUMBER}|{UNSOLVED}|{NO_TOPIC})$", required=False)
     challenge = forms.IntegerField(required=False)
     at = forms.IntegerField(required=False, min_value=0)  # for a challenge that has left the list
     batch = forms.IntegerField(required=False, min_value=0, max_value=LAST_BATCH)
     q = forms.CharField(max_length=200, required=False)
-
-    def chosen(self, name: str) -> Any:
-        self.is_valid()
-        return self.cleaned_data.get(name)
 
 
 class ChoiceForm(forms.Form):

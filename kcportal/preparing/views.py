@@ -129,9 +129,8 @@ def _after(user: User, challenge: Activity, scope: str) -> int | str:
         tasks = unsolved_tasks(user, course)
     else:
         tasks = tasks_in(user, course, challenge.topic)
-    task = next_open([each for each in tasks if each.did_not_help]) or next_open(
-        tasks, challenge.pk
-    )
+    sent_back = [each for each in tasks if each.did_not_help]
+    task = next_open(sent_back) or next_open(tasks, challenge.pk)
     return task.pk if task else ""
 
 

@@ -25,7 +25,8 @@ class Shortfall(NamedTuple):
 
 
 def shortfalls_of(publication: Publication) -> list[Shortfall]:
-    return list(_Review(publication).shortfalls())
+    review = _Review(publication)
+    return [*review.of_activities(), *review.of_help()]
 
 
 class _Review:
@@ -42,10 +43,6 @@ class _Review:
         choices = course.choices.final().select_related("challenge", "example")
         self._choices = [each for each in choices if each.challenge_id in self._own]
 
-    def shortfalls(self) -> Iterator[Shortfall]:
-        yield from self._of_activities()
-        yield from self._of_help()
-
     def _address(self, view: str, **query: object) -> str:
         return reverse(view, args=[self._course.slug], query=query)
 
@@ -53,7 +50,7 @@ class _Review:
         pks = self._course.activities.filter(**conditions).values_list("pk", flat=True)
         return self._own.intersection(pks)
 
-    def _of_activities(self) -> Iterator[Shortfall]:
+    def of_activities(self) -> Iterator[Shortfall]:
         topic_pk = self._publication.topic_id or ""
         if held := self._own_among(hold__gt=""):
             text = f"An import has held back {counted(len(held), 'activity')}."
@@ -77,7 +74,7 @@ class _Review:
                 text = f"A bundle takes {counted(size, 'activity')} of this topic to {_name(home)}."
                 yield Shortfall("bundled-elsewhere", text, topic=home)
 
-    def _of_help(self) -> Iterator[Shortfall]:
+    def of_help(self) -> Iterator[Shortfall]:
         publication = self._publication
         prepare = self._address("preparing:prepare", topic=publication.topic_id or "")
         if not self._course.versions.filter(is_active=True).exists():

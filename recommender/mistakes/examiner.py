@@ -9,7 +9,7 @@ from recommender.learning.submissions import Submission
 from recommender.mistakes.comparison import Comparison
 from recommender.mistakes.misconceptions import misconceptions
 from recommender.mistakes.programs import Reading
-from recommender.mistakes.solutions import Neighbour, Solutions
+from recommender.mistakes.solutions import Solutions
 from recommender.mistakes.suspicion import Evidence, Flaws, evidence_in, suspicion_of
 
 SYNTAX = "SYNTAX"
@@ -54,10 +54,10 @@ def is_a_lesson(key: str) -> bool:
 class Examiner:
     """Examines the attempts at one problem. Without solutions, it has the rules alone."""
 
-    def __init__(self, passing: Sequence[Submission], most: int = _SOLUTIONS_READ) -> None:
+    def __init__(self, passing: Sequence[Submission]) -> None:
         self._read = lru_cache(_READINGS_KEPT)(Reading)
         self._passed = len(passing)
-        commonest = (each for each, _ in Counter(passing).most_common(most))
+        commonest = (each for each, _ in Counter(passing).most_common(_SOLUTIONS_READ))
         self._solutions = Solutions([self._read(each) for each in commonest if not each.error_line])
 
     def mistake_in(
@@ -83,7 +83,7 @@ class Examiner:
             return _by_a_rule(flaws, [])
 
         nearest = self._solutions.nearest(attempt)
-        evidence = self._evidence(attempt, nearest, flaws, other_tries)
+        evidence = evidence_in(attempt, self._solutions, nearest, flaws, other_tries)
         suspicion = suspicion_of(evidence, mended.lines if mended else ())
         repairs = [Comparison(attempt, each.solution, each.differences) for each in nearest]
         repairs.sort(key=lambda each: len(each.differences))
@@ -101,27 +101,19 @@ class Examiner:
         if mistake.key in (SYNTAX, UNFINISHED, FUNCTION_NAME):
             return mistake
         attempt = self._read(submission)
-        if mistake.key in self._flaws_in(attempt):
+        flaws = self._flaws_in(attempt)
+        if mistake.key in flaws:
             return mistake
-        nearest = self._solutions.nearest(attempt)
-        fewest = min((len(each.differences) for each in nearest), default=0)
-        if mistake.key != UNKNOWN and fewest == 1 and is_a_lesson(mistake.key):
-            return mistake._replace(may_be_right=True)
-        return _by_a_rule(self._flaws_in(attempt), [])
+        if is_a_lesson(mistake.key):
+            nearest = self._solutions.nearest(attempt)
+            if min((len(each.differences) for each in nearest), default=0) == 1:
+                return mistake._replace(may_be_right=True)
+        return _by_a_rule(flaws, [])
 
     def evidence_in(self, submission: Submission, other_tries: Sequence[Submission]) -> Evidence:
         attempt = self._read(submission)
         nearest = self._solutions.nearest(attempt)
-        return self._evidence(attempt, nearest, self._flaws_in(attempt), other_tries)
-
-    def _evidence(
-        self,
-        attempt: Reading,
-        nearest: Sequence[Neighbour],
-        flaws: Flaws,
-        other_tries: Sequence[Submission],
-    ) -> Evidence:
-        return evidence_in(attempt, self._solutions, nearest, flaws, other_tries)
+        return evidence_in(attempt, self._solutions, nearest, self._flaws_in(attempt), other_tries)
 
     def _as_a_whole(self, attempt: Reading) -> Mistake | None:
         solutions = self._solutions

@@ -90,9 +90,8 @@ def manage(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         link_problems(data_set, LinksForm(request.POST, page).edit())
         messages.success(request, "Saved the links.")
         return back(request)
-    is_open = (not (each.linked or each.is_linked_by_hand) for each in page)
     suggestions = [
-        suggestions_for(each) if ask else [] for each, ask in zip(page, is_open, strict=True)
+        [] if each.linked or each.is_linked_by_hand else suggestions_for(each) for each in page
     ]
     context = {
         "data_set": data_set,
