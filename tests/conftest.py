@@ -31,7 +31,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name == "services":
             item.add_marker(pytest.mark.slow)
-        uses_portal = "portal" in item.fixturenames
+        uses_portal = "portal" in item.fixturenames and not hasattr(item.module, "portal")
         item.add_marker(pytest.mark.xdist_group("portal" if uses_portal else item.path.stem))
     items.sort(key=lambda item: ("portal" not in item.fixturenames, "services" not in item.nodeid))
 

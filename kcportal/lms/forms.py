@@ -31,7 +31,11 @@ class PlatformForm(forms.ModelForm[LtiRegistration]):
         label="Authentication request URL", max_length=200, assume_scheme="https"
     )
     keyset_url = forms.URLField(label="Public keyset URL", max_length=200, assume_scheme="https")
-    deployments = forms.CharField(label="Deployment ids", help_text="With spaces between several.")
+    deployments = forms.CharField(
+        label="Deployment ids",
+        help_text="With spaces between several. Leave it empty to accept every installation.",
+        required=False,
+    )
 
     class Meta:
         model = LtiRegistration
@@ -44,7 +48,7 @@ class PlatformForm(forms.ModelForm[LtiRegistration]):
         active = registration.deployments.active().values_list("deployment_id", flat=True)
         initial: dict[str, Any] = {
             "origins": " ".join(platform.origins),
-            "deployments": " ".join(active),
+            "deployments": "" if platform.takes_any_deployment else " ".join(active),
         }
         if not registration.issuer:
             initial |= {"client_id": "", "is_active": True}
@@ -77,8 +81,9 @@ class PlatformForm(forms.ModelForm[LtiRegistration]):
     def save_platform(self) -> None:
         registration = self.save()
         self.platform.origins = self.cleaned_data["origins"]
+        self.platform.takes_any_deployment = not self.cleaned_data["deployments"]
         self.platform.save()
-        registration.deployments.update(is_active=False)
+        registration.deployments.update(is_active=self.platform.takes_any_deployment)
         for each in self.cleaned_data["deployments"]:
             registration.deployments.update_or_create(
                 deployment_id=each, defaults={"is_active": True}

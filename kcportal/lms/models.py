@@ -6,6 +6,7 @@ from kcportal.accounts.models import User
 from kcportal.accounts.signals import was_shut_out
 from kcportal.courses.models import Course
 from kcportal.courses.signals import course_deleted
+from kcportal.publishing.models import Publication
 
 
 class Platform(models.Model):
@@ -13,6 +14,8 @@ class Platform(models.Model):
 
     registration = models.OneToOneField(LtiRegistration, models.CASCADE, related_name="platform")
     origins = models.JSONField(default=list)  # of the pages that may frame the portal's
+    # Canvas makes a deployment for each installation, which no admin could list in advance.
+    takes_any_deployment = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
@@ -28,6 +31,9 @@ class Connection(models.Model):
     context_id = models.CharField(max_length=255)
     title = models.CharField(max_length=255)
     course = models.ForeignKey(Course, models.CASCADE, related_name="connections")
+    # Links that came with a copy of the platform's course name another course's publications.
+    # This maps their numbers to those of this course's.
+    forwards = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["pk"]
@@ -37,6 +43,13 @@ class Connection(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def publication_named(self, link: int | None) -> Publication | None:
+        """The publication that a link leads to. A link that names none leads to the course's."""
+        publications = self.course.publications.all()
+        if link is None:
+            return publications.filter(topic=None, bundle=None).first()
+        return publications.filter(pk=self.forwards.get(str(link), link)).first()
 
 
 class Nonce(models.Model):
@@ -58,6 +71,7 @@ class Visit(models.Model):
     context_id = models.CharField(max_length=255)
     context_title = models.CharField(max_length=255)
     deep_linking = models.JSONField(null=True)  # the platform's settings, if it asks for links
+    link = models.BigIntegerField(null=True)  # the number of the publication that it names
     has_signed_in = models.BooleanField(default=False)
     made_at = models.DateTimeField(auto_now_add=True, db_index=True)
 

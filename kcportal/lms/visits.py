@@ -1,5 +1,6 @@
 """What an instructor's launch leads to: an account, a connected course, and links to it."""
 
+import re
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
@@ -12,7 +13,7 @@ from pylti1p3.deep_link import DeepLink
 from pylti1p3.deep_link_resource import DeepLinkResource
 
 from kcportal.accounts.models import RightsChange, User
-from kcportal.accounts.secrets import digest_of, new_secret
+from kcportal.accounts.secrets import digest_of
 from kcportal.common.errors import Refused
 from kcportal.common.text import one_line
 from kcportal.courses.access import may
@@ -40,42 +41,54 @@ def context_id_of(launch: LtiLaunch) -> str:
     return one_line(str(context_id))[:255]
 
 
-def publication_for(launch: LtiLaunch) -> Publication | None:
-    """The connected course's publication that the link names, or else that of the whole course."""
-    connections = Connection.objects.filter(
-        deployment=launch.deployment, context_id=context_id_of(launch)
-    )
-    publications = Publication.objects.filter(course__in=connections.values("course"))
-    if not (wanted := str(launch.get_custom_claim("publication") or "")):
-        return publications.filter(topic=None, bundle=None).first()
-    return publications.filter(pk=int(wanted)).first() if wanted.isdecimal() else None
+def _link_of(launch: LtiLaunch) -> int | None:
+    """The number of the publication that a link names. One that is garbled matches none."""
+    named = str(launch.get_custom_claim("publication") or "")
+    if not named:
+        return None
+    return int(named) if re.fullmatch("[0-9]{1,18}", named) else 0
 
 
-def begin_visit(launch: LtiLaunch) -> str:
-    """Store an instructor's launch, and return its secret."""
+def publication_for(launch: LtiLaunch) -> Publication:
+    """The publication that a student's launch opens."""
+    connections = Connection.objects.filter(deployment=launch.deployment)
+    connection = connections.filter(context_id=context_id_of(launch)).first()
+    if not connection:
+        raise Refused("Your instructor has yet to connect this course, by opening this link.")
+    publication = connection.publication_named(_link_of(launch))
+    if launch.is_deep_link_launch or not publication:
+        raise Refused("Your instructor has not published it, or has withdrawn it.")
+    return publication
+
+
+def begin_visit(launch: LtiLaunch, secret: str) -> Visit:
+    """Store an instructor's launch, under the secret that their browser kept through it."""
     if not launch.get_claim("sub"):
         raise Refused("The platform does not say who you are. Turn off its anonymous launches.")
     Visit.objects.filter(made_at__lt=timezone.now() - _LIFE).delete()
-    secret = new_secret()
     context_id = context_id_of(launch)
-    Visit.objects.create(
+    claims = {
+        "deployment": launch.deployment,
+        "subject": str(launch.get_claim("sub"))[:255],
+        "context_id": context_id,
+        "context_title": one_line(str(launch.context_claim.get("title") or context_id))[:255],
+        "deep_linking": launch.get_claim(_DEEP_LINKING) if launch.is_deep_link_launch else None,
+        "link": _link_of(launch),
+    }
+    return Visit.objects.update_or_create(digest=digest_of(secret), defaults=claims)[0]
+
+
+def find_visit(secret: str) -> Visit | None:
+    return Visit.objects.filter(
         digest=digest_of(secret),
-        deployment=launch.deployment,
-        subject=str(launch.get_claim("sub"))[:255],
-        context_id=context_id,
-        context_title=one_line(str(launch.context_claim.get("title") or context_id))[:255],
-        deep_linking=launch.get_claim(_DEEP_LINKING) if launch.is_deep_link_launch else None,
-    )
-    return secret
-
-
-def visit_with(secret: str) -> Visit:
-    live = Visit.objects.filter(
         made_at__gt=timezone.now() - _LIFE,
         deployment__is_active=True,
         deployment__registration__is_active=True,
-    )
-    if not (visit := live.filter(digest=digest_of(secret)).first()):
+    ).first()
+
+
+def visit_with(secret: str) -> Visit:
+    if not (visit := find_visit(secret)):
         raise Refused("This launch has expired. Open the link in your learning platform again.")
     return visit
 
@@ -91,14 +104,34 @@ def account_of(visit: Visit) -> User | None:
     return User.objects.filter(pk__in=_identity(visit).values("auth_user"), is_active=True).first()
 
 
-def account_to_sign_in(visit: Visit) -> User | None:
-    """The account to sign in, once for each launch.
-
-    An admin's is never opened on a platform's word.
-    """
+def vouched_account(visit: Visit) -> User | None:
+    """The account that may act on the platform's word. An admin's never does."""
     user = account_of(visit)
+    return user if user and not user.is_superuser else None
+
+
+def account_to_sign_in(visit: Visit) -> User | None:
+    """The account to sign in, once for each launch."""
     is_first = Visit.objects.filter(pk=visit.pk, has_signed_in=False).update(has_signed_in=True)
-    return user if user and is_first and not user.is_superuser else None
+    return vouched_account(visit) if is_first else None
+
+
+def link_account(visit: Visit, user: User) -> None:
+    """Let the visitor's later launches sign in to this account."""
+    if _identity(visit).exclude(auth_user=None).exclude(auth_user=user).exists():
+        raise Refused("On that platform you are linked to another account. Sign in with that one.")
+    if account_of(visit) != user:
+        registration = visit.deployment.registration
+        registration.users.update_or_create(sub=visit.subject, defaults={"auth_user": user})
+        summary = f"May sign in from {registration.name}"
+        RightsChange.objects.create(actor=user, user=user, summary=summary)
+
+
+@transaction.atomic
+def unlink_account(identity: LtiUser) -> None:
+    identity.delete()
+    summary = f"May no longer sign in from {identity.registration.name}"
+    RightsChange.objects.create(actor=identity.auth_user, user=identity.auth_user, summary=summary)
 
 
 def connection_of(visit: Visit) -> Connection | None:
@@ -114,26 +147,6 @@ def course_to_link(visit: Visit) -> Course | None:
     if user and connection and may(user, Permission.PUBLISH, connection.course):
         return connection.course
     return None
-
-
-@transaction.atomic
-def connect(visit: Visit, user: User, course: Course) -> None:
-    """Link the visitor to the account that is signed in, and the platform's course to this one."""
-    if _identity(visit).exclude(auth_user=None).exclude(auth_user=user).exists():
-        raise Refused("On that platform you are linked to another account. Sign in with that one.")
-    earlier = connection_of(visit)
-    if earlier and not may(user, Permission.PUBLISH, earlier.course):
-        raise Refused("A colleague has connected this course. Ask them to invite you to theirs.")
-    registration = visit.deployment.registration
-    if account_of(visit) != user:
-        registration.users.update_or_create(sub=visit.subject, defaults={"auth_user": user})
-        summary = f"May sign in from {registration.name}"
-        RightsChange.objects.create(actor=user, user=user, summary=summary)
-    Connection.objects.update_or_create(
-        deployment=visit.deployment,
-        context_id=visit.context_id,
-        defaults={"course": course, "title": visit.context_title},
-    )
 
 
 def signed_links(visit: Visit, publications: Iterable[Publication], launch_url: str) -> str:

@@ -3,7 +3,12 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--test-third-party-cookie-phaseout",  # blocks them, as Safari and private windows do
+]
 PATIENCE = 60_000  # milliseconds; long enough for a worker to start and train
 
 expect.set_options(timeout=PATIENCE)
@@ -23,8 +28,10 @@ def visit(browser, portal):
     """A page signed in as one of the portal's accounts. Any console error fails the test."""
     contexts, errors = [], []
 
-    def visit(username=None, expecting_refusals=False):
-        contexts.append(browser.new_context(base_url=portal.url))
+    def visit(username=None, expecting_refusals=False, **options):
+        contexts.append(
+            browser.new_context(base_url=portal.url, ignore_https_errors=True, **options)
+        )
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE)
 
@@ -39,7 +46,7 @@ def visit(browser, portal):
             page.goto("/")
             page.get_by_label("Username").fill(username)
             page.get_by_label("Password").fill(portal.passwords[username])
-            page.get_by_role("button", name="Sign in").click()
+            page.get_by_role("button", name="Sign in", exact=True).click()
             page.wait_for_url(f"{portal.url}/")
         return page
 

@@ -154,6 +154,8 @@ RULES = {
     # These are steps of a protocol, which their own tests go through.
     "lms:login": (None, None, "registration"),
     **dict.fromkeys(["lms:launch", "lms:pick", "lms:enter", "lms:connect"], (None, None)),
+    **dict.fromkeys(["lms:resume", "lms:choose"], (None, None)),
+    "lms:register": (None, None, "kc"),
     "sso:start": (None, None),
     "openid_connect_callback": (None, None, "kc"),
     "api:root": ("outsider", None),

@@ -1,116 +1,98 @@
-"""What a platform opens, mostly in a frame. These pages get no session cookie, and need none."""
+"""The two steps of a launch, and the proof that one browser took both.
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
+Without that proof, someone could hand their own launch to a colleague, who would link it to their
+account. So the browser keeps a secret under the name of the launch's state. It uses the first of
+these that works: a partitioned cookie, the platform's storage, or a cookie in a new window.
+"""
+
+from urllib.parse import urlsplit
 from uuid import UUID
 
-from django import forms
-from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.template.loader import render_to_string
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from kcportal.accounts.secrets import new_secret
 from kcportal.common.errors import Refused
-from kcportal.common.forms import NumbersField, valid
-from kcportal.common.framing import for_platforms
 from kcportal.lms import protocol, visits
-from kcportal.lms.models import Visit
+from kcportal.lms.views.frames import from_a_platform, is_from_own_page, page
+from kcportal.lms.views.instructors import page_for
 
 _PROBE = "lti-cookie-probe"
+_STORAGE = "lti_storage_target"
+# Marks the secret of a frame that waits while a new window takes the launch for it.
+_OF_A_FRAME = "frame-"
 
 
-class PickForm(forms.Form):
-    publications = NumbersField(required=False)
-
-
-def _from_a_platform(view: Callable[..., HttpResponse]) -> Any:
-    @wraps(view)
-    def answered(request: HttpRequest, **parts: Any) -> HttpResponse:
-        try:
-            return view(request, **parts)
-        except Refused as reason:
-            return _page("publishing/gone.html", status=403, reason=reason)
-
-    return login_not_required(csrf_exempt(never_cache(for_platforms(answered))))
-
-
-def _page(template: str, status: int = 200, **context: object) -> HttpResponse:
-    return HttpResponse(render_to_string(template, context), status=status)
-
-
-@_from_a_platform
+@from_a_platform
 def login(request: HttpRequest, registration: UUID) -> HttpResponse:
-    """Begin a launch.
-
-    A launch needs a cookie. In a frame, a probe finds out whether the browser keeps one.
-    """
-    if request.headers.get("Sec-Fetch-Dest") != "iframe" or _PROBE in request.COOKIES:
-        return protocol.to_the_platform(request, registration)
+    """Begin a launch. In a frame, a probe first finds out whether the browser keeps cookies."""
     parameters = (request.POST or request.GET).copy()
-    if parameters.pop("probed", None):
-        return _page("lms/new_window.html", address=f"{request.path}?{parameters.urlencode()}")
-    response = redirect(f"{request.path}?{parameters.urlencode()}&probed=1")
-    is_secure = request.is_secure()
-    response.set_cookie(
-        _PROBE, "1", 60, request.path, secure=is_secure, samesite="None" if is_secure else None
-    )
+    if request.headers.get("Sec-Fetch-Dest") == "iframe" and _PROBE not in request.COOKIES:
+        if parameters.pop("probed", None):
+            return _without_cookies(request, registration, parameters)
+        response = redirect(f"{request.path}?{parameters.urlencode()}&probed=1")
+        _keep(request, response, _PROBE, "1", request.path)
+        return response
+    address = protocol.authorisation_url(request, registration)
+    response = redirect(address)
+    secret = _secret_from_own_page(request) or new_secret()
+    _keep(request, response, _state_in(address), secret, reverse("lms:launch"))
     return response
 
 
-@_from_a_platform
-@require_POST
-def launch(request: HttpRequest) -> HttpResponse:
-    checked = protocol.checked_launch(request)
-    publication = None if checked.is_deep_link_launch else visits.publication_for(checked)
-    if not visits.is_by_an_instructor(checked):
-        if not publication:
-            raise Refused("Your instructor has not published it, or has withdrawn it.")
-        return redirect(publication)
-    secret = visits.begin_visit(checked)
-    visit = visits.visit_with(secret)
-    if visit.deep_linking and visits.course_to_link(visit):
-        return picker(visit, secret)
-    return _page(
-        "lms/welcome.html",
-        visit=visit,
-        secret=secret,
-        publication=publication,
-        is_connected=bool(visits.connection_of(visit)),
+def _without_cookies(
+    request: HttpRequest, registration: UUID, parameters: QueryDict
+) -> HttpResponse:
+    address = protocol.authorisation_url(request, registration)
+    parameters.pop("secret", None)
+    response = page(
+        "lms/new_window.html",
+        parameters=parameters,
+        path=request.path,
+        secret=_OF_A_FRAME + new_secret(),
+        storage=parameters.get(_STORAGE),
+        stored_secret=new_secret(),
+        state=_state_in(address),
+        address=address,
     )
-
-
-def picker(visit: Visit, secret: str, is_empty: bool = False) -> HttpResponse:
-    course = visits.course_to_link(visit)
-    return _page(
-        "lms/picker.html",
-        secret=secret,
-        connected=course,
-        is_empty=is_empty,
-        publications=course.publications.select_related("topic", "bundle") if course else [],
-        takes_several=(visit.deep_linking or {}).get("accept_multiple") in (True, "true"),
-    )
-
-
-@_from_a_platform
-@require_POST
-def pick(request: HttpRequest) -> HttpResponse:
-    secret = request.POST.get("visit", "")
-    visit = visits.visit_with(secret)
-    if not (visit.deep_linking and (course := visits.course_to_link(visit))):
-        raise Refused("You may not link this course's material.")
-    chosen = course.publications.filter(pk__in=valid(PickForm(request.POST))["publications"])
-    if not chosen:
-        return picker(visit, secret, is_empty=True)
-    address = str(visit.deep_linking.get("deep_link_return_url"))
-    if not address.startswith(("https://", "http://")):
-        raise Refused("The platform has not said where the links are to go.")
-    token = visits.signed_links(visit, chosen, request.build_absolute_uri(reverse("lms:launch")))
-    response = _page("lms/return.html", address=address, token=token)
-    # The platform may redirect the form to any of its hosts.
+    # The form is redirected to the platform, which may pass it on to any of its hosts.
     response._csp_update = {"form-action": ["*"]}  # type: ignore[attr-defined]
     return response
+
+
+@from_a_platform
+@require_POST
+def launch(request: HttpRequest) -> HttpResponse:
+    state = request.POST.get("state", "")
+    secret = request.COOKIES.get(state) if state.startswith("state-") else None
+    secret = secret or _secret_from_own_page(request)
+    if not secret:
+        if _STORAGE not in request.POST:
+            raise Refused(protocol.NOT_VALID)
+        address = protocol.claimed_platform(request).auth_url
+        return page("lms/from_storage.html", launch=request.POST, address=address)
+    checked = protocol.checked_launch(request)
+    if not visits.is_by_an_instructor(checked):
+        return redirect(visits.publication_for(checked))
+    visit = visits.begin_visit(checked, secret)
+    if visit.deep_linking and secret.startswith(_OF_A_FRAME):
+        return page("lms/go_back.html", visit=visit)  # a platform takes links only from its frame
+    return page_for(visit, secret)
+
+
+def _secret_from_own_page(request: HttpRequest) -> str:
+    return request.POST.get("secret", "") if is_from_own_page(request) else ""
+
+
+def _state_in(address: str) -> str:
+    return str(QueryDict(urlsplit(address).query)["state"])
+
+
+def _keep(request: HttpRequest, response: HttpResponse, name: str, value: str, path: str) -> None:
+    """Set a cookie that a frame keeps even where third-party cookies are blocked."""
+    response.set_cookie(name, value, protocol.LAUNCH_LIFE, path=path, httponly=True)
+    if request.is_secure():
+        # Python's cookies have no attribute for `Partitioned` before version 3.14.
+        response.cookies[name].update({"secure": "1", "samesite": "None; Partitioned"})

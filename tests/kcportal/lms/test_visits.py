@@ -6,8 +6,10 @@ from kcportal.accounts.secrets import digest_of
 from kcportal.courses.actions import create_course
 from kcportal.lms.forms import PlatformForm, add_platform
 from kcportal.lms.models import Connection, Visit
+from kcportal.lms.registration import awaiting_registration
 from kcportal.publishing.actions import publish
 from tests.helpers import text_of
+from tests.stack import free_port
 
 VALUES = {
     "name": "LMS",
@@ -112,8 +114,10 @@ def test_an_unsafe_registration_is_refused(platform, bad):
 
 @pytest.mark.parametrize("token", ["", "a.b.c", "e30.W10.x"])
 def test_a_malformed_launch_is_refused(platform, client, token):
-    client.cookies["lti1p3-s"] = "s"
-    assert client.post("/lti/launch/", {"state": "s", "id_token": token}).status_code == 403
+    launch = {"state": "state-s", "id_token": token}
+    assert client.post("/lti/launch/", launch | {"lti_storage_target": "s"}).status_code == 403
+    client.cookies["state-s"] = "secret"
+    assert client.post("/lti/launch/", launch).status_code == 403
 
 
 def test_with_nothing_ticked_the_choice_is_offered_again(enter, instructor, course):
@@ -132,3 +136,39 @@ def test_a_platform_that_is_switched_off_may_frame_the_reason(platform, client):
     page = client.get(f"/lti/login/{platform.registration.uuid}/", asked)
     assert "switched off" in text_of(page)
     assert "frame-ancestors https://lms.test" in page["Content-Security-Policy"]
+
+
+def test_an_admin_connects_nothing_on_a_platforms_word(enter, admin, course):
+    enter(admin, "head")
+    admin.post("/lti/connect/", {"course": "cs1"})
+    Connection.objects.all().delete()
+    answer = Client().post("/lti/choose/", {"visit": admin.secret, "course": "cs1"})
+    assert answer.status_code == 403
+    assert not Connection.objects.exists()
+
+
+def test_only_the_portals_own_page_chooses_a_launchs_secret(platform):
+    def kept(origin):
+        asked = {"iss": VALUES["issuer"], "login_hint": "1", "secret": "known"}
+        address = f"/lti/login/{platform.registration.uuid}/"
+        (cookie,) = Client().post(address, asked, headers={"Origin": origin}).cookies.values()
+        return cookie.value
+
+    assert kept("http://testserver") == "known"
+    assert kept("https://elsewhere.test") != "known"
+
+
+@pytest.mark.parametrize(
+    ("configuration", "reason"),
+    [
+        ("", "over https"),
+        ("http://127.0.0.1:{}/", "over https"),
+        ("https://127.0.0.1:{}/", "cannot reach"),
+    ],
+)
+def test_a_registration_that_fails_can_be_tried_again(db, client, configuration, reason):
+    platform = add_platform("LMS")
+    address = f"/lti/register/{platform.registration.client_id}/"
+    page = client.get(address, {"openid_configuration": configuration.format(free_port())})
+    assert reason in text_of(page)
+    assert platform in awaiting_registration()
