@@ -84,9 +84,9 @@ def finish(things: Things, source: str) -> Things:
     judge = User.objects.get(username="judge")
     file = SimpleUploadedFile("again.jsonl", Path(source).read_bytes())
     upload = store_upload(course, judge, "activities", preview_upload, [file])
-    enqueue(draw_map, course)
+    enqueue(draw_map, course, None)
     version, old_version, *_ = course.versions.all()
-    enqueue(compare_versions, course, first=version.pk, second=version.pk)
+    enqueue(compare_versions, course, None, first=version.pk, second=version.pk)
     run_jobs()
     data_set = course.data_sets.get(name="Submissions")
     problem = data_set.problems.all()[0]
@@ -100,5 +100,5 @@ def finish(things: Things, source: str) -> Things:
         "link": {str(problem.pk): "", f"initial-{problem.pk}": problem.key},
         "picture": course.pictures.create(digest="0" * 32, media_type="image/png", data=b"").digest,
         "student_link": publish(course).secret,
-        "job": enqueue(draw_map, course, seed=2).pk,
+        "job": enqueue(draw_map, course, None, seed=2).pk,
     }

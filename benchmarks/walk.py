@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from statistics import median
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.test import Client
 
@@ -37,8 +38,8 @@ def timed_requests(things: Things) -> Iterator[tuple[str, str, str, str]]:
                     )
             else:
                 yield f"{method} {name}", name, method, address(name, COURSE, things)
-    search = address("courses:activities", COURSE, things) + "?q=return+value"
-    yield "get courses:activities search", "courses:activities", "get", search
+    search = address("bundles:activities", COURSE, things) + "?q=return+value"
+    yield "get bundles:activities search", "bundles:activities", "get", search
 
 
 class Walker:
@@ -63,7 +64,10 @@ class Walker:
             took = time.perf_counter() - start
         assert response.status_code < 400, (name, response.status_code)
         warm.inherited.update(inherited)
-        catalogue._kept[self.course.pk] = self.course.stamp, warm
+        catalogue.catalogue_of._kept[self.course.pk, self.course.created_at] = (
+            self.course.revision,
+            warm,
+        )
         return 1000 * took
 
     def time_after_an_edit(self, name: str, path: str) -> float:
@@ -78,6 +82,7 @@ class Walker:
 
 @transaction.atomic
 def walk(things: Things, only: str = "") -> dict[str, Any]:
+    settings.LLM_URL, settings.LLM_MODEL = "http://127.0.0.1:9/v1", "unused"  # no job is run
     walker = Walker(things)
     times = {}
     wanted = [each for each in timed_requests(things) if re.search(only, each[0])]

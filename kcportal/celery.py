@@ -4,7 +4,7 @@ from celery import Celery
 from celery.signals import worker_init
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kcportal.settings")
-app = Celery("kcportal", include=["kcportal.jobs.tasks"])
+app = Celery("kcportal")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 

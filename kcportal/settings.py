@@ -244,18 +244,13 @@ if not REDIS_URL:
     keep_private(EMBEDDED_BROKER)
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{EMBEDDED_BROKER}"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits for the broker however long it takes
-CELERY_TASK_TIME_LIMIT = env.int("KCPORTAL_JOB_LIMIT_SECONDS", 4 * 3600)
 # A job's row is the truth and the sweeper sends it again, so a request never waits for the broker.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-# A forked child hangs once its parent has run threaded torch or K-means.
-CELERY_WORKER_POOL_START_METHOD = "spawn"
-# A child needs seconds of processor time to start, and gets far less than that on a busy machine.
-CELERY_WORKER_PROC_ALIVE_TIMEOUT = 300
-CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1024**2  # KiB
 
+JOB_LIMIT_SECONDS = env.int("KCPORTAL_JOB_LIMIT_SECONDS", 4 * 3600)
 # A running job that has been silent for six heartbeats counts as lost.
 JOB_HEARTBEAT_SECONDS = env.float("KCPORTAL_HEARTBEAT_SECONDS", 5)
 

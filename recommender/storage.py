@@ -5,7 +5,7 @@ from typing import Any
 
 import safetensors.numpy
 
-from recommender.extractor import extractor_version
+from recommender.extractor import model_version
 from recommender.methods import METHODS
 from recommender.model import Model
 
@@ -18,7 +18,7 @@ def dump(model: Model) -> tuple[bytes, dict[str, Any]]:
     tensors = safetensors.numpy.save({name: a.copy() for name, a in model.arrays.items()})
     method = next(name for name, kind in METHODS.items() if type(model) is kind)
     return tensors, {
-        "extractor": extractor_version(),
+        "extractor": model_version(),
         "method": method,
         "sha256": sha256(tensors).hexdigest(),
         "settings": model.settings,
@@ -26,7 +26,7 @@ def dump(model: Model) -> tuple[bytes, dict[str, Any]]:
 
 
 def load(tensors: bytes, manifest: dict[str, Any]) -> Model:
-    if manifest.get("extractor") != extractor_version():
+    if manifest.get("extractor") != model_version():
         raise UnusableModel("it was made by another release")
     if sha256(tensors).hexdigest() != manifest.get("sha256"):
         raise UnusableModel("its stored weights are truncated or damaged")

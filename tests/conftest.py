@@ -5,6 +5,7 @@ from django.test import Client
 from hypothesis import settings
 
 from kcportal.accounts.models import User
+from kcportal.cli import collect_garbage_less_often
 from kcportal.courses.actions import create_course
 from kcportal.courses.models import Role
 from kcportal.training.actions import train_now
@@ -15,6 +16,7 @@ from tests.stack import same_stack_as_the_suite
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+collect_garbage_less_often()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from typing import Any
 
 from axes.utils import reset as lift_lockout
@@ -8,9 +9,9 @@ from django.urls import reverse
 from django.utils.crypto import get_random_string
 from django.utils.http import urlsafe_base64_encode
 
-from kcportal.accounts.models import RightsChange, User
+from kcportal.accounts.models import ApiToken, RightsChange, User
 from kcportal.accounts.secrets import digest_of, new_secret
-from kcportal.accounts.signals import was_shut_out
+from kcportal.accounts.signals import listing_links, was_shut_out
 from kcportal.common.edits import Edit
 from kcportal.common.errors import Refused
 
@@ -75,6 +76,18 @@ def undo_links(user: User, actor: User) -> None:
     shut_out(user)
 
 
+def ways_in_of(users: list[User]) -> dict[int, list[str]]:
+    """By each account's number, what opens it besides its password."""
+    found: dict[int, list[str]] = defaultdict(list)
+    answers: list[tuple[object, Any]] = [*listing_links.send(User, users=users)]
+    for _, links in answers:
+        for user, label in links:
+            found[user].append(label)
+    for token in ApiToken.objects.filter(user__in=users):
+        found[token.user_id].append(f"Token “{token}”")
+    return found
+
+
 def give_new_password(user: User) -> str:
     """Saves the user, and signs them out everywhere."""
     password = "-".join(get_random_string(5, _UNAMBIGUOUS) for _ in range(4))
@@ -99,6 +112,10 @@ def create_token(user: User, name: str) -> str:
     secret = f"kcp_{new_secret()}"
     user.tokens.create(name=name, digest=digest_of(secret))
     return secret
+
+
+def delete_token(token: ApiToken) -> None:
+    token.delete()
 
 
 def user_with_token(secret: str) -> User | None:

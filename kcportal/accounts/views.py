@@ -10,8 +10,10 @@ from kcportal.accounts.actions import (
     change_rights,
     create_account,
     create_token,
+    delete_token,
     reset_path,
     undo_links,
+    ways_in_of,
 )
 from kcportal.accounts.forms import NewAccountForm, RightsForm
 from kcportal.accounts.models import RightsChange, User
@@ -42,7 +44,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(user_of(request).tokens, pk=pk).delete()
+    delete_token(get_object_or_404(user_of(request).tokens, pk=pk))
     return redirect("accounts:tokens")
 
 
@@ -54,11 +56,12 @@ def accounts(request: HttpRequest) -> HttpResponse:
         create_account(user, user_of(request))  # nobody learns its password: the link replaces it
         _show_reset_link(request, user)
         return redirect("accounts:accounts")
-    users = User.objects.prefetch_related("tokens", "identities", "lti_users__registration")
-    page = page_of(request, users.order_by("username"), size=100)
+    page = page_of(request, User.objects.order_by("username"), size=100)
+    ways_in = ways_in_of(list(page))
+    forms = (RightsForm(instance=user, auto_id=f"account-{user.pk}-%s") for user in page)
     context = {
         "page": page,
-        "rows": [RightsForm(instance=user, auto_id=f"account-{user.pk}-%s") for user in page],
+        "rows": [(form, ways_in[form.instance.pk]) for form in forms],
         "form": NewAccountForm(),
     }
     return render(request, "accounts/accounts.html", context)

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from kcportal.accounts.access import user_of
 from kcportal.api.base import InCourse, ModelSerializer, Pages, Serializer
+from kcportal.bundles.models import bundle_by_bundle
 from kcportal.common.edits import Edit
 from kcportal.common.text import caseless_pattern
 from kcportal.courses import actions
@@ -134,7 +135,7 @@ class ActivityFilters(django_filters.FilterSet):
 class Activities(InCourse, viewsets.ModelViewSet[Activity]):
     reading = Permission.READ_ACTIVITIES
     writing = Permission.EDIT_ACTIVITIES
-    queryset = Activity.objects.in_teaching_order().select_related("topic", "placement")
+    queryset = bundle_by_bundle(Activity.objects.all()).select_related("topic", "placement")
     serializer_class = ActivitySerializer
     filterset_class = ActivityFilters
     http_method_names = Courses.http_method_names

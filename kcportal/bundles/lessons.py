@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cachetools import LRUCache, cached
 
 from kcportal.bundles.models import members_by_bundle
+from kcportal.courses.derived import PerCourse
 from kcportal.courses.for_students import StudentActivity, without_solution
 from kcportal.courses.guard import Guard, Leak, Secrets
 from kcportal.courses.models import IN_BOOK_ORDER, Activity, Course, Kind, Topic
@@ -18,7 +19,6 @@ from kcportal.courses.models import IN_BOOK_ORDER, Activity, Course, Kind, Topic
 # Each activity is compared with every challenge of its lesson, so a longer topic makes several.
 _LONGEST_LESSON = 150  # activities
 _LESSONS_KEPT = 64
-_COURSES_KEPT = 8
 
 State = tuple[tuple[int, object], ...]  # activities, each with the time of its last change
 
@@ -139,11 +139,4 @@ def _divided(units: Iterable[Unit]) -> Iterator[Lesson]:
         yield lesson
 
 
-def state_of(course: Course) -> object:
-    """What a course's lessons depend on. The stamp tells it from one in a restored database."""
-    return course.pk, course.revision, course.stamp
-
-
-@cached(LRUCache(_COURSES_KEPT), state_of, condition=threading.Condition())
-def lessons_of(course: Course) -> Lessons:
-    return Lessons(course)
+lessons_of = PerCourse[Lessons](lambda course, _: Lessons(course), lambda each: len(each.unit_of))

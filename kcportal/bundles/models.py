@@ -3,7 +3,7 @@ from hashlib import sha256
 
 from django.db import models
 
-from kcportal.courses.models import Activity, Course, PairManager
+from kcportal.courses.models import IN_BOOK_ORDER, Activity, Course, PairManager
 from kcportal.recommendations.models import Ruling
 from kcportal.recommendations.standings import Standing, judged_pairs
 
@@ -97,3 +97,10 @@ def pairs_kept_apart(course: Course) -> set[tuple[int, int]]:
         *blocks.values_list("first", "second"),
         *wrong.difference(pins.values_list("first", "second")),
     }
+
+
+def bundle_by_bundle(activities: models.QuerySet[Activity]) -> models.QuerySet[Activity]:
+    """The activities by topic, and within it bundle by bundle. What has neither comes last."""
+    steps = ("topic__position", "placement__bundle__position", "placement__position")
+    ordered = (models.F(step).asc(nulls_last=True) for step in steps)
+    return activities.order_by(*ordered, *IN_BOOK_ORDER)

@@ -1,9 +1,10 @@
 from django.urls import path
 
-from kcportal.bundles.views import edits, pages
+from kcportal.bundles.views import activities, edits, pages
 
 app_name = "bundles"
 urlpatterns = [
+    path("activities/", activities.activity_list, name="activities"),
     path("bundles/", pages.board, name="board"),
     path("bundles/look/", pages.look, name="look"),
     path("bundles/why/", pages.why, name="why"),

@@ -2,8 +2,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from bs4 import UnicodeDammit
-
 from kcportal.common.errors import Refused
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -18,6 +16,8 @@ def decode(data: bytes, stray: str = "\ufffd") -> str:
 
     A few stray bytes do not change how the rest is read. Each becomes `stray`.
     """
+    from bs4 import UnicodeDammit  # slow to load, and every command imports this module
+
     as_utf8 = data.decode("utf-8-sig", "surrogateescape")
     if len(_STRAY.findall(as_utf8)) < len(_BEYOND_ASCII.findall(as_utf8)):
         text = as_utf8

@@ -5,7 +5,7 @@ from itertools import count
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Max
 from django.utils.text import slugify
 
 from kcportal.accounts.models import User
@@ -78,10 +78,9 @@ def delete_course(course: Course) -> None:
         course.memberships.all().delete()
         course.invitations.all().delete()
         course.rights_changes.update(course=None)
-        course_deleted.send(Course, course=course)
+        answers = course_deleted.send(Course, course=course)
         hide(course)
-    attempts = course.data_sets.aggregate(count=Count("attempts"))["count"]
-    purge_if_small(course, course.activities.count() + attempts)
+    purge_if_small(course, course.activities.count() + sum(int(rows or 0) for _, rows in answers))
 
 
 @transaction.atomic
@@ -93,7 +92,7 @@ def topics_named(course: Course, names: Iterable[str]) -> dict[str, Topic]:
     found = {}
     for name in filter(None, names):
         if folded(name) not in known:
-            course.touch()
+            course.lock()
             known[folded(name)] = course.topics.create(name=name, position=next(positions))
         found[name] = known[folded(name)]
     return found
@@ -101,7 +100,7 @@ def topics_named(course: Course, names: Iterable[str]) -> dict[str, Topic]:
 
 @transaction.atomic
 def rename_topic(course: Course, pk: int, edit: Edit) -> None:
-    course.touch()
+    course.lock()
     topic = _current(course, pk)
     edit.check(topic, topic)
     topic.name = edit.changes.get("name", topic.name)
@@ -113,7 +112,7 @@ def rename_topic(course: Course, pk: int, edit: Edit) -> None:
 @transaction.atomic
 def move_topic(course: Course, pk: int, before: int | None) -> None:
     """Move a topic to just before another, or to the end. Doing that twice changes nothing more."""
-    course.touch()
+    course.lock()
     topic = _current(course, pk)
     topics = list(course.topics.exclude(pk=pk))
     if before != pk:

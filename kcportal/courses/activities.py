@@ -42,7 +42,7 @@ def save_activity(activity: Activity, markings: Markings | None = None) -> None:
         activity.error_line = check_code(activity.code, activity.language)
     activity.key = activity.key or f"{slugify(activity.title)[:60]}-{get_random_string(6).lower()}"
     with transaction.atomic():
-        activity.course.touch()
+        activity.course.lock()
         stored = activity.course.activities.filter(pk=activity.pk, revision=activity.revision)
         if activity.pk:
             if not (old := stored.first()):
@@ -83,7 +83,7 @@ def mark_as_written(activity: Activity) -> None:
 
 @transaction.atomic
 def change_activities(course: Course, activities: QuerySet[Activity], **values: object) -> None:
-    course.touch()
+    course.lock()
     if values.get("kind") == Kind.EXAMPLE and (
         unsolved := list(activities.filter(is_unsolved=True))
     ):
@@ -101,4 +101,5 @@ def recheck_code(course: Course) -> None:
                 "fingerprint": fingerprint_of(activity.code),
             }
             if any(getattr(activity, name) != value for name, value in facts.items()):
-                course.activities.filter(pk=activity.pk, revision=activity.revision).update(**facts)
+                unedited = course.activities.filter(pk=activity.pk, revision=activity.revision)
+                unedited.update(**facts, updated_at=timezone.now())  # so that listings read it

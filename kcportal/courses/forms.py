@@ -69,9 +69,7 @@ class ActivityFilter(TopicFilter):
         if not self.is_valid():
             return self.course.activities.none()
         chosen = {name: value for name, value in self.cleaned_data.items() if value}
-        return search(self.course.activities.in_teaching_order(), chosen.pop("q", "")).filter(
-            **chosen
-        )
+        return search(self.course.activities.all(), chosen.pop("q", "")).filter(**chosen)
 
 
 def search(activities: QuerySet[Activity], words: str) -> QuerySet[Activity]:

@@ -41,6 +41,10 @@ def has_nothing_to_gain(invitation: Invitation, user: User) -> bool:
     return user == invitation.invited_by or roles.filter(user=user.pk).exists()
 
 
+def revoke_invitation(invitation: Invitation) -> None:
+    invitation.delete()
+
+
 @transaction.atomic
 def join(invitation: Invitation, user: User) -> None:
     """Use the invitation up, and save the user if they are new. It never lowers a role."""

@@ -1,10 +1,11 @@
 from __future__ import annotations
 
 import uuid
+from functools import partial
 from typing import Any
 
 from django.core.validators import URLValidator
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -41,10 +42,8 @@ class Course(models.Model):
     title = models.CharField(max_length=200)
     created_at = models.DateTimeField(auto_now_add=True)
     is_shared = models.BooleanField("share it as a library", default=False)
-    # Replaced whenever anything that scores depend on changes, which expires every cache of them.
-    stamp = models.UUIDField(default=uuid.uuid4, editable=False)
-
-    revision = models.PositiveBigIntegerField(default=0, editable=False)  # raised by every write
+    # Every write replaces it. It is random, so that no rollback or restore can bring one back.
+    revision = models.UUIDField(default=uuid.uuid4, editable=False)
     # Set on a course that is hidden: a deleted one, or a staging area. See `courses.staging`.
     purge_at = models.DateTimeField(null=True, editable=False)
     # The course that a hidden one's rows are meant for, or were deleted from. They go with it.
@@ -63,18 +62,14 @@ class Course(models.Model):
         return reverse("courses:home", args=[self.slug])
 
     def lock(self) -> None:
-        """Make the course's other writers wait until this transaction ends."""
-        self._set_stamp(models.F("stamp"))
-
-    def touch(self) -> None:
-        """Lock the course, and expire what is cached of it."""
-        self.stamp = uuid.uuid4()
-        self._set_stamp(self.stamp)
-
-    def _set_stamp(self, stamp: object) -> None:
+        """Begin a write: give the course a new revision, and make its other writers wait."""
+        revision = uuid.uuid4()
         living = Course.with_hidden.exclude(purge_at__lte=timezone.now())
-        if not living.filter(pk=self.pk).update(stamp=stamp, revision=models.F("revision") + 1):
+        if not living.filter(pk=self.pk).update(revision=revision):
             raise Conflict("This course has just been deleted.")
+        # What is derived halfway through the write must not pass for that of its revision.
+        self.revision = uuid.uuid4()
+        transaction.on_commit(partial(setattr, self, "revision", revision))
 
 
 class Membership(models.Model):
@@ -119,10 +114,8 @@ class ActivityManager(models.Manager["Activity"]):
         return super().get_queryset().filter(is_deleted=False)
 
     def in_teaching_order(self) -> models.QuerySet[Activity]:
-        """The activities by topic, and within it bundle by bundle. What has neither comes last."""
-        steps = ("topic__position", "placement__bundle__position", "placement__position")
-        ordered = (models.F(step).asc(nulls_last=True) for step in steps)
-        return self.order_by(*ordered, *IN_BOOK_ORDER)
+        """The activities by topic, and within it as in their book. What has no topic comes last."""
+        return self.order_by(models.F("topic__position").asc(nulls_last=True), *IN_BOOK_ORDER)
 
 
 class PairManager(models.Manager[Any]):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from kcportal.courses.views import activities, courses, people, pictures
+from kcportal.courses.views import courses, people, pictures
 
 in_course = [
     path("", courses.home, name="home"),
@@ -9,7 +9,6 @@ in_course = [
     path("people/", people.people, name="people"),
     path("people/<int:pk>/", people.change_member, name="change-member"),
     path("invitations/<int:pk>/revoke/", people.revoke, name="revoke"),
-    path("activities/", activities.activity_list, name="activities"),
 ]
 
 app_name = "courses"

@@ -9,6 +9,7 @@ import numpy as np
 from kcportal.courses.models import Course, Topic
 from kcportal.curriculum.models import MapVersion
 from kcportal.curriculum.profiles import Survey, survey_of
+from kcportal.recommendations.catalogue import steps_of
 from kcportal.recommendations.entries import Entry
 from recommender.curriculum.coverage import count_by_group, distinctiveness
 from recommender.curriculum.som import PRESENT_FROM, Errors
@@ -46,8 +47,8 @@ class Atlas:
     @cached_property
     def steps(self) -> Indices:
         """Each program's topic, as its place in teaching order. Having none comes last."""
-        step_of: dict[int | None, int] = {topic.pk: at for at, topic in enumerate(self.topics)}
-        return np.array([step_of.get(e.topic_id, len(step_of)) for e in self.survey.entries], int)
+        step_of = steps_of(self.topics)
+        return np.array([step_of.get(e.topic_id, step_of[None]) for e in self.survey.entries], int)
 
     @cached_property
     def errors(self) -> Errors:

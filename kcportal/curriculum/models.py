@@ -5,7 +5,7 @@ from django.db import models
 
 from kcportal.courses.models import Activity, Course
 from recommender.curriculum.som import Som
-from recommender.extractor import extractor_version
+from recommender.extractor import map_version
 
 
 class MapVersion(models.Model):
@@ -29,7 +29,7 @@ class MapVersion(models.Model):
 
     @property
     def is_outdated(self) -> bool:
-        return self.extractor != extractor_version()
+        return self.extractor != map_version()
 
     @cached_property
     def som(self) -> Som:

@@ -1,23 +1,21 @@
 """The KCs and the size of each program of a course, read again only where it has changed."""
 
 import sys
-import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from copy import copy
 from typing import NamedTuple
 
 import numpy as np
-from cachetools import LRUCache
 from django.db import transaction
 from django.db.models import QuerySet
 
+from kcportal.courses.derived import PerCourse
 from kcportal.courses.models import Activity, Course
 from kcportal.curriculum.models import Profile
-from kcportal.recommendations.entries import Entry, Listing, list_entries
+from kcportal.recommendations.entries import Entry, listing_of
 from kcportal.recommendations.kcs import KcBook
 from recommender.curriculum.coverage import map_columns
-from recommender.extractor import extractor_version
+from recommender.extractor import map_version
 from recommender.kcs.tagging import tags_of
 from recommender.kcs.vocabulary import is_basic, kc_of
 from recommender.model import Progress, no_progress
@@ -26,7 +24,6 @@ from recommender.vectors import Indices, Mask
 
 ON_THE_SPOT = 200  # profiles that a page computes by itself. The map's job does the rest.
 _BATCH = 500
-_COURSES_KEPT = 8
 
 
 class _Facts(NamedTuple):
@@ -49,7 +46,7 @@ def profile_of(activity: Activity) -> Profile:
     return Profile(
         activity=activity,
         revision=activity.revision,
-        extractor=extractor_version(),
+        extractor=map_version(),
         concepts=sorted(tags_of(tree)),
         depth=tree.depth,
         size=sum(1 for _ in tree.walk()),
@@ -68,9 +65,10 @@ class Survey:
     ) -> None:
         self.course = course
         self.kcs = KcBook(course)
-        self._listing: Listing = list_entries(course, previous._listing if previous else None)
+        self._labels = _labels_of(course)
+        self._listing = listing_of(course)
         self._facts: dict[int, _Facts] = dict(previous._facts) if previous else {}
-        solved = sorted(each for each in self._listing.entries.values() if not each.is_unsolved)
+        solved = [each for each in self._listing.entries if not each.is_unsolved]
         lacking = self._lacking(solved)
         self._facts.update(_stored([entry.pk for entry in lacking]))
         lacking = self._lacking(lacking)
@@ -83,6 +81,10 @@ class Survey:
         self._rows = _rows_by_key(facts)
         self.depths = np.array([each.depth for each in facts], int)
         self.sizes = np.array([each.size for each in facts], int)
+
+    def is_current(self, course: Course) -> bool:
+        is_unchanged = listing_of(course) is self._listing and _labels_of(course) == self._labels
+        return is_unchanged and self.is_complete
 
     def _lacking(self, entries: Sequence[Entry]) -> list[Entry]:
         known = self._facts
@@ -113,6 +115,10 @@ class Survey:
         ]
 
 
+def _labels_of(course: Course) -> object:
+    return list(course.topics.values_list()), list(course.kc_edits.order_by("pk").values_list())
+
+
 def _rows_by_key(facts: Sequence[_Facts]) -> dict[str, Indices]:
     rows = defaultdict(list)
     for row, each in enumerate(facts):
@@ -122,7 +128,7 @@ def _rows_by_key(facts: Sequence[_Facts]) -> dict[str, Indices]:
 
 
 def _stored(pks: Sequence[int]) -> Iterator[tuple[int, _Facts]]:
-    profiles = Profile.objects.filter(extractor=extractor_version())
+    profiles = Profile.objects.filter(extractor=map_version())
     for start in range(0, len(pks), _BATCH):
         batch = profiles.filter(activity__in=pks[start : start + _BATCH])
         rows = batch.values_list("activity", "revision", "concepts", "depth", "size")
@@ -149,20 +155,11 @@ def _computed(
             yield each.activity_id, _Facts.of(each.revision, each.concepts, each.depth, each.size)
 
 
-_kept: LRUCache[object, Survey] = LRUCache(_COURSES_KEPT)
-_lock = threading.Lock()
+def _survey(course: Course, previous: Survey | None) -> Survey:
+    if previous and previous.is_current(course):
+        return previous
+    return Survey(course, previous, ON_THE_SPOT)
 
 
-def survey_of(course: Course) -> Survey:
-    """The course's survey, from memory.
-
-    After a large import it is incomplete until the map's job has run.
-    """
-    key = course.pk, course.created_at
-    with _lock:
-        survey = _kept.get(key)
-    if not (survey and survey.is_complete and survey.course.stamp == course.stamp):
-        survey = Survey(copy(course), survey, ON_THE_SPOT)
-        with _lock:
-            _kept[key] = survey
-    return survey
+# After a large import, it is incomplete until the map's job has run.
+survey_of = PerCourse(_survey, lambda survey: len(survey.entries))

@@ -3,7 +3,6 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from django.db import transaction
@@ -11,19 +10,22 @@ from scipy import sparse
 
 from kcportal.common.database_errors import DATABASE_OUTAGES
 from kcportal.common.errors import Refused
+from kcportal.common.text import counted
 from kcportal.courses.models import Activity, Course
 from kcportal.evaluation.judgements import learned_pairs, verdicts_state
 from kcportal.evaluation.labels import labels_of
 from kcportal.evaluation.models import Evaluation
+from kcportal.evaluation.reports import Figures, Miss, Report
 from kcportal.history.state import course_state
 from kcportal.jobs.derived import basis_of
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run, Superseded
 from kcportal.llm.asking import Asker
 from kcportal.llm.consent import is_switched_on
-from kcportal.recommendations.catalogue import Catalogue, complete_catalogue_of
+from kcportal.recommendations.catalogue import Catalogue, complete_catalogue_of, steps_of
+from kcportal.recommendations.neighbours import graph_of
 from kcportal.recommendations.ranking import recommend
-from kcportal.recommendations.scoring import field_of, steps_of, stored_field
+from kcportal.recommendations.scoring import field_of
 from kcportal.recommendations.standings import Standings
 from kcportal.recommendations.vectors import document_of
 from kcportal.recommendations.versions import active_version
@@ -38,6 +40,7 @@ from recommender.evaluation.retrieval import (
     mean_reciprocal_rank,
     summarise,
 )
+from recommender.extractor import code_version
 from recommender.model import Document, Progress, within
 from recommender.ranking import Index
 from recommender.vectors import Floats, Indices, Mask, Vector
@@ -49,6 +52,7 @@ _MISSES_SHOWN = 12
 
 def evaluation_basis(course: Course) -> str:
     return basis_of(
+        code_version("evaluation.retrieval", "evaluation.structure", "evaluation.baselines"),
         list(course.versions.filter(is_active=True).values_list("number")),
         course_state(course),
         verdicts_state(course),
@@ -57,7 +61,8 @@ def evaluation_basis(course: Course) -> str:
 
 
 @job_kind("evaluate", Queue.SLOW)
-def evaluate_course(run: Run) -> None:
+def evaluate_course(run: Run, *, baselines: bool = False) -> None:
+    """Measure the portal's ranker. The `baselines` take minutes, since some have to be trained."""
 
     course = run.job.course
     basis = evaluation_basis(course)
@@ -72,18 +77,25 @@ def evaluate_course(run: Run) -> None:
     run.progress("Measuring the portal's ranker", 0)
     if version:
         catalogue = complete_catalogue_of(course)
-        model = catalogue.model
-        field = stored_field(catalogue, activities)
+        if not catalogue.row_of.keys() >= {each.pk for each in activities}:
+            raise Refused("An activity was deleted meanwhile. Measure again.")
+        index = Index(catalogue.vectors_of(activities))
         asked = ask(_as_on_the_pages(catalogue, activities), labels)
+        rows = [catalogue.row_of[each.pk] for each in activities]
+        graph = graph_of(catalogue)[rows][:, rows]
     else:
         model = methods.train(documents)
-        field = field_of(activities, list(map(model.profile, documents)), steps_of(course))
+        field = field_of(
+            activities, list(map(model.profile, documents)), steps_of(course.topics.all())
+        )
         asked = ask(by_score(partial(field.scores, weights=model.weights), labels), labels)
-    graph = field.graph([each.language for each in activities], model.weights)
-    rankers = [_figures("The portal's ranker", asked, field.index, graph, labels)]
-    asker = Asker(course) if is_switched_on(course) else None
+        index = field.index
+        graph = field.graph([each.language for each in activities], model.weights)
+    rankers = [_figures("The portal's ranker", asked, index, graph, labels)]
+    asker = Asker(course) if baselines and is_switched_on(course) else None
+    rivals = _baselines(documents, asker, within(run.progress, 0.1, 1)) if baselines else {}
     failed = {}
-    for name, vectors_of in _baselines(documents, asker, within(run.progress, 0.1, 1)).items():
+    for name, vectors_of in rivals.items():
         try:
             rival = Index(vectors_of())
         except (Superseded, *DATABASE_OUTAGES):
@@ -97,19 +109,22 @@ def evaluate_course(run: Run) -> None:
 
     queries = [query for each in asked.values() for query in each]
     misses = sorted((q for q in queries if q.ranks[0] > 1), key=lambda query: -query.ranks[0])
-    report = {
-        "version": version and version.number,
+    report: Report = {
+        "version": version.number if version else None,
         "method": version.method if version else methods.DEFAULT_METHOD,
         "queries": len(queries),
         "first": len(queries) - len(misses),
         "within_five": sum(query.ranks[0] <= 5 for query in queries),
+        "baselines": baselines,
         "rankers": rankers,
         "failed": failed,
         "remarks": asker.remarks() if asker else [],
         "misses": [_miss(query, activities) for query in misses[:_MISSES_SHOWN]],
     }
     with transaction.atomic():
-        run.finish(f"Measured {len(rankers)} rankers on {len(queries):,} queries.")
+        run.finish(
+            f"Measured {counted(len(rankers), 'ranker')} on {counted(len(queries), 'query')}."
+        )
         Evaluation.objects.update_or_create({"report": report, "basis": basis}, course=course)
 
 
@@ -146,7 +161,7 @@ def _as_on_the_pages(catalogue: Catalogue, activities: Sequence[Activity]) -> Ra
 
 def _figures(
     name: str, asked: dict[str, list[Query]], index: Index, graph: sparse.csr_array, labels: Labels
-) -> dict[str, Any]:
+) -> Figures:
     from recommender.evaluation.structure import structure
 
     return {
@@ -157,7 +172,7 @@ def _figures(
     }
 
 
-def _miss(query: Query, activities: Sequence[Activity]) -> dict[str, Any]:
+def _miss(query: Query, activities: Sequence[Activity]) -> Miss:
     rank = int(query.ranks[0]) if math.isfinite(query.ranks[0]) else None
     rows = query.row, query.mate, query.first
     return {"rank": rank, "activities": [activities[row].pk for row in rows]}

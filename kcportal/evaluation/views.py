@@ -18,8 +18,9 @@ def report(request: HttpRequest, course: Course) -> HttpResponse:
     job = jobs_of(evaluate_course, course).first()  # before its result, which it may save meanwhile
     evaluation = Evaluation.objects.filter(course=course).first()
     is_behind = evaluation and evaluation.basis != (basis := evaluation_basis(course))
-    if is_behind:
-        job = catch_up(evaluate_course, course, basis)
+    if evaluation and is_behind:
+        baselines = bool(evaluation.report.get("baselines"))
+        job = catch_up(evaluate_course, course, basis, baselines=baselines)
     misses = evaluation.report["misses"] if evaluation else []
     found = course.activities.in_bulk([pk for miss in misses for pk in miss["activities"]])
     context = {
@@ -39,5 +40,5 @@ def report(request: HttpRequest, course: Course) -> HttpResponse:
 @requires(Permission.TRAIN)
 @require_POST
 def measure(request: HttpRequest, course: Course) -> HttpResponse:
-    enqueue_once(evaluate_course, course, user_of(request))
+    enqueue_once(evaluate_course, course, user_of(request), baselines="baselines" in request.POST)
     return redirect("evaluation:report", course.slug)

@@ -125,7 +125,7 @@ class _StagedImport:
     def commit(self, user: User | None, conclude: Conclusion | None) -> str:
         course = self._course
         now = timezone.now()
-        course.touch()
+        course.lock()
         last = course.topics.aggregate(last=Max("position", default=0))["last"]
         new_topics = self._area.topics.exclude(pk__in=self._twins)
         new_topics.update(course=course, position=F("position") + last)

@@ -25,18 +25,18 @@ from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
 from kcportal.recommendations.versions import active_version
 from kcportal.training.actions import request_training
-from kcportal.uploads.actions import files_of, upload_of
+from kcportal.uploads.actions import files_of, upload_numbered
 from kcportal.uploads.models import Upload
 
 
 @job_kind("preview", Queue.QUICK)
-def preview_upload(run: Run) -> None:
-    upload = upload_of(run)
-    columns = Columns(upload.options.get("columns", {}))
-    choices = Choices.of(upload.course, upload.options)
-    choices.site = upload.options.pop("site", choices.site)
-    reading = read_as_chosen(files_of(upload), upload.course, choices, columns, run.progress)
-    steps = plan(upload.course, reading.records)
+def preview_upload(run: Run, *, upload: int) -> None:
+    uploaded = upload_numbered(upload)
+    columns = Columns(uploaded.options.get("columns", {}))
+    choices = Choices.of(uploaded.course, uploaded.options)
+    choices.site = uploaded.options.pop("site", choices.site)
+    reading = read_as_chosen(files_of(uploaded), uploaded.course, choices, columns, run.progress)
+    steps = plan(uploaded.course, reading.records)
     rows = [_row(record, step) for record, step in zip(reading.records, steps, strict=True)]
     rows += [
         PreviewRow(
@@ -44,21 +44,21 @@ def preview_upload(run: Run) -> None:
         )
         for source, reason, handle, symptom in reading.skipped
     ]
-    _keep_fixes(upload, rows)
-    with staging_area(upload.course) as area:
-        fresh = area.uploads.create(user=upload.user, purpose=upload.purpose, size=0)
-        stale = area.uploads.create(user=upload.user, purpose=upload.purpose, size=0)
+    _keep_fixes(uploaded, rows)
+    with staging_area(uploaded.course) as area:
+        fresh = area.uploads.create(user=uploaded.user, purpose=uploaded.purpose, size=0)
+        stale = area.uploads.create(user=uploaded.user, purpose=uploaded.purpose, size=0)
         for row in rows:
             row.upload = fresh
         create_in_batches(rows)
         with transaction.atomic():
             area.lock()
             run.finish(f"Read {len(reading.records):,} activities.")
-            upload.rows.update(upload=stale)
-            fresh.rows.update(upload=upload)
-            upload.findings = _findings(reading, rows, columns)
-            upload.options["choices"] = asdict(choices)
-            upload.save(update_fields=["findings", "options"])
+            uploaded.rows.update(upload=stale)
+            fresh.rows.update(upload=uploaded)
+            uploaded.findings = _findings(reading, rows, columns)
+            uploaded.options["choices"] = asdict(choices)
+            uploaded.save(update_fields=["findings", "options"])
 
 
 def _findings(reading: Reading, rows: Sequence[PreviewRow], columns: Columns) -> dict[str, Any]:
@@ -116,11 +116,11 @@ def _row(as_read: Record, step: Step) -> PreviewRow:
 
 
 @job_kind("import", Queue.QUICK)
-def import_upload(run: Run) -> None:
-    upload = upload_of(run)
+def import_upload(run: Run, *, upload: int) -> None:
+    uploaded = upload_numbered(upload)
     course = run.job.course
     run.progress("Saving the activities", 0.2)
-    rows = list(upload.rows.exclude(status=Status.SKIPPED))
+    rows = list(uploaded.rows.exclude(status=Status.SKIPPED))
 
     def plan_as_shown() -> list[Step]:
         steps = plan(course, [Record(**row.record) for row in rows if row.record])
@@ -135,17 +135,17 @@ def import_upload(run: Run) -> None:
 
     def conclude(summary: str, area: Course) -> None:
         run.finish(f"Imported: {summary}.")
-        _remember_choices(upload)
-        Upload.objects.filter(pk=upload.pk).update(course=area)  # and so it is deleted
+        _remember_choices(uploaded)
+        Upload.objects.filter(pk=uploaded.pk).update(course=area)  # and so it is deleted
         if not active_version(course) and course.activities.count() > 1:
             request_training(course)
 
-    carry_out(course, plan_as_shown, run.job.started_by, conclude, files_of(upload))
+    carry_out(course, plan_as_shown, run.job.started_by, conclude, files_of(uploaded))
     transaction.on_commit(erase_deleted_rows)
 
 
 @job_kind("copy", Queue.QUICK)
-def copy_for_next_term(run: Run) -> None:
+def copy_for_next_term(run: Run, *, title: str) -> None:
     if not (user := run.job.started_by):
         raise Refused("The account that asked for the copy is gone.")
 
@@ -153,7 +153,7 @@ def copy_for_next_term(run: Run) -> None:
         run.confirm(arguments=run.job.arguments | {"copy": copy.pk})
         run.finish(f"Copied it as “{copy}”.")
 
-    copy_course(run.job.course, run.job.arguments["title"], user, run.progress, conclude)
+    copy_course(run.job.course, title, user, run.progress, conclude)
 
 
 def _remember_choices(upload: Upload) -> None:

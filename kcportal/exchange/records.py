@@ -65,9 +65,7 @@ def check_items(items: Iterable[Item | Skip]) -> Reading:
     reading = Reading()
     unnamed = Counter[str]()
     sources: dict[str, str] = {}
-    for item in items:
-        if len(reading.records) >= MAX_ACTIVITIES or len(reading.skipped) >= MAX_SKIPPED:
-            raise PastLimit(f"It holds more than {MAX_ACTIVITIES:,} activities.")
+    for item in _within_limits(items):
         item = item._replace(source=one_line(item.source))
         if isinstance(item, Skip):
             reading.skipped.append(
@@ -89,6 +87,18 @@ def check_items(items: Iterable[Item | Skip]) -> Reading:
             reading.records.append(record)
     _complete(reading.records)
     return reading
+
+
+def _within_limits(items: Iterable[Item | Skip]) -> list[Item | Skip]:
+    """Count the items before any is checked, which takes far longer."""
+    listed = []
+    counts = Counter[type]()
+    for item in items:
+        listed.append(item)
+        counts[type(item)] += 1
+        if counts[Item] > MAX_ACTIVITIES or counts[Skip] > MAX_SKIPPED:
+            raise PastLimit(f"It holds more than {MAX_ACTIVITIES:,} activities.")
+    return listed
 
 
 def _complete(records: list[Record]) -> None:

@@ -51,7 +51,7 @@ def delete(request: HttpRequest, course: Course) -> HttpResponse:
         pks = valid(DeletionForm(request.POST))["activities"]
     change = delete_activities(course, user_of(request), pks)
     announce(request, change)
-    return redirect(reverse("courses:activities", args=[course.slug], query=request.GET))
+    return redirect(reverse("bundles:activities", args=[course.slug], query=request.GET))
 
 
 def _all_found(request: HttpRequest, course: Course) -> list[int]:

@@ -1,7 +1,6 @@
 """Starting and stopping jobs."""
 
 from functools import partial
-from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,7 +12,7 @@ from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.jobs.broker import publish
 from kcportal.jobs.models import Job, JobQuerySet, State
-from kcportal.jobs.registry import KINDS, JobKind
+from kcportal.jobs.registry import Arguments, JobKind, all_kinds
 from kcportal.jobs.runs import logged
 
 MAX_QUEUED_PER_USER = 20
@@ -21,7 +20,13 @@ MAX_QUEUED_PER_ADMIN = 1_000  # who may retrain every course at once
 
 
 @transaction.atomic
-def enqueue(kind: JobKind, course: Course, user: User | None = None, **arguments: Any) -> Job:
+def enqueue(
+    kind: JobKind[Arguments],
+    course: Course,
+    user: User | None,
+    *unnamed: Arguments.args,
+    **arguments: Arguments.kwargs,
+) -> Job:
     """Queue the job, unless the very same one is already waiting."""
     course.lock()
     waiting = course.jobs.filter(kind=kind.name, state=State.QUEUED)
@@ -31,19 +36,25 @@ def enqueue(kind: JobKind, course: Course, user: User | None = None, **arguments
     if user and user.jobs.filter(state=State.QUEUED).count() >= most:
         raise Refused(f"You have {most:,} jobs waiting. Let some of them finish first.")
     job = course.jobs.create(kind=kind.name, arguments=arguments, started_by=user)
-    transaction.on_commit(partial(publish, job))
+    transaction.on_commit(partial(publish, job, kind.queue))
     return job
 
 
 @transaction.atomic
-def enqueue_once(kind: JobKind, course: Course, user: User | None = None, **arguments: Any) -> Job:
+def enqueue_once(
+    kind: JobKind[Arguments],
+    course: Course,
+    user: User | None,
+    *unnamed: Arguments.args,
+    **arguments: Arguments.kwargs,
+) -> Job:
     """Queue the job, unless it is waiting or running: a double click then starts only one."""
     course.lock()
     twins = (job for job in jobs_of(kind, course).unfinished() if job.arguments == arguments)
-    return next(twins, None) or enqueue(kind, course, user, **arguments)
+    return next(twins, None) or enqueue(kind, course, user, *unnamed, **arguments)
 
 
-def jobs_of(kind: JobKind, course: Course) -> JobQuerySet:
+def jobs_of(kind: JobKind[...], course: Course) -> JobQuerySet:
     """The course's jobs of this kind, the latest first."""
     return Job.objects.filter(course=course, kind=kind.name)
 
@@ -52,7 +63,8 @@ def jobs_visible_to(user: User, course: Course) -> JobQuerySet:
     jobs = Job.objects.filter(course=course)
     if may(user, Permission.USE_SUBMISSIONS, course):
         return jobs
-    return jobs.filter(kind__in=[kind.name for kind in KINDS.values() if not kind.is_confidential])
+    kinds = all_kinds().values()
+    return jobs.filter(kind__in=[kind.name for kind in kinds if not kind.is_confidential])
 
 
 def cancel(jobs: JobQuerySet, reason: str) -> None:
@@ -65,4 +77,4 @@ def cancel(jobs: JobQuerySet, reason: str) -> None:
 def retry(job: Job, user: User) -> Job:
     if not job.can_be_retried:
         raise Refused("Only a job that failed or was cancelled can be tried again.")
-    return enqueue_once(KINDS[job.kind], job.course, user, **job.arguments)
+    return enqueue_once(all_kinds()[job.kind], job.course, user, **job.arguments)

@@ -5,12 +5,10 @@ import sqlite3
 import time
 from contextlib import closing
 
-import kombu
 from django.conf import settings
 
-from kcportal.celery import app
 from kcportal.jobs.models import Job
-from kcportal.jobs.registry import KINDS, Queue
+from kcportal.jobs.registry import Queue
 
 logger = logging.getLogger(__name__)
 
@@ -20,15 +18,16 @@ _SECONDS_TO_LEAVE_IT = 3
 _failed_at = -float("inf")
 
 
-def publish(job: Job) -> None:
+def publish(job: Job, queue: Queue) -> None:
+    from kcportal.celery import app  # slow to load, and most commands queue nothing
+
     global _failed_at
     if time.monotonic() - _failed_at < _SECONDS_TO_LEAVE_IT:
         return
     options = _IMPATIENT if settings.REDIS_URL else {}
     try:
         with app.connection_for_write(transport_options=options) as connection:
-            queue = KINDS[job.kind].queue.value
-            app.send_task("run_job", [job.pk], queue=queue, connection=connection)
+            app.send_task("run_job", [job.pk], queue=queue.value, connection=connection)
     except Exception as error:  # each transport fails in its own way
         _failed_at = time.monotonic()
         logger.warning("The broker did not take %s, so it will be sent again: %s", job, error)
@@ -36,6 +35,10 @@ def publish(job: Job) -> None:
 
 def prepare_embedded_broker() -> None:
     """Create the embedded broker's tables, for which workers that start together would race."""
+    import kombu
+
+    from kcportal.celery import app
+
     if not settings.REDIS_URL:
         with app.connection_for_write() as connection:
             for queue in Queue:

@@ -1,7 +1,6 @@
 """Claiming a job, keeping it alive and recording how it ended."""
 
 import logging
-from typing import Any
 
 from django.db import close_old_connections, transaction
 from django.db.models import F
@@ -14,7 +13,7 @@ from kcportal.common.heartbeats import repeating
 from kcportal.courses.models import Course
 from kcportal.jobs.broker import publish
 from kcportal.jobs.models import Job, JobQuerySet, State
-from kcportal.jobs.registry import KINDS, JobKind, Queue, kinds_in
+from kcportal.jobs.registry import Arguments, JobKind, Queue, all_kinds, kinds_in
 from kcportal.jobs.runs import Run, Superseded, logged
 from recommender.model import Progress
 
@@ -26,12 +25,18 @@ MAX_ATTEMPTS = 3
 def execute(job_id: int) -> None:
     """Run a queued job. Safe to call twice: only the first caller gets the job."""
     if job := _claim(job_id):
-        _attempt(Run(job))
+        _attempt(Run(job), all_kinds()[job.kind])
         if following := _same_persons(job).filter(state=State.QUEUED).last():
-            publish(following)
+            publish(following, Queue.QUICK)
 
 
-def execute_here(kind: JobKind, course: Course, watch: Progress, **arguments: Any) -> Job:
+def execute_here(
+    kind: JobKind[Arguments],
+    course: Course,
+    watch: Progress,
+    *unnamed: Arguments.args,
+    **arguments: Arguments.kwargs,
+) -> Job:
     """Run a job in this process. It has one attempt: no worker takes over if this one dies."""
     with transaction.atomic():
         job = course.jobs.create(kind=kind.name, arguments=arguments, attempts=MAX_ATTEMPTS - 1)
@@ -39,7 +44,7 @@ def execute_here(kind: JobKind, course: Course, watch: Progress, **arguments: An
     job.refresh_from_db()
     run = Run(job, watch)
     try:
-        _attempt(run)
+        _attempt(run, kind)
     except KeyboardInterrupt:
         run.end(State.CANCELLED, "Interrupted from the command line.")
     finished = Job.objects.filter(pk=job.pk).first()
@@ -65,7 +70,7 @@ def _has_its_turn(job: Job) -> bool:
 
     A person's quick jobs run one at a time, which leaves a process for everyone else.
     """
-    if not job.started_by_id or KINDS[job.kind].queue != Queue.QUICK:
+    if not job.started_by_id or all_kinds()[job.kind].queue != Queue.QUICK:
         return True
     User.objects.select_for_update(no_key=True).get(pk=job.started_by_id)
     return not _same_persons(job).filter(state=State.RUNNING).exists()
@@ -76,10 +81,10 @@ def _same_persons(job: Job) -> JobQuerySet:
     return Job.objects.filter(started_by=job.started_by_id or 0, kind__in=kinds_in(Queue.QUICK))
 
 
-def _attempt(run: Run) -> None:
+def _attempt(run: Run, kind: JobKind[...]) -> None:
     try:
         with repeating(lambda: run.row.update(heartbeat_at=timezone.now())):
-            KINDS[run.job.kind].work(run)
+            kind.work(run, **run.job.arguments)
     except Superseded:
         return
     except Refused as error:

@@ -28,6 +28,7 @@ class Job(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=30)
     arguments = models.JSONField(default=dict)
+    basis = models.CharField(max_length=64, blank=True)  # see `jobs.derived`
     started_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="jobs")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)

@@ -1,38 +1,52 @@
-"""Apps declare their kinds of job in a `jobs` module, which is imported at start-up."""
-
-from __future__ import annotations
+"""Apps declare their kinds of job in a `jobs` module."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from functools import cache
+from typing import Concatenate, Generic, ParamSpec
+
+from django.utils.module_loading import autodiscover_modules
 
 from kcportal.jobs.runs import Run
 
+# Those of a job's function after its run. They are stored as JSON, and so are passed by name.
+Arguments = ParamSpec("Arguments")
+
 
 class Queue(StrEnum):
-    QUICK = "quick"  # has its own worker, so that it never waits behind a training
+    QUICK = "quick"  # has its own workers, so that it never waits behind a training
     SLOW = "slow"
 
 
-class JobKind(NamedTuple):
+@dataclass(frozen=True)
+class JobKind(Generic[Arguments]):
     name: str
     queue: Queue
-    work: Callable[[Run], None]  # ends by calling `Run.finish`
+    work: Callable[Concatenate[Run, Arguments], None]  # ends by calling `Run.finish`
     is_confidential: bool  # about students, so that only instructors may see it
 
 
-KINDS: dict[str, JobKind] = {}
+_declared: dict[str, JobKind[...]] = {}
+
+
+@cache
+def all_kinds() -> dict[str, JobKind[...]]:
+    """Every kind by its name. This imports most of the portal, which few commands need."""
+    autodiscover_modules("jobs")
+    return _declared
 
 
 def kinds_in(queue: str) -> list[str]:
-    return [kind.name for kind in KINDS.values() if kind.queue == queue]
+    return [kind.name for kind in all_kinds().values() if kind.queue == queue]
 
 
 def job_kind(
     name: str, queue: Queue, *, is_confidential: bool = False
-) -> Callable[[Callable[[Run], None]], JobKind]:
-    def register(work: Callable[[Run], None]) -> JobKind:
-        KINDS[name] = JobKind(name, queue, work, is_confidential)
-        return KINDS[name]
+) -> Callable[[Callable[Concatenate[Run, Arguments], None]], JobKind[Arguments]]:
+    def declare(work: Callable[Concatenate[Run, Arguments], None]) -> JobKind[Arguments]:
+        kind = JobKind(name, queue, work, is_confidential)
+        _declared[name] = kind
+        return kind
 
-    return register
+    return declare

@@ -1,4 +1,4 @@
-"""What every worker does beside its jobs: show that it lives, and pick up what others left."""
+"""What goes on beside the workers: a sign of life, and picking up what others left."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -14,7 +14,7 @@ from kcportal.courses.staging import purge_what_is_due
 from kcportal.jobs.broker import prune_embedded_broker, publish
 from kcportal.jobs.execution import retry_or_fail
 from kcportal.jobs.models import Job, QueueHeartbeat, State
-from kcportal.jobs.registry import Queue, kinds_in
+from kcportal.jobs.registry import Queue, all_kinds, kinds_in
 from kcportal.jobs.runs import Run
 
 _SILENT_HEARTBEATS = 6
@@ -46,7 +46,7 @@ def _is_stalled(queue: Queue) -> bool:
     )
 
 
-def sweep(queues: Collection[str]) -> None:
+def sweep(queues: Collection[Queue]) -> None:
     for queue in queues:
         QueueHeartbeat.objects.update_or_create({"seen_at": timezone.now()}, queue=queue)
     silent = Job.objects.filter(
@@ -54,27 +54,31 @@ def sweep(queues: Collection[str]) -> None:
     )
     for job in silent:
         if _hit_the_time_limit(job):
-            limit = timedelta(seconds=settings.CELERY_TASK_TIME_LIMIT)
+            limit = timedelta(seconds=settings.JOB_LIMIT_SECONDS)
             Run(job).end(State.FAILED, f"It was stopped at the time limit for a job, {limit}.")
         else:
             cause = "Its worker stopped: it was killed, ran out of memory or lost the database."
             retry_or_fail(Run(job), cause)
-    ours = [name for queue in queues for name in kinds_in(queue)]
-    overdue = Job.objects.filter(
-        state=State.QUEUED, kind__in=ours, heartbeat_at__lt=heartbeats_ago(2)
-    )
-    for job in overdue.order_by("pk"):
-        if overdue.filter(pk=job.pk).update(heartbeat_at=timezone.now()):
-            publish(job)
+    waiting = Job.objects.filter(state=State.QUEUED, heartbeat_at__lt=heartbeats_ago(2))
+    for queue in queues:
+        overdue = waiting.filter(kind__in=kinds_in(queue))
+        for job in overdue.order_by("pk"):
+            if overdue.filter(pk=job.pk).update(heartbeat_at=timezone.now()):
+                publish(job, queue)
+
+
+def tidy() -> None:
+    all_kinds()  # the modules of jobs also hold the receivers
+    tidying.send_robust(None)
 
 
 def _hit_the_time_limit(job: Job) -> bool:
     """Whether a silent job ran out of time.
 
-    Celery then kills the process, so the job falls silent just short of the limit.
+    Its process is then killed, so the job falls silent just short of the limit.
     """
     last_seen = (job.heartbeat_at - (job.started_at or job.heartbeat_at)).total_seconds()
-    limit: float = settings.CELERY_TASK_TIME_LIMIT - 3 * settings.JOB_HEARTBEAT_SECONDS
+    limit: float = settings.JOB_LIMIT_SECONDS - 3 * settings.JOB_HEARTBEAT_SECONDS
     return last_seen >= limit
 
 

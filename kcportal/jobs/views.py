@@ -7,7 +7,7 @@ from kcportal.courses.access import requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.jobs.actions import jobs_visible_to
-from kcportal.jobs.registry import KINDS
+from kcportal.jobs.registry import all_kinds
 from kcportal.jobs.sweeper import unattended_queues
 
 
@@ -23,5 +23,5 @@ def progress(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     return render(
         request,
         "jobs/progress.html",
-        {"job": job, "unattended": KINDS[job.kind].queue in unattended_queues()},
+        {"job": job, "unattended": all_kinds()[job.kind].queue in unattended_queues()},
     )

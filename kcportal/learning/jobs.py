@@ -1,14 +1,10 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
-from django.dispatch import receiver
 from threadpoolctl import threadpool_limits
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Refused
-from kcportal.courses.models import Course
-from kcportal.courses.signals import activities_changed
 from kcportal.jobs.actions import enqueue, enqueue_once, jobs_of
 from kcportal.jobs.derived import catch_up
 from kcportal.jobs.models import Job
@@ -18,41 +14,41 @@ from kcportal.learning.actions import DEFAULT_NAME, Saved, save_submissions
 from kcportal.learning.diagnosis import diagnose, mistakes_basis
 from kcportal.learning.first_attempts import first_attempts
 from kcportal.learning.freshness import analysis_basis
-from kcportal.learning.models import Analysis, DataSet, Problem
+from kcportal.learning.models import Analysis, DataSet
 from kcportal.learning.reading import Submissions, read_submissions
-from kcportal.uploads.actions import delete_upload, files_of, jobs_on, upload_of
+from kcportal.uploads.actions import delete_upload, files_of, jobs_on, upload_numbered
 from kcportal.uploads.models import Upload
 from recommender.model import within
 
 
 @job_kind("preview submissions", Queue.QUICK, is_confidential=True)
-def preview_submissions(run: Run) -> None:
-    upload = upload_of(run)
+def preview_submissions(run: Run, *, upload: int) -> None:
+    uploaded = upload_numbered(upload)
     run.progress("Reading the files", 0.2)
-    upload.findings = _read(upload).summary()
+    uploaded.findings = _read(uploaded).summary()
     with transaction.atomic():
-        run.finish(f"Read {upload.findings['attempts']:,} attempts.")
-        upload.save(update_fields=["findings"])
+        run.finish(f"Read {uploaded.findings['attempts']:,} attempts.")
+        uploaded.save(update_fields=["findings"])
 
 
 @job_kind("import submissions", Queue.QUICK, is_confidential=True)
-def import_submissions(run: Run) -> None:
-    upload = upload_of(run)
+def import_submissions(run: Run, *, upload: int) -> None:
+    uploaded = upload_numbered(upload)
     course = run.job.course
     run.progress("Reading the files", 0.1)
-    found = _read(upload)
+    found = _read(uploaded)
     run.progress("Saving the attempts", 0.5)
 
     def conclude(saved: Saved) -> None:
         data_set, summary = saved
         # These jobs now belong to the data set, and go when it does.
-        jobs_on(upload).update(arguments={"upload": upload.pk, "data_set": data_set.pk})
-        delete_upload(upload)
+        jobs_on(uploaded).update(arguments={"upload": uploaded.pk, "data_set": data_set.pk})
+        delete_upload(uploaded)
         if data_set.attempts.exists():
-            enqueue(find_mistakes, course, data_set=data_set.pk)
+            enqueue(find_mistakes, course, None, data_set=data_set.pk)
         run.finish(f"Imported {summary}.")
 
-    save_submissions(course, upload.options.get("name", DEFAULT_NAME), found, conclude)
+    save_submissions(course, uploaded.options.get("name", DEFAULT_NAME), found, conclude)
 
 
 def _read(upload: Upload) -> Submissions:
@@ -60,15 +56,15 @@ def _read(upload: Upload) -> Submissions:
     return read_submissions(files_of(upload), **chosen)
 
 
-def _data_set_of(run: Run) -> DataSet:
-    if not (data_set := DataSet.objects.filter(pk=run.job.arguments["data_set"]).first()):
+def _data_set_numbered(pk: int) -> DataSet:
+    if not (data_set := DataSet.objects.filter(pk=pk).first()):
         raise Refused("The data set was deleted.")
     return data_set
 
 
 @job_kind("find mistakes", Queue.SLOW, is_confidential=True)
-def find_mistakes(run: Run) -> None:
-    diagnose(_data_set_of(run), run, run.progress)
+def find_mistakes(run: Run, *, data_set: int) -> None:
+    diagnose(_data_set_numbered(data_set), run, run.progress)
     run.finish("Found the mistakes.")
 
 
@@ -82,49 +78,28 @@ def catch_up_mistakes(data_set: DataSet) -> Job | None:
 
 
 @job_kind("find KCs", Queue.SLOW, is_confidential=True)
-def analyse_data_set(run: Run) -> None:
+def analyse_data_set(
+    run: Run, *, data_set: int, seed: int = 0, drop_short: bool = False, drop_sudden: bool = False
+) -> None:
     # The web process imports this module too, and must not load torch.
     from kcportal.learning.analysis import analyse
 
-    given = run.job.arguments
-    data_set = _data_set_of(run)
-    basis = analysis_basis(data_set)
-    diagnose(data_set, run, within(run.progress, 0, 0.2))
+    analysed = _data_set_numbered(data_set)
+    basis = analysis_basis(analysed)
+    diagnose(analysed, run, within(run.progress, 0, 0.2))
     run.progress("Finding the first attempts", 0.2)
-    firsts = first_attempts(
-        data_set, given.get("drop_short", False), given.get("drop_sudden", False)
-    )
+    firsts = first_attempts(analysed, drop_short, drop_sudden)
     with threadpool_limits(1):  # these fits are too small to gain from more, and lose a lot
-        report, values = analyse(
-            data_set, firsts, given.get("seed", 0), within(run.progress, 0.2, 1)
-        )
+        report, values = analyse(analysed, firsts, seed, within(run.progress, 0.2, 1))
     with transaction.atomic():
         run.job.course.lock()
         run.finish(f"Analysed {report['first_attempts']:,} first attempts.")
         stored = {"basis": basis, "report": report, "values": values}
-        Analysis.objects.update_or_create(stored, data_set=data_set)
+        Analysis.objects.update_or_create(stored, data_set=analysed)
 
 
-def request_analysis(data_set: DataSet, user: User | None, **settings: object) -> Job:
+def request_analysis(data_set: DataSet, user: User | None, **settings: Any) -> Job:
     return enqueue_once(analyse_data_set, data_set.course, user, data_set=data_set.pk, **settings)
-
-
-def _settings_of(data_set: DataSet) -> dict[str, Any]:
-    """The settings of its last analysis."""
-    settings: dict[str, Any] = {"data_set": data_set.pk}
-    if analysis := Analysis.objects.filter(data_set=data_set).only("report").first():
-        settings["seed"] = analysis.report["seed"]
-        for name, each in analysis.report["filters"].items():
-            settings[f"drop_{name}"] = bool(each["on"])
-    return settings
-
-
-@receiver(activities_changed)
-def link_new_activities(course: Course, **_: object) -> None:
-    """Link problems by id, for a course that is imported after its submissions."""
-    namesakes = course.activities.filter(key=OuterRef("key")).values("pk")
-    loose = Problem.objects.filter(data_set__course=course, activity=None, is_linked_by_hand=False)
-    loose.update(activity=Subquery(namesakes))
 
 
 def catch_up_analysis(analysis: Analysis) -> Job | None:
@@ -132,9 +107,15 @@ def catch_up_analysis(analysis: Analysis) -> Job | None:
     data_set = analysis.data_set
     if analysis.basis == (basis := analysis_basis(data_set)):
         return None
-    settings = _settings_of(data_set)
+    filters = analysis.report["filters"]
     return _analysis_under_way(data_set) or catch_up(
-        analyse_data_set, data_set.course, basis, **settings
+        analyse_data_set,
+        data_set.course,
+        basis,
+        data_set=data_set.pk,
+        seed=analysis.report["seed"],
+        drop_short=bool(filters["short"]["on"]),
+        drop_sudden=bool(filters["sudden"]["on"]),
     )
 
 

@@ -1,9 +1,12 @@
 import secrets
 
 from django.db import models
+from django.db.models import OuterRef, Subquery
+from django.dispatch import receiver
 from django.urls import reverse
 
 from kcportal.courses.models import Activity, Course
+from kcportal.courses.signals import activities_changed, course_deleted
 from recommender.learning.log import FEWEST_STUDENTS
 
 
@@ -161,3 +164,16 @@ class Analysis(models.Model):
 
     def __str__(self) -> str:
         return f"analysis of {self.data_set}"
+
+
+@receiver(activities_changed)
+def link_new_activities(course: Course, **_: object) -> None:
+    """Link problems by id, for a course that is imported after its submissions."""
+    namesakes = course.activities.filter(key=OuterRef("key")).values("pk")
+    loose = Problem.objects.filter(data_set__course=course, activity=None, is_linked_by_hand=False)
+    loose.update(activity=Subquery(namesakes))
+
+
+@receiver(course_deleted)
+def count_attempts(course: Course, **_: object) -> int:
+    return Attempt.objects.filter(data_set__course=course).count()

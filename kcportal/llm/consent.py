@@ -42,5 +42,5 @@ def switch_off(course: Course) -> None:
     Consent.objects.filter(course=course).delete()
     course.llm_answers.all().delete()
     course.second_opinions.all().delete()
-    course.touch()
+    course.lock()
     withdraw(course, course.activities.filter(stand_in_source=StandIn.DRAFT))

@@ -1,5 +1,6 @@
 import time
 from collections.abc import Sequence
+from typing import Unpack
 
 from django.db import transaction
 from pydantic import BaseModel
@@ -13,7 +14,7 @@ from kcportal.jobs.runs import Run
 from kcportal.llm.asking import Asker
 from kcportal.llm.choosing import opinions_on
 from kcportal.llm.drafting import MOST_TOKENS, SAMPLE, Solution, code_in, drafts_for, prompt_for
-from kcportal.llm.shifts import work_through
+from kcportal.llm.shifts import Done, work_through
 from kcportal.recommendations.catalogue import complete_catalogue_of
 from kcportal.recommendations.inventory import CourseKc, Snippet, occurrences
 from kcportal.recommendations.models import SecondOpinion
@@ -33,10 +34,9 @@ class Description(BaseModel):
 
 
 @job_kind("name-kc", Queue.QUICK)
-def suggest_name(run: Run) -> None:
+def suggest_name(run: Run, *, key: str) -> None:
 
     course = run.job.course
-    key = run.job.arguments["key"]
     catalogue = complete_catalogue_of(course)
     entries = [catalogue.entries[row] for row in CourseKc(catalogue, key).rows[:_SNIPPETS_SENT]]
     if not (snippets := occurrences(catalogue, key, entries)):
@@ -55,7 +55,7 @@ def suggest_name(run: Run) -> None:
 
 
 @job_kind("draft solutions", Queue.SLOW)
-def draft_solutions(run: Run) -> None:
+def draft_solutions(run: Run, **done: Unpack[Done]) -> None:
     """Each draft is saved as it comes, so a job that is tried again asks only for the rest."""
     course = run.job.course
     asker = Asker(course)
@@ -68,6 +68,7 @@ def draft_solutions(run: Run) -> None:
     bare = open_to(course, StandIn.DRAFT).filter(stand_in="")
     work_through(
         run,
+        done,
         asker,
         bare,
         "Drafting solutions",
@@ -77,7 +78,7 @@ def draft_solutions(run: Run) -> None:
 
 
 @job_kind("second opinion", Queue.SLOW)
-def give_second_opinions(run: Run) -> None:
+def give_second_opinions(run: Run, **done: Unpack[Done]) -> None:
     course = run.job.course
     asker = Asker(course)
     catalogue = complete_catalogue_of(course)
@@ -85,14 +86,14 @@ def give_second_opinions(run: Run) -> None:
     def choose(challenges: Sequence[Activity]) -> int:
         opinions = opinions_on(challenges, catalogue, asker)
         with transaction.atomic():
-            course.touch()
+            course.lock()
             run.confirm()
             course.second_opinions.filter(challenge__in=challenges).delete()
             return len(SecondOpinion.objects.bulk_create(opinions))
 
     challenges = course.activities.filter(kind=Kind.CHALLENGE)
     outcome = "Challenges for which it chose an example: {:,} of {:,}."
-    work_through(run, asker, challenges, "Choosing among the first matches", choose, outcome)
+    work_through(run, done, asker, challenges, "Choosing among the first matches", choose, outcome)
 
 
 @job_kind("test language model", Queue.QUICK)

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable, Sequence
+from typing import TypedDict
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from kcportal.courses.models import Activity
 from kcportal.jobs.actions import enqueue
-from kcportal.jobs.registry import KINDS
+from kcportal.jobs.registry import all_kinds
 from kcportal.jobs.runs import Run
 from kcportal.llm.asking import Asker
 
@@ -16,8 +17,17 @@ SECONDS = 300
 _BATCH = 4
 
 
+class Done(TypedDict, total=False):
+    """What earlier shifts have done."""
+
+    after: int  # the number of their last challenge
+    asked: int
+    saved: int
+
+
 def work_through(
     run: Run,
+    done: Done,
     asker: Asker,
     challenges: QuerySet[Activity],
     stage: str,
@@ -29,8 +39,7 @@ def work_through(
     When the shift is over, a new job goes on from there. `outcome` is filled with the sum of those
     numbers, and with how many challenges were asked about.
     """
-    given = run.job.arguments
-    after, asked, saved = (given.get(name, 0) for name in ("after", "asked", "saved"))
+    after, asked, saved = done.get("after", 0), done.get("asked", 0), done.get("saved", 0)
     left = challenges.select_related("topic").order_by("pk")
     whole = asked + left.filter(pk__gt=after).count()
     deadline = time.monotonic() + SECONDS
@@ -45,6 +54,5 @@ def work_through(
         run.finish(f"{outcome.format(saved, asked)} {asker.rejection}".strip())
         if batch:
             job = run.job
-            enqueue(
-                KINDS[job.kind], job.course, job.started_by, after=after, asked=asked, saved=saved
-            )
+            so_far = Done(after=after, asked=asked, saved=saved)
+            enqueue(all_kinds()[job.kind], job.course, job.started_by, **so_far)

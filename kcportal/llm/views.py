@@ -1,21 +1,17 @@
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
-from kcportal.common.edits import Edit
-from kcportal.common.errors import Conflict, Refused
 from kcportal.common.http import back
 from kcportal.common.notices import offer_undo
 from kcportal.courses.access import requires
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
-from kcportal.jobs.actions import enqueue_once
-from kcportal.llm import consent
+from kcportal.llm import actions, consent
 from kcportal.llm.actions import request_test, start
-from kcportal.llm.jobs import give_second_opinions, suggest_name
-from kcportal.recommendations.kcs import KcBook, edit_kc
+from kcportal.llm.jobs import give_second_opinions
+from kcportal.recommendations.kcs import KcBook
 
 
 @requires(Permission.MANAGE)
@@ -49,20 +45,12 @@ def suggestion(request: HttpRequest, course: Course, key: str) -> HttpResponse:
     if key not in KcBook(course):
         raise Http404
     user = user_of(request)
-    suggestions = course.kc_suggestions.filter(key=key)
     if "accept" in request.POST:
-        with transaction.atomic():
-            texts = suggestions.filter(name=request.POST["accept"]).values("name", "description")
-            if not texts:
-                raise Conflict("That suggestion has been replaced or discarded.")
-            change = edit_kc(course, user, key, Edit(texts[0]))
-            suggestions.delete()
+        change = actions.accept_name(course, user, key, request.POST["accept"])
         if change.pk:
             offer_undo(request, f"{change}.", change.undo_url)
     elif "discard" in request.POST:
-        suggestions.delete()
-    elif consent.is_switched_on(course):
-        enqueue_once(suggest_name, course, user, key=key)
+        actions.discard_name(course, key)
     else:
-        raise Refused("The language model is switched off for this course.")
+        actions.request_name(course, user, key)
     return redirect("recommendations:kc", course.slug, key)

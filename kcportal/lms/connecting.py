@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Refused
@@ -12,7 +12,7 @@ from kcportal.courses.access import may
 from kcportal.courses.models import Course
 from kcportal.courses.permissions import Permission
 from kcportal.lms import visits
-from kcportal.lms.copies import copies_of, counterparts
+from kcportal.lms.copies import copies_of, forward_links
 from kcportal.lms.models import Connection, Visit
 from kcportal.publishing.models import Publication
 
@@ -31,16 +31,16 @@ class Offer:
 
 
 def offer_for(visit: Visit, user: User) -> Offer:
-    own = [each for each in Course.objects.visible_to(user) if may(user, Permission.PUBLISH, each)]
+    own = _courses_of(user)
     if connection := visits.connection_of(visit):
         if connection.course not in own:
             raise Refused(_TAKEN)
         return Offer([connection.course], is_connected=True)
-    source = _source_of_link(visit)
+    source = _source_of_link(visit, own)
     if not source:
         return Offer(own)
-    copies = copies_of(source.course, among=own)
-    original = source.course if source.course in own else None
+    copies = [each for each in copies_of(source, among=own) if each.pk > source.pk]
+    original = source if source in own else None
     likeliest = [*copies, original] if original else copies
     others = [each for each in own if each not in likeliest]
     return Offer(likeliest + others, has_copied_links=True, original=original, copies=copies)
@@ -55,44 +55,40 @@ def connect(visit: Visit, user: User, course: Course) -> None:
             raise Refused(_TAKEN)
         return
     course.lock()
-    forwards = _forwards_to(course, visit)
+    source = _source_of_link(visit, _courses_of(user))
+    # The visit's own link shows for certain which course was copied on the platform.
+    if source and copies_of(source, among=[course]):
+        forward_links(source, course, publishing=True)
+    linked = Publication.with_withdrawn.values("course")
+    # Links may also have come from any other course that this one is a copy of.
+    for relative in copies_of(course, among=Course.objects.filter(pk__in=linked)):
+        forward_links(relative, course, publishing=False)
     Connection.objects.get_or_create(
         deployment=visit.deployment,
         context_id=visit.context_id,
-        defaults={"course": course, "title": visit.context_title, "forwards": forwards},
+        defaults={"course": course, "title": visit.context_title},
     )
 
 
-def _forwards_to(course: Course, visit: Visit) -> dict[str, int]:
-    """Where the links that were made for the course's originals and copies are to lead.
+def disconnect(connection: Connection) -> None:
+    connection.delete()
 
-    Any of them may have been copied on the platform. The visit's own link shows which course's
-    were for certain, and only what is published in that course is published in this one.
+
+def _courses_of(user: User) -> list[Course]:
+    return [each for each in Course.objects.visible_to(user) if may(user, Permission.PUBLISH, each)]
+
+
+def _source_of_link(visit: Visit, own: Sequence[Course]) -> Course | None:
+    """The course that the visit's link led to last term.
+
+    That is the newest in which it works, and one of the visitor's own before any other.
     """
-    source = _source_of_link(visit)
-    earlier = list(_on_the_platform(visit))
-    own = set(Publication.with_withdrawn.filter(course=course).values_list("pk", flat=True))
-    numbers = {number: number for number in own}
-    if source and copies_of(source.course, among=[course]):
-        numbers |= counterparts(source.course, course, publishing=True)
-    for relative in copies_of(course, among=[each.course for each in earlier]):
-        numbers |= counterparts(relative, course, publishing=False)
-    # A copy of a copy still has links from the first term.
-    for connection in earlier:
-        for link, publication in connection.forwards.items():
-            if publication in numbers:
-                numbers.setdefault(int(link), numbers[publication])
-    return {str(old): new for old, new in numbers.items() if old not in own}
-
-
-def _on_the_platform(visit: Visit) -> QuerySet[Connection]:
-    registration = visit.deployment.registration
-    return Connection.objects.filter(deployment__registration=registration).select_related("course")
-
-
-def _source_of_link(visit: Visit) -> Connection | None:
-    """The newest connected course of the platform in which the visit's link works."""
     if visit.link is None:
         return None
-    knows_link = Q(course__publications=visit.link) | Q(forwards__has_key=str(visit.link))
-    return _on_the_platform(visit).filter(knows_link).last()
+    targets = Publication.with_withdrawn.filter(Q(pk=visit.link) | Q(forwards__link=visit.link))
+
+    def likelihood(target: Publication) -> tuple[bool, bool, int]:
+        return not target.is_withdrawn, target.course in own, target.course_id
+
+    target = max(targets.select_related("course"), key=likelihood, default=None)
+    return target.course if target else None

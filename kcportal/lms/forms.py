@@ -4,9 +4,8 @@ from urllib.parse import urlsplit
 from django import forms
 from django.core.validators import RegexValidator
 from django.db import transaction
-from lti_tool.models import Key, LtiRegistration
+from lti_tool.models import LtiRegistration
 
-from kcportal.accounts.secrets import new_secret
 from kcportal.lms.models import Platform
 
 # They go into a header, so nothing but a scheme, a host and a port may pass.
@@ -88,14 +87,3 @@ class PlatformForm(forms.ModelForm[LtiRegistration]):
             registration.deployments.update_or_create(
                 deployment_id=each, defaults={"is_active": True}
             )
-
-
-@transaction.atomic
-def add_platform(name: str) -> Platform:
-    if not Key.objects.active().exists():
-        Key.objects.generate()
-    # The pair of issuer and client id has to be unique from the start.
-    registration = LtiRegistration.objects.create(
-        name=name, client_id=new_secret(), is_active=False
-    )
-    return Platform.objects.create(registration=registration)

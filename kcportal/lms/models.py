@@ -3,7 +3,7 @@ from django.dispatch import receiver
 from lti_tool.models import LtiDeployment, LtiRegistration, LtiUser
 
 from kcportal.accounts.models import User
-from kcportal.accounts.signals import was_shut_out
+from kcportal.accounts.signals import listing_links, was_shut_out
 from kcportal.courses.models import Course
 from kcportal.courses.signals import course_deleted
 from kcportal.publishing.models import Publication
@@ -31,9 +31,6 @@ class Connection(models.Model):
     context_id = models.CharField(max_length=255)
     title = models.CharField(max_length=255)
     course = models.ForeignKey(Course, models.CASCADE, related_name="connections")
-    # Links that came with a copy of the platform's course name another course's publications.
-    # This maps their numbers to those of this course's.
-    forwards = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["pk"]
@@ -44,12 +41,29 @@ class Connection(models.Model):
     def __str__(self) -> str:
         return self.title
 
-    def publication_named(self, link: int | None) -> Publication | None:
-        """The publication that a link leads to. A link that names none leads to the course's."""
-        publications = self.course.publications.all()
+    def target_of(self, link: int | None) -> Publication | None:
+        """The publication that a link leads to, even if it is withdrawn.
+
+        A link that names none leads to that of the whole course.
+        """
+        publications = Publication.with_withdrawn.filter(course=self.course_id)
         if link is None:
             return publications.filter(topic=None, bundle=None).first()
-        return publications.filter(pk=self.forwards.get(str(link), link)).first()
+        forwarded = publications.filter(forwards__link=link)
+        return publications.filter(pk=link).first() or forwarded.first()
+
+
+class Forward(models.Model):
+    """Where a link that was made for another course leads in this publication's course."""
+
+    link = models.BigIntegerField(db_index=True)  # the number of a publication, perhaps deleted
+    publication = models.ForeignKey(Publication, models.CASCADE, related_name="forwards")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"link {self.link} to {self.publication}"
 
 
 class Nonce(models.Model):
@@ -87,3 +101,11 @@ def forget_platform_identities(user: User, **_: object) -> None:
 @receiver(course_deleted)
 def disconnect_all(course: Course, **_: object) -> None:
     course.connections.all().delete()
+
+
+@receiver(listing_links)
+def list_platform_identities(users: list[User], **_: object) -> list[tuple[int, str]]:
+    links = LtiUser.objects.filter(auth_user__in=users).values_list(
+        "auth_user", "registration__name"
+    )
+    return [(user, f"Launches from {platform}") for user, platform in links]

@@ -6,13 +6,16 @@ from typing import Annotated, Any, TypeVar
 from urllib.parse import urlsplit
 
 import requests
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
+from lti_tool.models import Key, LtiRegistration
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from urllib3.exceptions import HTTPError
 
+from kcportal.accounts.secrets import new_secret
 from kcportal.common.errors import Refused
 from kcportal.lms.forms import PlatformForm
 from kcportal.lms.models import Platform
@@ -40,6 +43,22 @@ class _Client(BaseModel):
 
 
 _Answer = TypeVar("_Answer", bound=BaseModel)
+
+
+@transaction.atomic
+def add_platform(name: str) -> Platform:
+    if not Key.objects.active().exists():
+        Key.objects.generate()
+    # The pair of issuer and client id has to be unique from the start.
+    registration = LtiRegistration.objects.create(
+        name=name, client_id=new_secret(), is_active=False
+    )
+    return Platform.objects.create(registration=registration)
+
+
+def delete_platform(platform: Platform) -> None:
+    """Delete a platform with its connections, and the links of accounts to it."""
+    platform.registration.delete()
 
 
 def awaiting_registration() -> QuerySet[Platform]:
@@ -132,10 +151,12 @@ def _ask(method: str, address: str, token: str, shape: type[_Answer], body: Any 
         raise Refused(
             "The portal cannot reach the platform, or does not trust its certificate."
         ) from error
-    if not response.ok:
+    if response.status_code >= 300:
         # The portal's log has the rest, since the answer may be that of a server on its network.
         logger.warning("A registration was refused: %r", answer[:1000])
-        raise Refused(f"The platform refused, with status {response.status_code}. Start it again.")
+        raise Refused(
+            f"The platform answered {response.status_code}. Paste the same address to try again."
+        )
     try:
         return shape.model_validate_json(answer)
     except ValidationError as error:

@@ -55,8 +55,8 @@ def publication_for(launch: LtiLaunch) -> Publication:
     connection = connections.filter(context_id=context_id_of(launch)).first()
     if not connection:
         raise Refused("Your instructor has yet to connect this course, by opening this link.")
-    publication = connection.publication_named(_link_of(launch))
-    if launch.is_deep_link_launch or not publication:
+    publication = connection.target_of(_link_of(launch))
+    if launch.is_deep_link_launch or not publication or publication.is_withdrawn:
         raise Refused("Your instructor has not published it, or has withdrawn it.")
     return publication
 

@@ -10,7 +10,7 @@ from django.http import Http404
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from kcportal.bundles.lessons import Lessons, Unit, lessons_of, state_of
+from kcportal.bundles.lessons import Lessons, Unit, lessons_of
 from kcportal.publishing.contents import FOREVER, Contents, members_of, pages_of, sections_of
 from kcportal.publishing.models import Publication
 from kcportal.publishing.pages import Page
@@ -40,7 +40,7 @@ def _key(publication: Publication, place: Place, base: str, is_preview: bool) ->
     course = publication.course
     subject = publication.topic_id, publication.bundle_id, publication.pk and publication.secret
     waiting = course.publications.filter(opens_at__gt=timezone.now()).count()
-    return state_of(course), waiting, subject, place, base, is_preview
+    return course.revision, waiting, subject, place, base, is_preview
 
 
 @cached(LRUCache(_CHARACTERS_KEPT, getsizeof=len), _key, condition=threading.Condition())

@@ -62,7 +62,7 @@ class _Review:
             yield Shortfall("spoilers", text, self._address("publishing:leaks"))
         if in_doubt := self._own_among(blanks_in_doubt=True, kind=Kind.CHALLENGE):
             text = f"Blanks in doubt hide the code of {counted(len(in_doubt), 'challenge')}."
-            remedy = self._address("courses:activities", blanks_in_doubt="on")
+            remedy = self._address("bundles:activities", blanks_in_doubt="on")
             yield Shortfall("blanks", text, remedy)
         if unlinked := self._own_among(kind=Kind.CHALLENGE, url="", section__gt="", hold=""):
             text = f"Students cannot open {counted(len(unlinked), 'challenge')} live."

@@ -8,7 +8,7 @@ from cachetools import LRUCache, cached
 from django.db.models import Count, QuerySet
 
 from kcportal.accounts.models import User
-from kcportal.bundles.lessons import Lesson, Lessons
+from kcportal.bundles.lessons import Lesson, lessons_of
 from kcportal.common.errors import Conflict
 from kcportal.common.text import listed
 from kcportal.courses.activities import change_activities
@@ -51,7 +51,7 @@ def release(
 
 def unconfirmed_leaks(course: Course, among: Set[int] | None = None) -> list[Leak]:
     """What the guard keeps from students in the course, or `among` some activities of it."""
-    lessons = Lessons(course)
+    lessons = lessons_of(course)
     among = lessons.unit_of.keys() if among is None else among
     concerned = (lesson for lesson in lessons.all if not among.isdisjoint(lesson.pks))
     leaks = (leak for lesson in concerned for leak in _leaks_in(lesson) if leak.activity in among)

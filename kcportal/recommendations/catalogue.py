@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import threading
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
-from cachetools import LRUCache
 
+from kcportal.courses.derived import PerCourse
 from kcportal.courses.models import Activity, Course, Kind, Topic
 from kcportal.recommendations.decisions import decisions_by_activity
-from kcportal.recommendations.entries import Entry, Listing, list_entries
+from kcportal.recommendations.entries import Entry, Listing, Revision, listing_of
 from kcportal.recommendations.kcs import KcBook
 from kcportal.recommendations.models import Decision, ModelVersion
 from kcportal.recommendations.profiles import Profiles
@@ -28,8 +27,6 @@ from recommender.cues import Cues
 from recommender.curriculum.syllabus import Syllabus
 from recommender.vectors import Floats, Ids, Indices, Mask, Vector, locate
 
-_ACTIVITIES_KEPT = 100_000  # by a process, over all courses
-_SIZE_OF_A_MODEL = 2_000  # in activities that take as much memory
 # So few take no time to encode here, and an edit then shows before the worker has stored it.
 _ENCODED_ON_THE_SPOT = 40
 _LARGEST_SEGMENT = 5_000
@@ -51,6 +48,7 @@ class Catalogue:
         self.version = version
         self.course = version.course
         self.model = model_of(version)
+        self._curation = _curation_of(self.course)
         if previous and previous.model is not self.model:
             previous = None
         self.tagger = Tagger(self.course, self.model)
@@ -61,13 +59,22 @@ class Catalogue:
             previous = None
         self.decisions = decisions_by_activity(self.course)
         self.topics = {topic.pk: topic for topic in self.course.topics.all()}
+        self.steps = steps_of(self.topics.values())
         # For whoever can patch a slow result after an edit, in place of computing it anew.
         self.inherited: dict[str, Any] = previous.inherited if previous else {}
         self._derived: dict[object, Any] = {}
-        self._listing = Listing({}, None)
-        if not is_empty:
-            self._listing = list_entries(self.course, previous._listing if previous else None)
-        self._index(sorted(self._listing.entries.values()), previous._segments if previous else [])
+        self._all_cues: dict[Revision, Cues] = {}
+        self._listing = Listing([], None, 0) if is_empty else listing_of(self.course)
+        self._index(self._listing.entries, previous._segments if previous else [])
+
+    def is_current(self, version: ModelVersion) -> bool:
+        """Whether it would come out the same now. Most writes to a course change nothing here."""
+        return (
+            version == self.version
+            and listing_of(version.course) is self._listing
+            and len(self.entries) == len(self._listing.entries)
+            and _curation_of(version.course) == self._curation
+        )
 
     def _index(self, listed: list[Entry], earlier: list[Segment]) -> None:
         """Index the entries.
@@ -151,11 +158,6 @@ class Catalogue:
     def of_kind(self, kind: str) -> Mask:
         return self.is_example if kind == Kind.EXAMPLE else ~self.is_example
 
-    @cached_property
-    def steps(self) -> dict[int | None, int]:
-        """Each topic's place in teaching order. What has no topic comes last."""
-        return {pk: step for step, pk in enumerate([*self.topics, None])}
-
     def topic_at(self, step: int) -> Topic | None:
         return list(self.topics.values())[step] if step < len(self.topics) else None
 
@@ -212,13 +214,19 @@ class Catalogue:
 
     def cues_of(self, activities: Sequence[Activity | Entry]) -> list[Cues]:
         """Likewise. They are not kept in memory, since only a list's candidates need theirs."""
-        found = self._profiles.cues(self._indexed(activities))
+        found = self._all_cues or self._profiles.cues(self._indexed(activities))
         return [
             found[each[:2]]
             if isinstance(each, Entry)
             else found.get((each.pk, each.revision)) or self._profiles.fresh(each).cues
             for each in activities
         ]
+
+    def keeping_cues(self) -> Catalogue:
+        """A copy that reads all cues at once, for whoever makes every activity's list."""
+        twin = copy(self)
+        twin._all_cues = self._profiles.cues(self.entries)
+        return twin
 
     def likeness_to(self, query: Vector) -> Floats:
         """The first stage's score against every entry."""
@@ -246,6 +254,12 @@ class Catalogue:
         return self.decisions.get(one, {}).get(other)
 
 
+def steps_of(topics: Iterable[Topic]) -> dict[int | None, int]:
+    """Each topic's place in teaching order, by its number. What has no topic comes last."""
+    pks = [*(topic.pk for topic in topics), None]
+    return {pk: step for step, pk in enumerate(pks)}
+
+
 def _slots_in(segments: Sequence[Segment], pks: Indices, revisions: Indices) -> Indices:
     """Where each revision stands in the segments laid end to end, or -1. `pks` are ascending."""
     slots = np.full(len(pks), -1)
@@ -258,28 +272,23 @@ def _slots_in(segments: Sequence[Segment], pks: Indices, revisions: Indices) -> 
     return slots
 
 
-_kept: LRUCache[int, tuple[object, Catalogue]] = LRUCache(
-    _ACTIVITIES_KEPT,
-    getsizeof=lambda kept: min(_SIZE_OF_A_MODEL + len(kept[1].entries), _ACTIVITIES_KEPT),
-)
-_lock = threading.Lock()
-_builders: dict[int, threading.Lock] = defaultdict(threading.Lock)  # by course
+def _curation_of(course: Course) -> object:
+    """All that a catalogue reads besides its model, the activities and their vectors."""
+    tables = course.topics, course.kc_edits, course.kc_examples, course.decisions
+    return [list(table.order_by("pk").values_list()) for table in tables]
 
 
-def catalogue_of(course: Course) -> Catalogue:
-    """The course's catalogue, or `NoModel`. Requests that meet a change build it once."""
-    with _lock:
-        building = _builders[course.pk]
-    with building:
-        with _lock:
-            stamp, catalogue = _kept.get(course.pk, (None, None))
-        if not catalogue or stamp != course.stamp:
-            if catalogue:
-                catalogue.release()
-            catalogue = Catalogue(require_version(course), catalogue)
-            with _lock:
-                _kept[course.pk] = course.stamp, catalogue
-    return catalogue
+def _catalogue(course: Course, previous: Catalogue | None) -> Catalogue:
+    version = require_version(course)
+    if previous and previous.is_current(version):
+        return previous
+    if previous:
+        previous.release()
+    return Catalogue(version, previous)
+
+
+# Raises `NoModel` for a course that has none.
+catalogue_of = PerCourse(_catalogue, lambda catalogue: len(catalogue.entries))
 
 
 def complete_catalogue_of(course: Course) -> Catalogue:

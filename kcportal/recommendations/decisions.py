@@ -21,7 +21,6 @@ def decide(
     course = one.course
     first, second = sorted([one.pk, other.pk])
     with recording(course, user) as step:
-        course.touch()
         if course.activities.filter(pk__in=[first, second]).count() < 2:
             raise Conflict("One of the two has just been deleted, so nothing was done.")
         step.watch("ruling", [f"{first} {second}"])

@@ -63,7 +63,7 @@ def say_where(course: Course, user: User, key: str, lines: Lines, seen: str = ""
 
 def delete_kc(course: Course, user: User, key: str, seen: str = "") -> Change:
     with recording(course, user) as step:
-        course.touch()
+        course.lock()
         book = KcBook(course)
         examples = course.kc_examples.filter(key=key)
         if key not in book.own:
@@ -99,7 +99,7 @@ def _check_seen(course: Course, key: str, seen: str) -> None:
 
 
 def _say(step: Step, key: str, lines: Lines) -> None:
-    step.course.touch()
+    step.course.lock()
     merged = [other for other, head in KcBook(step.course).merges.items() if head == key]
     for activity, own in lines.items():
         # Taking a KC off also takes off those that are shown as it.

@@ -19,7 +19,7 @@ class Ruling(Fact):
         return {subject: [each.ruling, each.made_by_id] for subject, each in decisions.items()}
 
     def write(self, step: Step, values: Values) -> None:
-        step.course.touch()
+        step.course.lock()
         for subject, value in values.items():
             first, second = map(int, subject.split())
             step.course.decisions.filter(first=first, second=second).delete()
@@ -44,7 +44,7 @@ class KcEditFact(Fact):
         }
 
     def write(self, step: Step, values: Values) -> None:
-        step.course.touch()
+        step.course.lock()
         step.course.kc_edits.filter(key__in=values).delete()
         for key, fields in values.items():
             if fields:
@@ -63,7 +63,7 @@ class KcExample(Fact):
         return {f"{e.key} {e.activity_id}": {"lines": e.lines, "code": e.code} for e in examples}
 
     def write(self, step: Step, values: Values) -> None:
-        step.course.touch()
+        step.course.lock()
         for subject, fields in values.items():
             key, activity = subject.split()
             step.course.kc_examples.filter(key=key, activity=int(activity)).delete()

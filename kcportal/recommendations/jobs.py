@@ -27,4 +27,4 @@ def request_vectors(course: Course, **_: object) -> None:
     if not version or version.is_outdated:
         return
     if lacking_vectors(version).order_by("-updated_at").values("pk")[:1]:  # finds an edit at once
-        enqueue(update_vectors, course)
+        enqueue(update_vectors, course, None)

@@ -92,7 +92,7 @@ def edit_kc(course: Course, user: User, key: str, edit: Edit) -> Change:
     The change is unsaved if the edit made no difference.
     """
     with recording(course, user) as step:
-        course.touch()
+        course.lock()
         book = KcBook(course)
         changes = dict(edit.changes)
         edit.check(book.edit(key), book.name(key))

@@ -10,17 +10,15 @@ from kcportal.courses.forms import search
 from kcportal.courses.models import Activity
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
-from kcportal.recommendations.neighbours import graph_of
 from kcportal.recommendations.scoring import scores_for
 from kcportal.recommendations.standings import LIFTED, Standing, Standings, rows_with, standings_of
 from recommender.candidates import MOST_ALIKE
-from recommender.ranking import NEIGHBOURS, best
+from recommender.ranking import best
 from recommender.vectors import Floats, Mask
 
 KIND_FILTERS = ("other", "any", "example", "challenge")
 LANGUAGE_FILTERS = ("same", "any")
 _WORTH_WITHOUT_LIKENESS = 0.1
-_APPROXIMATE_FROM = 2_000  # activities
 
 
 class Match(NamedTuple):
@@ -58,37 +56,13 @@ def recommend(
 def recommend_for_all(
     catalogue: Catalogue, filters: Filters, top: int
 ) -> Iterator[tuple[Entry, list[Match]]]:
-    """Each activity's list, in teaching order.
-
-    A large course answers from its graph where that suffices.
-    """
-    is_large = len(catalogue.entries) >= _APPROXIMATE_FROM and filters.language == "same"
+    """Each activity's list as its page shows it, in teaching order."""
     everyones = Standings(catalogue)
+    catalogue = catalogue.keeping_cues()
     for pk in catalogue.course.activities.in_teaching_order().values_list("pk", flat=True):
         if (row := catalogue.row_of.get(pk)) is not None:
             entry = catalogue.entries[row]
-            standings = everyones.of(entry)
-            is_quick = is_large and not standings
-            matches = _among_neighbours(catalogue, row, filters, top) if is_quick else []
-            yield entry, matches or recommend(catalogue, entry, filters, top, standings)
-
-
-def _among_neighbours(catalogue: Catalogue, row: int, filters: Filters, top: int) -> list[Match]:
-    """The list from an activity's nearest, if they fill it."""
-    graph = graph_of(catalogue)
-    entry = catalogue.entries[row]
-    stretch = slice(*graph.indptr[row : row + 2])
-    rows, scores = graph.indices[stretch], graph.data[stretch]
-    distinct: dict[object, Match] = {}
-    for at in np.lexsort((rows, -scores))[:NEIGHBOURS].tolist():
-        other = catalogue.entries[rows[at]]
-        is_other = filters.kind == "other" and other.kind != entry.kind
-        is_wanted = is_other or filters.kind in ("any", other.kind)
-        if is_wanted and not (filters.up_to_here and comes_later(catalogue, other, entry)):
-            distinct.setdefault(catalogue.series[rows[at]], Match(other, float(scores[at])))
-        if len(distinct) == top:
-            return list(distinct.values())
-    return []
+            yield entry, recommend(catalogue, entry, filters, top, everyones.of(entry))
 
 
 def _ranked(

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from kcportal.courses.models import Activity, Course, Kind
+from kcportal.courses.models import Activity, Kind
 from kcportal.recommendations.catalogue import Catalogue
 from kcportal.recommendations.entries import Entry
 from recommender.candidates import MOST_ALIKE, Field, candidates_of
@@ -14,10 +14,6 @@ from recommender.second_stage import Lineup, Seat
 from recommender.vectors import Floats, Mask
 
 Steps = Mapping[int | None, int]  # each topic's place in teaching order
-
-
-def steps_of(course: Course) -> Steps:
-    return {pk: step for step, pk in enumerate(course.topics.values_list("pk", flat=True))}
 
 
 def seat_of(activity: Activity | Entry, steps: Steps) -> Seat:

@@ -62,7 +62,7 @@ def vector_row(version: ModelVersion, activity: Activity, profile: Profile) -> A
 @transaction.atomic
 def _store(version: ModelVersion, rows: list[ActivityVector]) -> None:
     """Store vectors, except those of activities that were edited or deleted in the meantime."""
-    version.course.touch()
+    version.course.lock()
     activities = Activity.objects.filter(pk__in=[row.activity_id for row in rows])
     revisions = dict(activities.values_list("pk", "revision"))
     rows = [row for row in rows if revisions.get(row.activity_id) == row.revision]

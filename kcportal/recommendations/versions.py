@@ -87,7 +87,7 @@ def add_version(course: Course, version: ModelVersion) -> None:
 
 @transaction.atomic
 def activate(version: ModelVersion) -> None:
-    version.course.touch()
+    version.course.lock()
     version.course.versions.update(is_active=False, is_held=False, is_rollback=False)
     version.is_active = True
     version.save(update_fields=["is_active"])

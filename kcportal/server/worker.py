@@ -1,42 +1,47 @@
-"""One Celery worker, as `serve` and `work` start it: python -m kcportal.server.worker QUEUE"""
+"""One Celery worker, as `serve` and `work` start it: python -m kcportal.server.worker QUEUE
+
+It runs one job at a time, in its own process.
+"""
 
 import os
-import select
 import signal
 import sys
 import threading
-from typing import Any
 
-import billiard
+from django.conf import settings
+from django.db import close_old_connections
 
 from kcportal.celery import app
-
-# One person's import occupies at most one of the quick queue's processes.
-_PROCESSES = {"quick": 2, "slow": 1}
+from kcportal.cli import collect_garbage_less_often
 
 
-def _watch() -> None:
-    """End the worker and its pool when the parent is gone, or when a child has been killed.
+@app.task(name="run_job")
+def run_job(job_id: int) -> None:
+    from kcportal.jobs.execution import execute  # once Celery has set Django up
 
-    Standard input is a pipe that only the parent holds, so it closes however the parent ends. A
-    child that is killed while idle takes the pool's lock with it, so the parent has to start anew.
-    """
-    children: set[Any] = set()
-    while not select.select([sys.stdin], [], [], 0.5)[0]:
-        if any((child.exitcode or 0) < 0 for child in children):
-            break
-        children = {child for child in children if child.exitcode is None}
-        children.update(billiard.active_children())
+    close_old_connections()  # as before a request: the database may have been restarted
+    signal.alarm(settings.JOB_LIMIT_SECONDS)  # which ends the process
+    try:
+        execute(job_id)
+    finally:
+        signal.alarm(0)
+
+
+def _end_with_the_parent() -> None:
+    """Standard input is a pipe that only the parent holds, so it closes however that ends."""
+    os.read(sys.stdin.fileno(), 1)
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def main(queue: str) -> None:
-    threading.Thread(target=_watch, daemon=True).start()
+    collect_garbage_less_often()
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every page
     options = [
-        *("--queues", queue, "--hostname", f"{queue}@%h", "--concurrency", str(_PROCESSES[queue])),
+        *("--queues", queue, "--hostname", f"{queue}{os.getpid()}@%h", "--pool", "solo"),
         *("--loglevel", "warning", "--without-gossip", "--without-mingle", "--without-heartbeat"),
     ]
-    app.worker_main(["--quiet", "worker", *options])
+    app.worker_main(["--quiet", "worker", "--concurrency", "1", *options])
 
 
 if __name__ == "__main__":

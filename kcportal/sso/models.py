@@ -2,7 +2,7 @@ from django.db import models
 from django.dispatch import receiver
 
 from kcportal.accounts.models import User
-from kcportal.accounts.signals import was_shut_out
+from kcportal.accounts.signals import listing_links, was_shut_out
 
 
 class Identity(models.Model):
@@ -24,3 +24,9 @@ class Identity(models.Model):
 @receiver(was_shut_out)
 def forget_identities(user: User, **_: object) -> None:
     user.identities.all().delete()
+
+
+@receiver(listing_links)
+def list_identities(users: list[User], **_: object) -> list[tuple[int, str]]:
+    identities = Identity.objects.filter(user__in=users)
+    return [(each.user_id, f"Single sign-on as {each.known_as}") for each in identities]

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import transaction
 
 from kcportal.accounts.models import User
@@ -14,9 +16,10 @@ from recommender.methods import DEFAULT_METHOD
 from recommender.model import Progress, no_progress
 
 
-def request_training(course: Course, user: User | None = None, **settings: object) -> Job:
+def request_training(course: Course, user: User | None = None, **settings: Any) -> Job:
     """Queue a training, with the active version's method and seed unless `settings` name others."""
-    return enqueue_once(train_course, course, user, **(usual_settings(course) | settings))
+    chosen: dict[str, Any] = {**usual_settings(course), **settings}
+    return enqueue_once(train_course, course, user, **chosen)
 
 
 def train_now(

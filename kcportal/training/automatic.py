@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from kcportal.courses.models import Course
 from kcportal.evaluation.judgements import judgements_since
+from kcportal.history.state import course_state
 from kcportal.jobs.actions import jobs_of
 from kcportal.jobs.derived import basis_of, catch_up
 from kcportal.jobs.models import State
@@ -15,6 +16,7 @@ from kcportal.recommendations.versions import active_version, model_unusable
 from kcportal.training.actions import request_training, train_now
 from kcportal.training.jobs import train_course, usual_settings
 from kcportal.training.status import changes_since
+from recommender.extractor import model_version
 from recommender.model import Progress
 
 ENOUGH_CHANGES = 10
@@ -37,7 +39,12 @@ def rebuild(course: Course, watch: Progress | None = None, **_: object) -> None:
     if watch:
         train_now(course, watch=watch, **usual_settings(course))
     else:
-        catch_up(train_course, course, basis_of(course.stamp))
+        catch_up(
+            train_course,
+            course,
+            basis_of(model_version(), course_state(course)),
+            **usual_settings(course),
+        )
 
 
 def _is_due(course: Course) -> bool:

@@ -14,6 +14,7 @@ from kcportal.recommendations.models import ModelVersion
 from kcportal.recommendations.ranking import recommend
 from kcportal.recommendations.vectors import refresh_vectors
 from kcportal.training.quality import HeldOut
+from recommender.extractor import code_version
 from recommender.model import Progress, within
 
 _SAMPLE = 500
@@ -40,7 +41,9 @@ class Differences(TypedDict):
 
 
 def differences_basis(course: Course) -> str:
-    return basis_of(course_state(course), verdicts_state(course))
+    return basis_of(
+        code_version("evaluation.quality"), course_state(course), verdicts_state(course)
+    )
 
 
 def differences(versions: Sequence[ModelVersion], progress: Progress) -> Differences:

@@ -41,7 +41,7 @@ def _adopt(course: Course, plan: Mapping[str, Any], documents: Mapping[Activity,
         pairs = zip(table.ids.tolist(), table.lines.tolist(), strict=True)
         return {pattern: line for pattern, line in pairs if pattern in patterns}
 
-    course.touch()
+    course.lock()
     edit, _ = course.kc_edits.get_or_create(key=plan["key"])
     edit.name = edit.name or plan["name"][:100]
     edit.save()

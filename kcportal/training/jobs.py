@@ -1,10 +1,7 @@
-import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import astuple
 from functools import partial
-from hashlib import sha256
-from typing import Any
+from typing import TypedDict
 
 from django.db import transaction
 from django.utils import timezone
@@ -14,14 +11,15 @@ from kcportal.common.errors import Refused
 from kcportal.courses.activities import recheck_code
 from kcportal.courses.models import Activity, Course
 from kcportal.courses.staging import staging_area
-from kcportal.evaluation.judgements import Pair, Said, learned_pairs, to_learn_from, verdicts_of
+from kcportal.evaluation.judgements import Pair, learned_pairs, to_learn_from, verdicts_of
+from kcportal.jobs.derived import basis_of
 from kcportal.jobs.registry import Queue, job_kind
 from kcportal.jobs.runs import Run
-from kcportal.recommendations.catalogue import complete_catalogue_of
+from kcportal.recommendations.catalogue import complete_catalogue_of, steps_of
 from kcportal.recommendations.jobs import request_vectors
 from kcportal.recommendations.models import ModelVersion, StoredNeighbours
 from kcportal.recommendations.neighbours import dump_graph
-from kcportal.recommendations.scoring import field_of, steps_of
+from kcportal.recommendations.scoring import field_of
 from kcportal.recommendations.tagger import Tagger
 from kcportal.recommendations.vectors import document_of, vector_row
 from kcportal.recommendations.versions import (
@@ -39,31 +37,30 @@ from kcportal.training.models import VersionComparison
 from kcportal.training.quality import HeldOut
 from recommender import methods
 from recommender.evaluation.retrieval import Scorer
-from recommender.model import Document, within
+from recommender.model import within
 
 VERSIONS_KEPT = 5
 
 
 @job_kind("train", Queue.SLOW)
-def train_course(run: Run) -> None:
+def train_course(
+    run: Run, *, method: str, seed: int, force: bool = False, heir_of: int | None = None
+) -> None:
     """Train a model outside any transaction, and publish it in one short one.
 
-    With `force`, neither an unchanged course nor a worse result holds it back.
+    With `force`, neither an unchanged course nor a worse result holds it back. `heir_of` is the
+    course that this one was copied from.
     """
     course = run.job.course
     read_at = timezone.now()
-    arguments = usual_settings(course) | run.job.arguments
     if (active := active_version(course)) and active.is_outdated:
         recheck_code(course)
     activities = list(course.activities.all())
     if len(activities) < 2:
         raise Refused("A course needs at least two activities to be trained.")
     documents = [document_of(activity) for activity in activities]
-    method = arguments["method"]
-    seed = arguments["seed"]
-    force = arguments.get("force")
     said = usable(to_learn_from(course), activities)
-    facts = {"seed": seed, "data_hash": data_hash(documents, [*said, *verdicts_of(course)])}
+    facts = {"seed": seed, "data_hash": basis_of(documents, said, verdicts_of(course))}
     same = course.versions.filter(method=method, **facts).exclude(is_active=False, is_held=False)
     if not force and (twin := next(filter(is_usable, same), None)):
         same.filter(pk=twin.pk).update(data_read_at=read_at)
@@ -71,7 +68,7 @@ def train_course(run: Run) -> None:
         return
 
     model = methods.train(documents, method, seed, within(run.progress, 0, 0.55))
-    ancestor = Course.objects.filter(pk=arguments.get("heir_of", course.pk)).first() or course
+    ancestor = Course.objects.filter(pk=heir_of or course.pk).first() or course
     keep_edited_kcs(course, ancestor, model, dict(zip(activities, documents, strict=True)))
     profiles = []
     for done, document in enumerate(documents):
@@ -80,7 +77,7 @@ def train_course(run: Run) -> None:
     del documents
     learned = {each.pair for each in said}
     held_out = HeldOut(course, activities, learned)
-    field = field_of(activities, profiles, steps_of(course))
+    field = field_of(activities, profiles, steps_of(course.topics.all()))
     if said:
         run.progress("Learning from your people", 0.85)
         learn(model, activities, field, said)
@@ -91,7 +88,9 @@ def train_course(run: Run) -> None:
     )
     tagger = Tagger(course, model)
     if tagger.book.ignored:  # it is measured as the pages will score
-        field = field_of(activities, list(map(tagger.adjusted, profiles)), steps_of(course))
+        field = field_of(
+            activities, list(map(tagger.adjusted, profiles)), steps_of(course.topics.all())
+        )
     scorer = partial(field.scores, weights=model.weights)
     quality = held_out.measure(scorer)
     calibrate(model, quality)
@@ -129,7 +128,12 @@ def _publish(run: Run, version: ModelVersion) -> None:
     run.finish(f"Trained {version} on {version.activity_count:,} activities.{verdict}")
 
 
-def usual_settings(course: Course) -> dict[str, Any]:
+class Settings(TypedDict):
+    method: str
+    seed: int
+
+
+def usual_settings(course: Course) -> Settings:
     """The method and seed of the active version."""
     if (version := active_version(course)) and version.method in methods.METHODS:
         return {"method": version.method, "seed": version.seed}
@@ -150,20 +154,18 @@ def _is_a_step_back(
 
 
 @job_kind("compare versions", Queue.SLOW)
-def compare_versions(run: Run) -> None:
+def compare_versions(run: Run, *, first: int, second: int) -> None:
     course = run.job.course
-    arguments = run.job.arguments
-    found = course.versions.in_bulk([arguments["first"], arguments["second"]])
-    if found.keys() != {arguments["first"], arguments["second"]}:
+    found = course.versions.in_bulk([first, second])
+    if found.keys() != {first, second}:
         raise Refused("One of the two versions has been deleted.")
-    first, second = found[arguments["first"]], found[arguments["second"]]
     result = {
         "basis": differences_basis(course),
-        "report": differences([first, second], run.progress),
+        "report": differences([found[first], found[second]], run.progress),
     }
     with transaction.atomic():
-        run.finish(f"Compared {first} with {second}.")
-        VersionComparison.objects.update_or_create(result, first=first, second=second)
+        run.finish(f"Compared {found[first]} with {found[second]}.")
+        VersionComparison.objects.update_or_create(result, first_id=first, second_id=second)
 
 
 def prune_versions(course: Course) -> None:
@@ -174,10 +176,3 @@ def prune_versions(course: Course) -> None:
         with staging_area(course) as area, transaction.atomic():
             course.lock()
             course.versions.filter(pk=version.pk, is_active=False).update(course=area)
-
-
-def data_hash(documents: Sequence[Document], said: Sequence[Said]) -> str:
-    digest = sha256(json.dumps(said).encode())
-    for each in documents:
-        digest.update(json.dumps(astuple(each)).encode())
-    return digest.hexdigest()

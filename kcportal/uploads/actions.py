@@ -14,7 +14,6 @@ from kcportal.courses.models import Course
 from kcportal.jobs.actions import enqueue, jobs_of
 from kcportal.jobs.models import Job, State
 from kcportal.jobs.registry import JobKind
-from kcportal.jobs.runs import Run
 from kcportal.uploads.files import File, from_bytes
 from kcportal.uploads.models import Purpose, Upload, UploadedFile
 
@@ -27,7 +26,7 @@ def store_upload(
     course: Course,
     user: User,
     purpose: Purpose,
-    reader: JobKind,
+    reader: JobKind[...],
     files: Sequence["Received[bytes]"],
     paths: Sequence[str] = (),
     **options: str,
@@ -63,7 +62,7 @@ def store_upload(
 
 
 @transaction.atomic
-def start(kind: JobKind, upload: Upload, user: User) -> Job:
+def start(kind: JobKind[...], upload: Upload, user: User) -> Job:
     """Queue a job on an upload. One job at a time works on an upload."""
     upload.course.lock()
     current = Upload.objects.filter(pk=upload.pk).first()
@@ -74,8 +73,8 @@ def start(kind: JobKind, upload: Upload, user: User) -> Job:
     return upload.job
 
 
-def upload_of(run: Run) -> Upload:
-    if not (upload := Upload.objects.filter(pk=run.job.arguments["upload"]).first()):
+def upload_numbered(pk: int) -> Upload:
+    if not (upload := Upload.objects.filter(pk=pk).first()):
         raise Refused("The upload was discarded.")
     return upload
 
@@ -100,7 +99,7 @@ def jobs_on(upload: Upload) -> QuerySet[Job]:
     return upload.course.jobs.filter(arguments__upload=upload.pk)
 
 
-def outcome_of(kind: JobKind, course: Course, upload: int) -> str | None:
+def outcome_of(kind: JobKind[...], course: Course, upload: int) -> str | None:
     """How an upload was imported, for a page that finds it gone."""
     done = jobs_of(kind, course).filter(state=State.DONE, arguments__upload=upload)
     return done.values_list("outcome", flat=True).first()

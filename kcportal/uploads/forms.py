@@ -8,7 +8,7 @@ from kcportal.uploads.actions import store_upload
 from kcportal.uploads.models import Purpose, Upload
 
 
-def receive(request: HttpRequest, course: Course, purpose: Purpose, reader: JobKind) -> Upload:
+def receive(request: HttpRequest, course: Course, purpose: Purpose, reader: JobKind[...]) -> Upload:
     """What `uploads/chooser.html` sends: some files, or a folder's files and their paths."""
     if folder := request.FILES.getlist("folder"):
         paths = request.POST.get("paths", "").splitlines()

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from recommender.vectors import Floats, Indices, Mask
 
@@ -75,8 +74,9 @@ class Som:
 
     def roughness(self) -> Floats:
         """Each cell's mean distance to the cells around it: the U-matrix."""
+        from scipy.spatial.distance import cdist  # slow to load, and every command imports this
+
         touching = cdist(self.positions, self.positions, "chebyshev") == 1
-        means: Floats = (cdist(self.cells, self.cells) * touching).sum(axis=1) / touching.sum(
-            axis=1
-        )
+        distances = cdist(self.cells, self.cells) * touching
+        means: Floats = distances.sum(axis=1) / touching.sum(axis=1)
         return means

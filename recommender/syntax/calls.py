@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from copy import copy
-from typing import TYPE_CHECKING
 
 from recommender.syntax.idioms import finished
 from recommender.syntax.library import template
+from recommender.syntax.names import Names
 from recommender.syntax.scopes import Scope
 from recommender.syntax.symbols import UNKNOWN, Binding, Callee, Sort
 from recommender.syntax.tree import (
@@ -27,9 +27,6 @@ from recommender.syntax.tree import (
     While,
 )
 
-if TYPE_CHECKING:
-    from recommender.syntax.resolver import Resolver
-
 _PLACEHOLDERS = "abcd"
 _MOST_OVERLOADS = 20
 # They only say where a call goes, and are no operand of its meaning.
@@ -40,9 +37,9 @@ _OPAQUE = (Sort.UNKNOWN, Sort.NONE)
 class Calls:
     """The resolver's part that deals with calls, whose receivers and arguments it has resolved."""
 
-    def __init__(self, resolver: Resolver) -> None:
-        self.resolver = resolver
-        self.library = resolver.library
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.library = names.library
         self._has_base_case: dict[Function, bool] = {}
 
     def resolve(self, call: Call) -> Node:
@@ -56,7 +53,7 @@ class Calls:
         return self._of_member(call, call.receiver) if call.receiver else self._of_name(call)
 
     def _construction(self, call: Call) -> Node:
-        kind = self.resolver.type_named(call.name)
+        kind = self.names.type_named(call.name)
         call.name = kind.name or call.name.partition("<")[0].rpartition(":")[2]
         meaning = self.library.function(call.name, len(call.arguments))
         if kind.sort is Sort.OBJECT or not meaning:
@@ -71,11 +68,9 @@ class Calls:
         return node
 
     def _of_name(self, call: Call) -> Node:
-        holder = self.resolver.holder_of(call.name)
+        holder = self.names.holder_of(call.name)
         symbol = holder.symbols[call.name] if holder else None
-        if call.name in self.resolver.classes and not (
-            symbol and symbol.binding is Binding.FUNCTION
-        ):
+        if call.name in self.names.classes and not (symbol and symbol.binding is Binding.FUNCTION):
             return self._construction(call)
         if not holder or not symbol or symbol.binding is Binding.LIBRARY:
             return self._library_function(call, call.name)
@@ -86,7 +81,7 @@ class Calls:
 
     def _of_member(self, call: Call, receiver: Node) -> Node:
         sort = receiver.type.sort
-        members = self.resolver.members_of(receiver)
+        members = self.names.members_of(receiver)
         if sort is Sort.MODULE:
             call.receiver = None
             return self._library_function(call, f"{receiver.type.name}.{call.name}")
@@ -113,9 +108,9 @@ class Calls:
 
     def _own(self, call: Call, holder: Scope) -> Node:
         """A function or method that `holder` defines, or a field of it that holds one."""
-        target = _best_overload(holder.overloads.get(call.name, []), call.arguments, self.resolver)
+        target = _best_overload(holder.overloads.get(call.name, []), call.arguments, self.names)
         definition = holder.definition
-        scope = self.resolver.scope
+        scope = self.names.scope
         is_method = definition and not definition.is_namespace and not (target and target.is_static)
         if not is_method:
             call.receiver = None
@@ -130,16 +125,16 @@ class Calls:
             and not isinstance(call.receiver, This)
             and scope.function.parameters.accept(len(call.arguments))
         )
-        if target and (is_overridden_here or target in self.resolver.enclosing_functions()):
+        if target and (is_overridden_here or target in self.names.enclosing_functions()):
             call.callee = Callee.RECURSIVE
         else:
             call.callee = Callee.METHOD if is_method else Callee.FUNCTION
-        call.type = self.resolver.type_named(target.returns) if target else UNKNOWN
+        call.type = self.names.type_named(target.returns) if target else UNKNOWN
         return call
 
     def _guess(self, call: Call, receiver: Node) -> Callee | None:
         """Whether a method of this program is meant, where the receiver's type is not known."""
-        methods = self.resolver.methods.get(call.name, [])[:_MOST_OVERLOADS]
+        methods = self.names.methods.get(call.name, [])[:_MOST_OVERLOADS]
         if not any(method.parameters.accept(len(call.arguments)) for method in methods):
             return None
         # A link to another object starts as None. Any other field may well be a collection.
@@ -148,8 +143,8 @@ class Calls:
         )
         if may_be_a_collection and self.library.knows_method(call.name, len(call.arguments)):
             return None
-        function = self.resolver.scope.function
-        is_namesake = function and self.resolver.scope.members and function.name == call.name
+        function = self.names.scope.function
+        is_namesake = function and self.names.scope.members and function.name == call.name
         # Any class may have a special method such as `__str__`, so it may well be another's.
         is_special = call.name.startswith("__")
         if function and is_namesake and not is_special and self._could_end(function):
@@ -207,7 +202,7 @@ class Calls:
 
 
 def _best_overload(
-    overloads: list[Function], arguments: list[Node], resolver: Resolver
+    overloads: list[Function], arguments: list[Node], names: Names
 ) -> Function | None:
     """The overload that fits by the number of arguments, and then by their types."""
     if len(overloads) < 2:
@@ -215,9 +210,7 @@ def _best_overload(
 
     def fit(function: Function) -> tuple[bool, int]:
         pairs = zip(function.parameters.names, arguments, strict=False)
-        declared = [
-            (resolver.type_named(n.declared), a.type) for n, a in pairs if isinstance(n, Name)
-        ]
+        declared = [(names.type_named(n.declared), a.type) for n, a in pairs if isinstance(n, Name)]
         return function.parameters.accept(len(arguments)), sum(a[:2] == b[:2] for a, b in declared)
 
     return max(overloads[:_MOST_OVERLOADS], key=fit)

@@ -4,7 +4,7 @@ It changes the tree in place. A function's body waits until the code around it i
 sees the globals, fields and functions that are defined below it.
 """
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,7 +14,7 @@ from recommender.syntax.calls import Calls
 from recommender.syntax.idioms import finished
 from recommender.syntax.inference import element_of, inferred
 from recommender.syntax.languages import Language
-from recommender.syntax.library import library_of
+from recommender.syntax.names import Names
 from recommender.syntax.scopes import Scope
 from recommender.syntax.symbols import UNKNOWN, Binding, Callee, Sort, Symbol, Type
 from recommender.syntax.tree import (
@@ -52,17 +52,13 @@ _STARTS_EMPTY = {Sort.STACK: Sort.LIST, Sort.HEAP: Sort.LIST, Sort.QUEUE: Sort.L
 }
 
 
-class Resolver:
+class Resolver(Names):
     def __init__(self, language: Language) -> None:
-        self.language = language
-        self.library = library_of(language.name)
-        self.scope = self._globals = Scope()
-        self.classes: dict[str, Scope] = {}
-        self.methods: dict[str, list[Function]] = defaultdict(list)  # of all classes
+        super().__init__(language)
+        self._globals = self.scope
         self._field_types: dict[str, Type] = {}  # of all classes
         self._unseen_class = Scope()  # for methods that stand alone
         self._members: dict[Class, Scope] = {}
-        self._types: dict[str, Type] = {}
         self._waiting: deque[tuple[Function, Scope]] = deque()
         self._calls = Calls(self)
 
@@ -81,27 +77,6 @@ class Resolver:
             return node
         node.replace_children(self.resolve)
         return finished(node)
-
-    # What `Calls` asks
-
-    def holder_of(self, name: str) -> Scope | None:
-        return self.scope.holder_of(name, self.language.has_implicit_this)
-
-    def members_of(self, owner: Node) -> Scope | None:
-        if isinstance(owner, This):
-            return self.scope.members
-        return self.classes.get(owner.type.name) if owner.type.sort is Sort.OBJECT else None
-
-    def enclosing_functions(self) -> Iterator[Function]:
-        scope: Scope | None = self.scope
-        while scope and scope.function:
-            yield scope.function
-            scope = scope.parent
-
-    def type_named(self, written: str) -> Type:
-        if written not in self._types:
-            self._types[written] = self.library.type_named(written, self.classes.__contains__)
-        return self._types[written]
 
     # Definitions
 

@@ -1,4 +1,4 @@
-// Once the visitor has left for another window, go on as soon as their work there changes this page.
+// The visitor may be at work in another window. Go on as soon as that changes this page.
 const PAUSE = 2000; // milliseconds
 const MOST_PAUSES = 900; // a visit lasts for half an hour
 
@@ -22,4 +22,10 @@ async function wait() {
   }
 }
 
-document.querySelector("form[target=_blank]").addEventListener("submit", wait, { once: true });
+// Before a launch has begun, there is nothing to wait for.
+const launcher = document.getElementById("offer");
+if (launcher) {
+  launcher.addEventListener("submit", wait);
+} else {
+  wait();
+}

@@ -13,7 +13,7 @@ from kcportal.evaluation.jobs import evaluate_course
 from kcportal.exchange.jobs import preview_upload
 from kcportal.jobs.actions import enqueue
 from kcportal.learning.jobs import preview_submissions, request_analysis
-from kcportal.lms.forms import add_platform
+from kcportal.lms.registration import add_platform
 from kcportal.publishing.actions import publish
 from kcportal.uploads.actions import store_upload
 from tests.programs import jsonl
@@ -21,7 +21,7 @@ from tests.programs import jsonl
 
 def fill():
     course, admin = Course.objects.get(pk=1), User.objects.get(username="admin")
-    enqueue(evaluate_course, course)
+    enqueue(evaluate_course, course, None)
     request_analysis(course.data_sets.get(), admin)
     for rating in ("good", "partly", "wrong"):
         assignment = next_pair(course, admin, True, None)

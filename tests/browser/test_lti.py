@@ -256,6 +256,15 @@ def test_a_copied_course_is_connected_in_one_step(visit, portal, linked, publish
         expect(course.open(student).locator("h1")).to_have_text(heading)
 
 
+def test_what_is_published_meanwhile_appears_in_the_picker(visit, portal, linked):
+    frame = linked().teach(visit(), pick=1)
+    expect(frame.get_by_role("button", name="Add to the course")).to_be_visible()
+    own = visit("instructor")
+    own.goto(PUBLISH)
+    own.locator("li", has_text="Decisions").first.get_by_role("button", name="Publish").click()
+    expect(frame.get_by_label("Decisions")).to_be_visible()
+
+
 def test_a_platform_that_is_switched_off_shows_why(visit, linked):
     course, admin = linked(), visit("admin")
     admin.goto("/admin/platforms/")

@@ -26,7 +26,7 @@ RULES = {
     "courses:revoke": (None, "instructor", "invitation"),
     "editing:topics": ("instructor", "instructor"),
     "editing:change-topic": (None, "instructor", "topic"),
-    "courses:activities": ("ta", None),
+    "bundles:activities": ("ta", None),
     "editing:add-activity": ("instructor", "instructor"),
     "editing:edit-activity": ("instructor", "instructor", "activity"),
     "editing:reorder-topics": (None, "instructor"),

@@ -6,8 +6,9 @@ from copy import deepcopy
 import pytest
 from django.apps import apps
 from django.contrib.messages import ERROR, get_messages
-from django.db import transaction
+from django.db import connection, reset_queries, transaction
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from lti_tool.models import LtiUser
 
 from kcportal.accounts.models import ApiToken
@@ -20,6 +21,7 @@ from tests.kcportal.writes import PASSWORD, board_bodies, write_to
 
 MARKUP = "<x-mark a='\">"
 THEIRS = "Confidential"
+WRITES = ("INSERT", "UPDATE", "DELETE")
 MEMBERS_JOINING = [("courses:join", "ta"), ("courses:join", "instructor")]
 
 
@@ -71,9 +73,11 @@ def sending(client, method, path, body):
     with transaction.atomic():
         if path.startswith("/reset/"):
             path = client.get(path).url  # which moves the token into the session
-        yield getattr(client, method)(path, body, **as_json)
+        try:
+            yield getattr(client, method)(path, body, **as_json)
+        finally:
+            client.cookies = cookies
         transaction.set_rollback(True)
-    client.cookies = cookies
 
 
 def rows_of(table):
@@ -116,7 +120,7 @@ def test_every_page_of_a_course_names_its_permission():
 
 
 @pytest.mark.parametrize("role", ROLES)
-def test_each_role_gets_what_its_rule_says(worlds, sign_in, role, settings):
+def test_each_role_gets_what_its_rule_says(worlds, sign_in, role, settings, subtests):
     settings.LLM_URL, settings.LLM_MODEL = "http://127.0.0.1:9/v1", "unused"  # no job is run
     ours = worlds[0]
     client = client_for(role, sign_in, ours)
@@ -125,33 +129,30 @@ def test_each_role_gets_what_its_rule_says(worlds, sign_in, role, settings):
             table = method != "get" and write_to(name, method, ours).table
             before = table and rows_of(table)
             path, body = address(name, "ours", ours), body_for(name, method, ours)
-            with sending(client, method, path, body) as response:
+            where = f"{method} {name}"
+            with subtests.test(where), sending(client, method, path, body) as response:
                 was_written = bool(table) and rows_of(table) != before
-                status, text, where = response.status_code, text_of(response), f"{method} {name}"
+                status, text = response.status_code, text_of(response)
                 to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
                 if ROLES.index(role) >= ROLES.index(least):
-                    assert status in (200, 201, 202, 204, 302), where
-                    assert ERROR not in [m.level for m in get_messages(response.wsgi_request)], (
-                        where
-                    )
-                    assert was_written or not table or (name, role) in MEMBERS_JOINING, where
-                    assert not to_sign_in, where
-                    assert method != "get" or status == 200 or name == "api:root", where
+                    assert status in (200, 201, 202, 204, 302)
+                    assert ERROR not in [m.level for m in get_messages(response.wsgi_request)]
+                    assert was_written or not table or (name, role) in MEMBERS_JOINING
+                    assert not to_sign_in
+                    assert method != "get" or status == 200 or name == "api:root"
                 elif was_written:
                     pytest.fail(f"{where} was carried out")
                 elif role == "anonymous":
-                    assert to_sign_in or status == 401, where
+                    assert to_sign_in or status == 401
                 else:
-                    assert status == (404 if role == "outsider" and is_in_course(name) else 403), (
-                        where
-                    )
+                    assert status == (404 if role == "outsider" and is_in_course(name) else 403)
                 if response.get("Content-Type", "").startswith(("text/html", "image/svg")):
-                    assert "<x-mark" not in text, where
-                    assert "default-src 'self'" in response["Content-Security-Policy"], where
-                assert role == "admin" or THEIRS not in text, where
+                    assert "<x-mark" not in text
+                    assert "default-src 'self'" in response["Content-Security-Policy"]
+                assert role == "admin" or THEIRS not in text
 
 
-def test_another_courses_numbers_reach_nothing_of_it(worlds, sign_in):
+def test_another_courses_numbers_reach_nothing_of_it(worlds, sign_in, subtests):
     ours, theirs = worlds
     client = client_for("instructor", sign_in, ours)
     before = rows_that_touch(theirs)
@@ -165,8 +166,14 @@ def test_another_courses_numbers_reach_nothing_of_it(worlds, sign_in):
                 trials += [(ours, body) for body in board_bodies(theirs)]
             for in_path, body in trials:
                 path = address(name, "ours", in_path)
-                with sending(client, method, path, body) as response:
-                    assert THEIRS not in text_of(response), f"{method} {name}"
-                    assert method == "get" or rows_that_touch(theirs) == before, f"{method} {name}"
+                reset_queries()  # a full log would hide the writes
+                with (
+                    subtests.test(f"{method} {name}"),
+                    CaptureQueriesContext(connection) as queries,
+                    sending(client, method, path, body) as response,
+                ):
+                    assert THEIRS not in text_of(response)
+                    if any(query["sql"].startswith(WRITES) for query in queries):
+                        assert rows_that_touch(theirs) == before
                     if path != address(name, "ours", ours) and name != "bundles:change":
-                        assert response.status_code == 404, f"{method} {name}"
+                        assert response.status_code == 404

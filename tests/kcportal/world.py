@@ -19,7 +19,7 @@ from kcportal.learning.jobs import preview_submissions, request_analysis
 from kcportal.learning.reading import Submissions
 from kcportal.learning.reading.events import Event
 from kcportal.llm.models import Consent
-from kcportal.lms.forms import add_platform
+from kcportal.lms.registration import add_platform
 from kcportal.preparing.actions import choose
 from kcportal.publishing.actions import publish
 from kcportal.publishing.feedback import ticket_for
@@ -80,7 +80,7 @@ def build_world(load, slug, mark, judge):
     upload = store_upload(
         course, owner, "activities", preview_upload, [SimpleUploadedFile("a.jsonl", changed)]
     )
-    enqueue(draw_map, course)
+    enqueue(draw_map, course, None)
     log = store_upload(
         course,
         owner,
@@ -147,7 +147,7 @@ def build_world(load, slug, mark, judge):
         "change": change,
         "decision": decide(one, loose, "pin", owner).pk,
         "assignment": course.assignments.create(judge=judge, activity=one, recommended=other).pk,
-        "job": enqueue(draw_map, course, seed=1).pk,
+        "job": enqueue(draw_map, course, None, seed=1).pk,
         "version": version.pk,
         "kc": "TOTAL",
         "own_kc": own_kc,

@@ -71,11 +71,10 @@ class Api:
     def recommends(self, course):
         return bool(self("get", f"{self.first_activity(course)}recommendations/"))
 
-    def worker(self, queue):
+    def workers(self, queue):
         children = psutil.Process(self.portal.process.pid).children()
-        return next(child for child in children if queue in child.cmdline())
+        return [child for child in children if queue in child.cmdline()]
 
-    def kill_pool(self, queue):
-        for child in self.worker(queue).children():
-            if "spawn_main" in " ".join(child.cmdline()):
-                child.kill()
+    def kill_workers(self, queue):
+        for worker in self.workers(queue):
+            worker.kill()

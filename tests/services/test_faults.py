@@ -27,7 +27,7 @@ def course(api):
 
 def test_a_training_outlives_its_whole_worker(api, course):
     api.running(course, job := api.train(course, 1))
-    os.killpg(api.worker("slow").pid, signal.SIGKILL)
+    os.killpg(api.workers("slow")[0].pid, signal.SIGKILL)
     assert api.recommends(course)
     assert api.finished(course, job)["state"] == "done"
     assert "Its worker stopped" in api.job(course, job)["log"]
@@ -38,7 +38,7 @@ def test_a_job_that_dies_every_time_stops_and_says_why(api, course):
     for attempt in range(3):
         eventually(lambda n=attempt: api.job(course, job)["log"].count("worker stopped") == n)
         api.running(course, job)
-        api.kill_pool("slow")
+        api.kill_workers("slow")
     assert api.finished(course, job)["outcome"].startswith("Gave up. Its worker stopped")
     assert api.recommends(course)
 
@@ -47,7 +47,7 @@ def test_an_import_that_is_killed_is_done_again_and_only_once(api):
     course = api("post", "", json={"title": "Import"})["slug"]
     job = api("post", api.previewed(course, many_rows(3000)), json={})
     api.running(course, job)
-    api.kill_pool("quick")
+    api.kill_workers("quick")
     assert api("get", f"{course}/activities/")["count"] in (0, 3000)
     assert api.finished(course, job)["outcome"].startswith("Imported: 3,000 new")
     api("delete", f"{course}/")
@@ -57,7 +57,8 @@ def test_a_task_that_is_delivered_twice_runs_once(api, course):
     job = api.train(course, 3)
     api.portal.python(
         f"from kcportal.jobs.broker import publish; job = Job.objects.get(pk={job['id']});"
-        "publish(job); publish(job)"
+        "from kcportal.jobs.registry import Queue;"
+        "publish(job, Queue.SLOW); publish(job, Queue.SLOW)"
     )
     assert api.finished(course, job)["log"].count("Finding the patterns") == 1
 

@@ -23,6 +23,7 @@ def test_a_plain_start_makes_one_admin_once_and_ctrl_c_stops_everything(tmp_path
     portal = Portal(tmp_path)
     with portal.serving():
         assert set(portal.announced) == {"admin"}
+        Api(portal).trained_course("Work")
         children = psutil.Process(portal.process.pid).children(recursive=True)
     assert children
     assert portal.process.returncode == 0
@@ -53,12 +54,21 @@ def test_the_workers_end_when_serve_is_killed(tmp_path):
     portal = Portal(tmp_path)
     with portal.serving():
         server = psutil.Process(portal.process.pid)
-        eventually(
-            lambda: sum("spawn_main" in str(c.cmdline()) for c in server.children(True)) == 3
-        )
+        Api(portal).trained_course("Work")
         children = server.children(recursive=True)
+        assert children
         server.kill()
     eventually(lambda: not any(map(is_alive, children)))
+
+
+def test_workers_run_only_while_there_is_work(tmp_path):
+    with Portal(tmp_path, KCPORTAL_HEARTBEAT_SECONDS="0.1").serving() as portal:
+        server, api = psutil.Process(portal.process.pid), Api(portal)
+        assert not server.children()
+        course = api("post", "", json={"title": "Idle"})["slug"]
+        for _ in range(2):
+            api.previewed(course, many_rows(2))
+            eventually(lambda: not server.children())
 
 
 def is_alive(process):

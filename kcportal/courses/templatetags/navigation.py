@@ -29,7 +29,7 @@ SECTIONS = {
     "Activities": [
         Page(
             "All",
-            "courses:activities",
+            "bundles:activities",
             "read_activities",
             "editing:add-activity editing:edit-activity findings:gap recommendations:activity "
             "recommendations:compare recommendations:mark",

@@ -36,7 +36,7 @@ def create(request: HttpRequest) -> HttpResponse:
 @requires(Permission.READ_ACTIVITIES)
 def home(request: HttpRequest, course: Course) -> HttpResponse:
     if not may(user_of(request), Permission.READ_CURATION, course):
-        return redirect("courses:activities", course.slug)
+        return redirect("bundles:activities", course.slug)
     topics = course.topics.order_by("position").annotate(
         examples=Count("activities", filter=Q(activities__kind=Kind.EXAMPLE)),
         challenges=Count("activities", filter=Q(activities__kind=Kind.CHALLENGE)),

@@ -56,7 +56,7 @@ def change_member(request: HttpRequest, course: Course, pk: int) -> HttpResponse
 @requires(Permission.MANAGE)
 @require_POST
 def revoke(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    get_object_or_404(course.invitations, pk=pk).delete()
+    members.revoke_invitation(get_object_or_404(course.invitations, pk=pk))
     return redirect("courses:people", course.slug)
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from kcportal.bundles.models import Placement
+from kcportal.bundles.models import Placement, bundle_by_bundle
 from kcportal.common.tables import Table
 from kcportal.courses.models import Course
 from kcportal.courses.pictures import digests_in, embedded
@@ -22,7 +22,9 @@ def _rows(course: Course, *, with_pictures: bool) -> Iterator[dict[str, Any]]:
     )
     ranks = {pk: rank for rank, pk in enumerate(placements.values_list("activity", flat=True), 1)}
     topics = [topic.name for topic in course.topics.all()]
-    activities = course.activities.in_teaching_order().select_related("topic", "placement__bundle")
+    activities = bundle_by_bundle(course.activities.all()).select_related(
+        "topic", "placement__bundle"
+    )
     for number, activity in enumerate(activities.iterator()):
         row = {name: value_of(activity, "key" if name == "id" else name) for name in NAMES}
         row["blanks_in_doubt"] = activity.blanks_in_doubt

@@ -14,7 +14,7 @@ from django.template.loader import render_to_string
 from django.utils.encoding import iri_to_uri
 from django.utils.text import slugify
 
-from kcportal.bundles.lessons import Lessons
+from kcportal.bundles.lessons import lessons_of
 from kcportal.bundles.models import Placement
 from kcportal.common.errors import Refused
 from kcportal.courses import formulas, pictures
@@ -49,7 +49,7 @@ def write(course: Course) -> list[bytes]:
         raise Refused(
             "A cartridge has a module for each bundle, and this course has no bundles yet."
         )
-    let_out = Lessons(course).for_students(chain.from_iterable(members.values()))
+    let_out = lessons_of(course).for_students(chain.from_iterable(members.values()))
     shown = {
         bundle: [let_out[each.pk] for each in members[bundle.pk] if each.pk in let_out]
         for bundle in course.bundles.in_teaching_order()

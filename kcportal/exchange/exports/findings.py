@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from kcportal.bundles.models import bundle_by_bundle
 from kcportal.common.tables import Table
 from kcportal.courses.models import Course
 from kcportal.recommendations.catalogue import complete_catalogue_of
@@ -69,7 +70,7 @@ def kc_matrix(course: Course) -> Iterator[str]:
 
     rows = (
         (key, *shares_in(catalogue.row_of[pk]))
-        for pk, key in course.activities.in_teaching_order().values_list("pk", "key")
+        for pk, key in bundle_by_bundle(course.activities.all()).values_list("pk", "key")
         if pk in catalogue.row_of
     )
     return Table(["activity", *(kc.name for kc in kcs)], rows).lines()

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
-from kcportal.bundles.lessons import Lessons
+from kcportal.bundles.lessons import lessons_of
 from kcportal.bundles.models import Bundle
 from kcportal.courses.models import Kind
 from kcportal.courses.pictures import embedded, with_sources
@@ -17,7 +17,7 @@ from kcportal.recommendations.versions import NoModel
 
 def handout(bundle: Bundle, *, solutions: bool) -> str:
     members = [placement.activity for placement in bundle.placements.select_related("activity")]
-    for_students = Lessons(bundle.course).for_students(members)
+    for_students = lessons_of(bundle.course).for_students(members)
     members = [member for member in members if solutions or member.pk in for_students]
     kcs: dict[str, str] = {}
     programs = []

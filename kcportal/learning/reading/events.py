@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 from typing import NamedTuple
 
 from kcportal.common.errors import PastLimit, Refused
@@ -123,9 +124,10 @@ def _rows(sheet: Sheet, options: Options, found: Events, by_state: bool) -> Iter
     place = {name: sheet.header.index(each[0]) for name, each in columns.items()}
     personal = set(personal_columns(sheet.header)) - {place["problem"]} | {place["student"]}
     spellings: dict[str, str] = {}
-    for count, (line, cells) in enumerate(sheet.rows):
-        if count >= MAX_ROWS:
-            raise PastLimit(f"It has more than {MAX_ROWS:,} rows.")
+    rows = list(islice(sheet.rows, MAX_ROWS + 1))
+    if len(rows) > MAX_ROWS:
+        raise PastLimit(f"It has more than {MAX_ROWS:,} rows.")
+    for line, cells in rows:
         cell = defaultdict(str, {name: cells[at] for name, at in place.items() if at < len(cells)})
         student = identifier(cell["student"])
         problem = identifier(cell["problem"])

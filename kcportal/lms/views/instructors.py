@@ -32,7 +32,7 @@ def page_for(visit: Visit, secret: str) -> HttpResponse:
             return page("lms/offer.html", visit=visit, secret=secret, offer=offer)
     publication = None
     if connection and not visit.deep_linking:
-        publication = connection.publication_named(visit.link)
+        publication = connection.target_of(visit.link)
     return page(
         "lms/welcome.html",
         visit=visit,

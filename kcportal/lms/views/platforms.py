@@ -13,7 +13,7 @@ from kcportal.common.errors import Refused
 from kcportal.common.forms import NameForm, valid
 from kcportal.common.once import once
 from kcportal.lms import registration
-from kcportal.lms.forms import PlatformForm, add_platform
+from kcportal.lms.forms import PlatformForm
 from kcportal.lms.models import Platform
 from kcportal.lms.views.frames import page
 
@@ -22,7 +22,8 @@ from kcportal.lms.views.frames import page
 @once
 def platforms(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        return redirect("lms:platform", add_platform(valid(NameForm(request.POST))["name"]).pk)
+        added = registration.add_platform(valid(NameForm(request.POST))["name"])
+        return redirect("lms:platform", added.pk)
     listed = Platform.objects.select_related("registration")
     return render(request, "lms/platforms.html", {"platforms": listed})
 
@@ -31,7 +32,7 @@ def platforms(request: HttpRequest) -> HttpResponse:
 def platform(request: HttpRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(Platform, pk=pk)
     if "delete" in request.POST:
-        shown.registration.delete()
+        registration.delete_platform(shown)
         return redirect("lms:platforms")
     secret = shown.registration.client_id  # before the form overwrites it
     form = PlatformForm(request.POST or None, shown)

@@ -37,6 +37,8 @@ def enter(request: HttpRequest) -> HttpResponse:
         login(request, user, "django.contrib.auth.backends.ModelBackend")
     if "to_publish" in request.POST and (course := visits.course_to_link(visit)):
         return redirect("publishing:publications", course.slug)
+    if "to_courses" in request.POST:
+        return redirect("courses:list")
     request.session[_IN_SESSION] = secret
     return redirect("lms:connect")
 
@@ -62,7 +64,7 @@ def connect(request: HttpRequest) -> HttpResponse:
 @requires(Permission.PUBLISH)
 @require_POST
 def disconnect(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    get_object_or_404(course.connections, pk=pk).delete()
+    connecting.disconnect(get_object_or_404(course.connections, pk=pk))
     return back(request)
 
 

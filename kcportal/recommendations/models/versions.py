@@ -2,7 +2,7 @@ from django.db import models
 
 from kcportal.courses.models import Activity, Course
 from kcportal.jobs.models import Job
-from recommender.extractor import extractor_version
+from recommender.extractor import model_version
 
 
 class ModelVersion(models.Model):
@@ -39,7 +39,7 @@ class ModelVersion(models.Model):
 
     @property
     def is_outdated(self) -> bool:
-        return self.extractor != extractor_version()
+        return self.extractor != model_version()
 
 
 class ModelFile(models.Model):

@@ -2,6 +2,7 @@ import json
 
 from kcportal.bundles.proposals import Proposer
 from kcportal.courses.actions import move_topic
+from kcportal.courses.activities import change_activities
 from kcportal.courses.models import Course
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.training.actions import train_now
@@ -40,7 +41,8 @@ def test_a_challenge_joins_only_once_its_kcs_are_taught(course, load):
     )
     assert brought_forward() == []
     move_topic(course, course.topics.last().pk, course.topics.first().pk)
-    course.activities.filter(key="filed").update(topic=course.topics.get(name="Recursion"))
+    filed = course.activities.filter(key="filed")
+    change_activities(course, filed, topic=course.topics.get(name="Recursion"))
     assert len(brought_forward()) == 1
 
 

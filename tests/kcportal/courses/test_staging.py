@@ -16,7 +16,7 @@ from kcportal.exchange.formats.items import Item
 from kcportal.exchange.importing import carry_out, import_records
 from kcportal.exchange.merging import plan
 from kcportal.exchange.records import check_items
-from kcportal.jobs.sweeper import tidying
+from kcportal.jobs.sweeper import tidy
 from kcportal.learning.actions import save_submissions
 from kcportal.learning.models import Attempt
 from kcportal.learning.reading import Submissions
@@ -68,7 +68,7 @@ def test_a_large_course_is_out_of_reach_at_once_and_purged_later(trained, admin,
     assert [Client().get(link).status_code, admin.get("/courses/cs1/").status_code] == [404, 404]
     assert create_course("CS1").slug == "cs1"
     assert Activity.objects.exists()
-    tidying.send_robust(None)
+    tidy()
     assert not Activity.with_deleted.exists()
 
 

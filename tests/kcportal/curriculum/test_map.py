@@ -10,7 +10,7 @@ from kcportal.common.edits import Edit
 from kcportal.courses.activities import save_activity
 from kcportal.courses.models import Course
 from kcportal.curriculum.models import MapVersion, Profile, shown_map
-from kcportal.jobs.sweeper import tidying
+from kcportal.jobs.sweeper import tidy
 from kcportal.recommendations.kcs import edit_kc
 from tests.helpers import command, run_jobs
 from tests.programs import ROWS
@@ -79,7 +79,7 @@ def test_the_papers_set_up_is_available(course, load):
 def test_a_second_course_is_laid_over_only_for_its_members(ta, load):
     load(MORE)
     load([{"code": "with open(name) as f:\n print(f.read())"}], "other")
-    tidying.send_robust(None)
+    tidy()
     run_jobs()
     assert "sides" not in ta.get("/courses/cs1/map/?other=other").context
 

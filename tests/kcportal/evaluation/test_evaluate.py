@@ -10,7 +10,7 @@ from tests.programs import ROWS
 
 def test_the_demo_course_holds_its_quality_floor(admin):
     course = create_demo_course()
-    rows = table("evaluate", course.slug)
+    rows = table("evaluate", course.slug, "--baselines")
     mrr = {(row["ranker"], row["finding"]): float(row["mrr"]) for row in rows}
 
     assert len(mrr) == 7 * 2
@@ -31,7 +31,7 @@ def test_a_course_without_bundles_cannot_be_measured(course):
 def test_quality_counts_the_lists_that_people_get(instructor, course, activities, load, method):
     load([{**row, "bundle": f"Pair {at // 2}"} for at, row in enumerate(ROWS)])
     train_now(course, method)
-    command("evaluate", "cs1")
+    assert {row["ranker"] for row in table("evaluate", "cs1")} == {"The portal's ranker"}
     decide(activities["total"], activities["distance"], "block", instructor.user)
     decide(activities["echo"], activities["factorial"], "pin", instructor.user)
     assert "out of date" in text_of(instructor.get("/courses/cs1/quality/"))

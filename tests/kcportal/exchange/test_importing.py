@@ -7,7 +7,7 @@ from django.utils.encoding import force_bytes
 from kcportal.bundles.actions import move
 from kcportal.courses.activities import save_activity
 from kcportal.courses.models import Activity, Course
-from kcportal.jobs.sweeper import tidying
+from kcportal.jobs.sweeper import tidy
 from kcportal.uploads.actions import MAX_UPLOADS_PER_USER, UPLOAD_LIFE
 from tests.helpers import command, run_jobs
 from tests.programs import ROWS, jsonl
@@ -109,7 +109,7 @@ def test_uploads_are_capped_and_abandoned_ones_purged(instructor, course):
         upload(instructor, jsonl())
     assert course.uploads.count() == MAX_UPLOADS_PER_USER
     course.uploads.update(created_at=timezone.now() - UPLOAD_LIFE)
-    tidying.send_robust(None)
+    tidy()
     assert not course.uploads.exists()
 
 

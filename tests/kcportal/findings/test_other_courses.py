@@ -73,7 +73,7 @@ def test_a_library_shows_its_activities_and_kcs_and_nothing_else(instructor, the
     plain = [name for name, rule in RULES.items() if is_in_course(name) and not rule[2:]]
     opened = {n for n in plain if instructor.get(address(n, "theirs", {})).status_code == 200}
     assert opened == {
-        *("courses:activities", "recommendations:paste", "recommendations:kcs"),
+        *("bundles:activities", "recommendations:paste", "recommendations:kcs"),
         *("api:course-detail", "api:topics-list", "api:activities-list", "api:kcs-list"),
     }
 

@@ -163,7 +163,7 @@ def test_the_code_of_a_class_is_never_sent(instructor, endpoint, course, load, b
     offer(course, StandIn.CLASS, {bill.pk: "pupils_own = 1"})
     instructor.post(f"{API}second-opinions/")
     run_jobs()
-    table("evaluate", "cs1")
+    table("evaluate", "cs1", "--baselines")
     sent = json.dumps(endpoint.requests)
     assert "What is due?" in sent
     assert "pupils_own" not in sent

@@ -25,7 +25,7 @@ def bundled(course, load, monkeypatch):
 
 
 def rankers():
-    return {row["ranker"]: float(row["mrr"]) for row in table("evaluate", "cs1")}
+    return {row["ranker"]: float(row["mrr"]) for row in table("evaluate", "cs1", "--baselines")}
 
 
 def test_without_an_endpoint_the_settings_say_how_to_get_one(instructor):

@@ -4,9 +4,9 @@ from django.test import Client
 from kcportal.accounts.models import User
 from kcportal.accounts.secrets import digest_of
 from kcportal.courses.actions import create_course
-from kcportal.lms.forms import PlatformForm, add_platform
+from kcportal.lms.forms import PlatformForm
 from kcportal.lms.models import Connection, Visit
-from kcportal.lms.registration import awaiting_registration
+from kcportal.lms.registration import add_platform, awaiting_registration
 from kcportal.publishing.actions import publish
 from tests.helpers import text_of
 from tests.stack import free_port

@@ -111,17 +111,13 @@ def test_the_amounts_shown_add_up_to_the_score_shown(ta, trained, activities):
 
 
 @pytest.mark.parametrize("options", [(), ("--kind", "any"), ("--kind", "example", "--up-to-here")])
-def test_lists_from_the_neighbour_graph_are_those_of_a_search(db, monkeypatch, options):
-    def lists():
-        rows = table("recommend", course.slug, "--top", 3, *options)
-        return [
-            (row["activity"], row["recommended"], round(float(row["score"]), 3)) for row in rows
-        ]
-
+def test_the_lists_of_all_are_those_of_each(db, options):
     train_now(course := create_demo_course())
-    exact = lists()
-    monkeypatch.setattr("kcportal.recommendations.ranking._APPROXIMATE_FROM", 0)
-    assert lists() == exact
+    together = table("recommend", course.slug, *options)
+    for key in course.activities.values_list("key", flat=True)[::7]:
+        alone = table("recommend", course.slug, "--activity", key, *options)
+        assert [row for row in together if row["activity"] == key] == alone
+    assert len(together) > course.activities.count()
 
 
 def test_a_comparison_opens_with_its_point(ta, trained, activities, load):

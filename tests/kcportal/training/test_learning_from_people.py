@@ -7,7 +7,7 @@ from kcportal.audits.actions import give_verdict
 from kcportal.bundles.actions import Offer, reject
 from kcportal.evaluation.judgements import learned_pairs, to_learn_from, verdicts_of
 from kcportal.evaluation.labels import labels_of
-from kcportal.jobs.sweeper import tidying
+from kcportal.jobs.sweeper import tidy
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.comparison import compare
 from kcportal.recommendations.decisions import decide
@@ -40,7 +40,7 @@ def audited(admin):
 
 def test_verdicts_retrain_a_course_once_its_judges_pause(audited, admin):
     def versions_after_tidying():
-        tidying.send_robust(None)
+        tidy()
         run_jobs()
         return audited.versions.count()
 

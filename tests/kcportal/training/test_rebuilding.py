@@ -6,7 +6,7 @@ import pytest
 
 from kcportal.curriculum.models import MapVersion, Profile
 from kcportal.jobs.models import Job, State
-from kcportal.jobs.sweeper import tidying
+from kcportal.jobs.sweeper import tidy
 from kcportal.recommendations import versions
 from kcportal.recommendations.models import ModelFile, ModelVersion
 from tests.helpers import command, run_jobs, table, text_of
@@ -14,7 +14,7 @@ from tests.helpers import command, run_jobs, table, text_of
 
 def restart(course):
     versions._load.cache_clear()
-    course.touch()
+    course.lock()
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_a_page_says_so_and_queues_one_rebuild(ta, outdated):
 
 
 def test_the_sweep_finds_it_before_anyone_looks(outdated):
-    tidying.send_robust(None)
+    tidy()
     run_jobs()
     assert not versions.active_version(outdated).is_outdated
 

@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from kcportal.audits.actions import give_verdict
 from kcportal.jobs.actions import MAX_QUEUED_PER_USER
 from kcportal.jobs.models import State
-from kcportal.jobs.sweeper import tidying
+from kcportal.jobs.sweeper import tidy
 from kcportal.recommendations.models import ModelFile
 from kcportal.server.demo import create_demo_course
 from kcportal.training import jobs
@@ -64,7 +64,7 @@ def test_a_worse_version_waits_for_a_decision(admin, course, load, monkeypatch):
 def test_a_course_retrains_itself_once_enough_has_changed(trained, load):
     for count, version in [(9, 1), (10, 2), (10, 2)]:
         load([{"id": n, "code": f"x = {n}"} for n in range(count)])
-        tidying.send_robust(None)
+        tidy()
         run_jobs()
         assert active(trained) == version
 
@@ -129,7 +129,7 @@ def test_a_rollback_stands_until_that_course_is_retrained(admin, trained, load):
     switch_to(first)
     load([{"id": f"m{n}", "code": f"y = {n}"} for n in range(12)])
     page = admin.post("/admin/", follow=True)
-    tidying.send_robust(None)
+    tidy()
     run_jobs()
     assert ("Left as rolled back: “CS1”" in page.text, active(trained)) == (True, 1)
 

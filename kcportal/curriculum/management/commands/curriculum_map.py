@@ -11,7 +11,7 @@ from kcportal.curriculum.jobs import draw_map
 from kcportal.curriculum.profiles import Survey
 from kcportal.jobs.execution import execute_here
 from kcportal.jobs.progress_bar import progress_bar
-from recommender.extractor import extractor_version
+from recommender.extractor import map_version
 
 
 class Command(CourseCommand):
@@ -26,7 +26,7 @@ class Command(CourseCommand):
 
     def handle(self, *, name: str, seed: int, paper: bool, **_: Any) -> None:
         course = self.course(name)
-        fitting = course.maps.filter(seed=seed, as_in_paper=paper, extractor=extractor_version())
+        fitting = course.maps.filter(seed=seed, as_in_paper=paper, extractor=map_version())
         if not fitting.exists():
             with progress_bar() as show:
                 execute_here(draw_map, course, show, seed=seed, paper=paper)

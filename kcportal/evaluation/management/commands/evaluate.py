@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from kcportal.courses.permissions import Permission
 from kcportal.evaluation.jobs import evaluate_course
 from kcportal.evaluation.models import Evaluation
+from kcportal.evaluation.reports import Figures, Report
 from kcportal.jobs.execution import execute_here
 from kcportal.jobs.progress_bar import progress_bar
 from kcportal.recommendations.commands import ModelCommand
@@ -13,18 +14,19 @@ from recommender.evaluation.retrieval import METRICS
 
 class Command(ModelCommand):
     permission = Permission.TRAIN
-    help = "Measure every ranker against the course's own bundles."
+    help = "Measure the portal's ranker against the course's own bundles."
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
+        parser.add_argument("--baselines", action="store_true", help="also measure other rankers")
         self.add_format(parser)
 
-    def handle(self, *, name: str, **options: Any) -> None:
+    def handle(self, *, name: str, baselines: bool, **options: Any) -> None:
         course = self.course_with_model(name)
         style = options["format"]
         with progress_bar() as show:
-            execute_here(evaluate_course, course, show)
-        report = Evaluation.objects.get(course=course).report
+            execute_here(evaluate_course, course, show, baselines=baselines)
+        report: Report = Evaluation.objects.get(course=course).report
         for ranker, reason in report["failed"].items():
             self.note(f"{ranker} could not be measured. {reason}")
         for remark in report["remarks"]:
@@ -37,7 +39,7 @@ class Command(ModelCommand):
         self.write_rows(style, list(rows[0]), [list(row.values()) for row in rows])
 
 
-def _columns(ranker: dict[str, Any], sought: str, style: str) -> dict[str, Any]:
+def _columns(ranker: Figures, sought: str, style: str) -> dict[str, Any]:
     """One ranker's figures. A table has room for the main figures; CSV and JSON get all of them."""
     figures = ranker["finding"][sought]
     if style == "table":

@@ -56,7 +56,7 @@ class Command(PortalCommand):
             self._announce(ensure_admin())
             if demo:
                 self._prepare_demo()
-            with running_workers([] if no_workers else Queue):
+            with running_workers([] if no_workers else list(Queue)):
                 self.stdout.write(f"KC Portal is at http://{host}:{server.effective_port}/")
                 self.stdout.flush()
                 self.note("Ctrl-C stops it. `reset_password NAME` replaces a lost password.")

@@ -18,5 +18,6 @@ class Command(PortalCommand):
 
     def handle(self, *, queue: list[str] | None, **_: Any) -> None:
         stop_on_signals()
-        with suppress(KeyboardInterrupt), running_workers(queue or Queue):
+        queues = {Queue(name) for name in queue or Queue}
+        with suppress(KeyboardInterrupt), running_workers(queues):
             signal.pause()

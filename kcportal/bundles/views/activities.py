@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from kcportal.accounts.access import user_of
+from kcportal.bundles.models import bundle_by_bundle
 from kcportal.common.http import page_of
 from kcportal.courses.access import other_courses, requires
 from kcportal.courses.forms import ActivityFilter, search
@@ -18,7 +19,8 @@ def activity_list(request: HttpRequest, course: Course) -> HttpResponse:
     for name in ("is_unsolved", "blanks_in_doubt"):
         if not course.activities.filter(**{name: True}).exists():
             del form.fields[name]
-    page = page_of(request, form.activities().select_related("topic", "placement__bundle"))
+    listed = bundle_by_bundle(form.activities())
+    page = page_of(request, listed.select_related("topic", "placement__bundle"))
     context = {"form": form, "page": page}
     others = other_courses(user_of(request), course)
     context["has_others"] = others.exists()
@@ -28,4 +30,4 @@ def activity_list(request: HttpRequest, course: Course) -> HttpResponse:
         found = found.annotate(is_here=Exists(twins), is_titled=Q(title__icontains=words))
         found = found.order_by("-is_titled", "pk")
         context["elsewhere"] = found.select_related("course", "topic")[:_FOUND_ELSEWHERE]
-    return render(request, "courses/activities.html", context)
+    return render(request, "bundles/activities.html", context)
