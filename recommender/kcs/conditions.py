@@ -5,8 +5,17 @@ from collections.abc import Callable, Mapping
 
 from recommender.kcs import flaws
 from recommender.kcs.outline import Outline, key_of_name, name_of
-from recommender.syntax.symbols import Binding
-from recommender.syntax.tree import Class, Function, Index, Name, Node, Parameters
+from recommender.syntax.symbols import Binding, Sort
+from recommender.syntax.tree import (
+    Assign,
+    Class,
+    Collection,
+    Function,
+    Index,
+    Name,
+    Node,
+    Parameters,
+)
 
 Test = Callable[[Node, Outline], object]
 
@@ -82,7 +91,8 @@ def _has_one_link(node: Node, outline: Outline) -> bool:
     """Whether a class has one field of its own type. A tree's node has more."""
     if not (isinstance(node, Class) and node.is_linked):
         return False
-    fields = (_source_of(each, outline) for each in node.body.statements if each.label != "def")
+    members = (each for each in node.body.statements if not isinstance(each, Function))
+    fields = (_source_of(each, outline) for each in members)
     links = [text for text in fields if node.name in text]
     return len(links) == 1 and "," not in links[0]
 
@@ -95,18 +105,28 @@ def _calls_a_parameter(node: Node, outline: Outline) -> bool:
 
 def _moves_an_element(node: Node, _: Outline) -> bool:
     """Whether it puts an element of a list elsewhere in that list, alone or in a swap."""
-    target, value = (
-        side.children[0] if side.label == "tuple" and side.children else side
-        for side in node.children
-    )
+    if not isinstance(node, Assign):
+        return False
+    target = _first_of(node.target)
+    value = _first_of(node.value)
     return (
         isinstance(target, Index) and isinstance(value, Index) and target.owner.same_as(value.owner)
     )
 
 
+def _first_of(side: Node) -> Node:
+    match side:
+        case Collection(sort=Sort.TUPLE, items=[first, *_]):
+            return first
+    return side
+
+
 def _ends_with_its_target(node: Node, outline: Outline) -> bool:
     assignment = outline.nodes[outline.parents[outline.position[node]]]
-    return node.children[-1].same_as(assignment.children[0]) if node.children else False
+    match assignment, node.children:
+        case Assign(target=target), [*_, last]:
+            return last.same_as(target)
+    return False
 
 
 # For the few things that do not show in the shape of the code.

@@ -4,8 +4,9 @@ import builtins
 import re
 
 from recommender.kcs.outline import Outline, key_of_name, name_of
-from recommender.syntax.symbols import Binding, Sort, Symbol
+from recommender.syntax.symbols import Binding, Callee, Sort, Symbol
 from recommender.syntax.tree import (
+    ORDERINGS,
     Assign,
     Attribute,
     Block,
@@ -21,6 +22,7 @@ from recommender.syntax.tree import (
     Index,
     Name,
     Node,
+    Operator,
     Return,
     Try,
     While,
@@ -61,7 +63,8 @@ def is_unbound(node: Node, _: Outline) -> bool:
 
 def lacks_its_module(node: Node, outline: Outline) -> bool:
     """Whether a name from Python's `math` is used, though nothing has imported it."""
-    if not (is_unbound(node, outline) or node.label.endswith("()") or node.label == "attribute"):
+    is_library_call = isinstance(node, Call) and node.callee is Callee.LIBRARY
+    if not (is_unbound(node, outline) or is_library_call or isinstance(node, Attribute)):
         return False
     source = outline.program.source
     prefix = source[node.span.start : node.span.end].partition(name_of(node).encode())[0]
@@ -153,8 +156,8 @@ def ends_the_first_round(node: Node, outline: Outline) -> bool:
     while (at := outline.parents[at]) and outline.ends[at] == end:
         loop = outline.nodes[at]
         if isinstance(loop, ForEach | While):
-            jumps = (each.label in ("continue", "break") for each in loop.body.walk())
-            return _leaves(loop.body) and not any(jumps)
+            effects = {each.effect for each in loop.body.walk() if isinstance(each, Command)}
+            return _leaves(loop.body) and effects.isdisjoint({Effect.CONTINUE, Effect.BREAK})
     return False
 
 
@@ -180,7 +183,7 @@ def never_changes(node: Node, _: Outline) -> bool:
         return False
     tested = [each for each in node.test.walk() if isinstance(each, Name)]
     is_plain = not any(isinstance(each, Call | Assign) for each in node.test.walk())
-    if not (is_plain and tested) or any(each.label == "field" for each in tested):
+    if not (is_plain and tested) or any(each.is_field for each in tested):
         return False
     symbols = {each.symbol for each in tested}
     return not any(_may_end(each, symbols) for each in node.body.walk())
@@ -199,7 +202,7 @@ def has_an_unfit_format(node: Node, _: Outline) -> bool:
     conversions = [each for each in _CONVERSION.findall(node.template.text) if each != "%"]
     return any(
         _UNFIT_FOR.get(conversion) is value.type.sort
-        or (value.label == "address" and conversion in "difc")
+        or (value.is_operation(Operator.ADDRESS) and conversion in "difc")
         for conversion, value in zip(conversions, node.values, strict=False)
     )
 
@@ -213,7 +216,7 @@ def repeats_a_test(node: Node, _: Outline) -> bool:
 
 
 def _covers(test: Node, later: Node) -> bool:
-    if test.label not in ("<", "<=") or later.label not in ("<", "<="):
+    if not (test.is_operation(*ORDERINGS) and later.is_operation(*ORDERINGS)):
         return test.same_as(later) and not any(isinstance(each, Call) for each in test.walk())
     (low, high), (later_low, later_high) = test.children, later.children
     if high.same_as(later_high):
@@ -223,7 +226,8 @@ def _covers(test: Node, later: Node) -> bool:
 
 def _is_below(one: Node, other: Node) -> bool:
     try:
-        return {one.label, other.label} <= {"int", "float"} and float(one.word) < float(other.word)
+        are_numbers = all(each.is_literal(Sort.INT, Sort.FLOAT) for each in (one, other))
+        return are_numbers and float(one.word) < float(other.word)
     except ValueError:
         return False
 

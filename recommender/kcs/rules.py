@@ -50,6 +50,7 @@ from recommender.syntax.tree import (
     Literal,
     Name,
     Node,
+    Operator,
     Return,
     While,
     With,
@@ -159,9 +160,8 @@ class _Compiler:
                 return self._construct(node, Items([], allows_more=True))
         parts = self._items(node.children)
         parts.is_ordered = node.label not in _COMMUTATIVE
-        parts.allows_more |= node.label in ("and", "or") or isinstance(
-            node, Generator | Comprehension
-        )
+        parts.allows_more |= node.is_operation(Operator.AND, Operator.OR)
+        parts.allows_more |= isinstance(node, Generator | Comprehension)
         return self._construct(node, parts)
 
     def _construct(self, node: Node, parts: Items, word: str | None = None) -> Shape:

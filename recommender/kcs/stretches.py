@@ -9,8 +9,8 @@ from recommender.kcs.outline import Outline
 from recommender.kcs.tagging import Lines, Tags, all_lines, keys_by_line
 from recommender.kcs.vocabulary import Level, kc_of
 from recommender.patterns.wording import stem, words
-from recommender.syntax.symbols import Symbol
-from recommender.syntax.tree import Assign, Block, Compound, Inert, Name, Program
+from recommender.syntax.symbols import Sort, Symbol
+from recommender.syntax.tree import Assign, Block, Compound, Inert, Name, Node, Program
 from recommender.vectors import Floats
 
 _MOST_PLACES = 6  # of one KC, that are offered one by one
@@ -122,16 +122,7 @@ class _Links:
             is_step = node in statements or isinstance(node, Compound)
             if not is_step or isinstance(node, Inert) or kind in ("main", "namespace"):
                 continue
-            is_literal = isinstance(node, Assign) and node.value.label in (
-                "str",
-                "int",
-                "float",
-                "list",
-                "dict",
-            )
-            self.kinds.setdefault(
-                line, "print" if node.label == "print()" else "literal" if is_literal else kind
-            )
+            self.kinds.setdefault(line, _kind_of_step(node, kind))
             function = at if kind == "def" else outline.functions[at]
             if outline.kinds[function] == "def":
                 self.function[line] = outline.nodes[function].span.first_line
@@ -140,7 +131,7 @@ class _Links:
             if isinstance(node, Compound):
                 self._bodies[line] = range(line, node.span.last_line + 1)
             changed = next((part for part in node.glance() if isinstance(part, Name)), None)
-            if changed and not isinstance(node, Compound) and node.label != "print()":
+            if changed and not isinstance(node, Compound) and not node.calls_function("print"):
                 self._starts[line].add(firsts.setdefault(changed.symbol, line))
 
     def with_set_up(self, lines: Iterable[int]) -> set[int]:
@@ -160,3 +151,13 @@ class _Links:
     def with_function(self, lines: Lines) -> set[int]:
         header = self.function.get(lines[0], 0)
         return {*lines, *self.with_bodies([header])} - {0}
+
+
+def _kind_of_step(step: Node, kind: str) -> str:
+    """Its kind, with output and stored constants told from other calls and assignments."""
+    if step.calls_function("print"):
+        return "print"
+    if not isinstance(step, Assign):
+        return kind
+    is_constant = step.value.is_literal(Sort.STR, Sort.INT, Sort.FLOAT)
+    return "literal" if is_constant or step.value.is_collection(Sort.LIST, Sort.DICT) else kind

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from keyword import iskeyword
 
 from recommender.kcs.outline import kind_of
+from recommender.syntax.symbols import Sort
 from recommender.syntax.tree import (
     Assign,
     Attribute,
@@ -94,7 +95,7 @@ class Writer:
             case Name():
                 return self._holes.setdefault(node.label + node.name, _hole(len(self._holes)))
             case Literal():
-                return "None" if node.label == "none" else _value(node)
+                return "None" if node.is_literal(Sort.NONE) else _value(node)
             case Assign() if not depth:
                 return f"{self.code(node.target, 1)} = {self.code(node.value, 1)}"
             case Return():
@@ -108,17 +109,18 @@ class Writer:
             case Index():
                 return f"{part(node.owner)}[{self.code(node.key, depth + 1)}]"
             case Slice():
-                bounds = ("" if isinstance(b, Omitted) else part(b) for b in node.children[1:])
+                given = filter(None, (node.start, node.stop, node.step))
+                bounds = ("" if isinstance(each, Omitted) else part(each) for each in given)
                 return f"{part(node.owner)}[{':'.join(bounds)}]"
             case Attribute() if _is_a_word(node.name):
                 return f"{part(node.owner)}.{node.name}"
             case Call():
                 return self._call(node, depth)
-            case Written(label="list"):
+            case Written(sort=Sort.LIST):
                 return "[...]" if node.items else "[]"
-            case Written(label="dict", items=[]):
+            case Written(sort=Sort.DICT, items=[]):
                 return "{}"
-            case Written(label="tuple") if 1 < len(node.items) <= _MOST_ITEMS:
+            case Written(sort=Sort.TUPLE) if 1 < len(node.items) <= _MOST_ITEMS:
                 return f"({', '.join(map(part, node.items))})"
             case Format():
                 return 'f"{_}"'
@@ -145,7 +147,9 @@ def _hole(number: int) -> str:
 
 
 def _value(literal: Literal) -> str:
-    return _TELLING_VALUES.get(literal.text, "_") if literal.label in ("int", "bool") else "_"
+    return (
+        _TELLING_VALUES.get(literal.text, "_") if literal.is_literal(Sort.INT, Sort.BOOL) else "_"
+    )
 
 
 def _is_a_word(name: str) -> bool:

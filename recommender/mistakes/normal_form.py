@@ -18,7 +18,7 @@ from recommender.syntax.tree import (
     Literal,
     Name,
     Node,
-    Operation,
+    Operator,
     Program,
     Return,
     While,
@@ -150,7 +150,7 @@ class _Writer:
         elif type(node) is ForEach and type(node.target) is Name:
             self._roles[node.target.symbol] = f"item{within.count('L')}"
         elif type(node) is Assign and type(node.target) is Name:
-            is_read = any(each.label == "input()" for each in node.value.glance())
+            is_read = any(each.calls_function("input") for each in node.value.glance())
             if is_read and node.target.symbol not in self._roles:
                 self._roles[node.target.symbol] = f"input{self._inputs}"
                 self._inputs += 1
@@ -163,7 +163,7 @@ class _Writer:
             text = f'"{node.text}"' if node.type.sort is Sort.STR else node.text or node.label
             return Term(text, text, (), node)
         parts = tuple(map(self._of, node.children))
-        if type(node) is Operation and node.label == "not":
+        if node.is_operation(Operator.NOT):
             return _opposite(parts[0], node)
         is_own_call = type(node) is Call and node.word
         head = node.label if is_own_call or not node.word else f"{node.label}:{node.word}"

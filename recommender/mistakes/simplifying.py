@@ -136,7 +136,7 @@ def _plain_value_in(statement: Node) -> tuple[Name, Node] | None:
         return None
     value = statement.value
     is_an_object = type(value) is Collection or value.type.sort in _IS_AN_OBJECT
-    if is_an_object or statement.target.label == "field" or _size_of(value) > _LARGEST_VALUE:
+    if is_an_object or statement.target.is_field or _size_of(value) > _LARGEST_VALUE:
         return None
     calls = (node.name for node in value.walk() if type(node) is Call)
     return (statement.target, value) if _CHANGES_SOMETHING.isdisjoint(calls) else None

@@ -19,6 +19,7 @@ from recommender.mistakes.programs import Reading
 from recommender.mistakes.solutions import Neighbour, Solutions, twig_of
 from recommender.syntax import LANGUAGES
 from recommender.syntax.source import split_lines
+from recommender.syntax.symbols import Sort
 from recommender.syntax.tree import Literal
 from recommender.vectors import Floats
 
@@ -70,7 +71,8 @@ def _add_rarity(evidence: Evidence, attempt: Reading, solutions: Solutions) -> N
             rarity = 1 / (1 + solutions.twigs[twig_of(term)])
             found["a rare combination"] = max(found["a rare combination"], rarity)
         elif type(term.node) is Literal and not solutions.twigs[twig_of(term)]:
-            found["an unknown string" if term.node.label == "str" else "an unknown constant"] = 1
+            is_text = term.node.is_literal(Sort.STR)
+            found["an unknown string" if is_text else "an unknown constant"] = 1
     # The tree leaves out some of what can go wrong, such as declared types and input formats.
     for line, spelling in attempt.spellings.items():
         evidence[line]["a rare spelling"] = 1 / (1 + solutions.spellings[spelling])

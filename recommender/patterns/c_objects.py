@@ -63,7 +63,11 @@ def _is_plain_struct(node: Node) -> TypeGuard[Class]:
 def _object_of(function: Function) -> Name | None:
     """The struct that it makes and returns, or else its first parameter."""
     match function.body.statements, function.parameters.names:
-        case [Assign(target=Name() as made, value=Call(label="new")), *_, Return(value=value)], _:
+        case [
+            Assign(target=Name() as made, value=Call(callee=Callee.CONSTRUCTOR)),
+            *_,
+            Return(value=value),
+        ], _:
             return made if value and value.same_as(made) else None
         case _, [Name() as first, *_] if first.type.sort is Sort.OBJECT:
             return first

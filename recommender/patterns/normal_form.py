@@ -13,7 +13,7 @@ from itertools import pairwise
 
 from recommender.patterns.c_objects import with_methods_in_their_structs
 from recommender.syntax.building import operation, string, whole_number
-from recommender.syntax.symbols import Callee, Sort
+from recommender.syntax.symbols import Callee, Sort, Type
 from recommender.syntax.tree import (
     CONSTRUCTOR,
     Assign,
@@ -68,7 +68,9 @@ class _Normaliser:
                 return [self._compound(node)]
             case Call(label="print()"):
                 return [_plain_print(node)]
-            case Assign(target=Index(owner=items, key=Assign(value=Operation(label="+")))):
+            case Assign(
+                target=Index(owner=items, key=Assign(value=Operation(operator=Operator.ADD)))
+            ):
                 # `items[count++] = x` is how an array grows.
                 return [Call(node.span, "append", items, [node.value], Callee.LIBRARY)]
             case Assign(value=Index(owner=items, key=Assign(value=Operation(label=sign)))):
@@ -93,9 +95,7 @@ class _Normaliser:
         members = self.block(node.body).statements
         if node.is_namespace:
             return members
-        starts = [
-            each for each in members if isinstance(each, Assign) and each.target.label == "field"
-        ]
+        starts = [each for each in members if isinstance(each, Assign) and each.target.is_field]
         methods = [each for each in members if isinstance(each, Function) and not each.is_static]
         inside = {*starts, *methods}
         if starts:
@@ -183,17 +183,16 @@ def _plain_print(call: Call) -> Call:
     Only the values shown matter, and not how they are glued to the words around them.
     """
     pieces = [piece for argument in call.arguments for piece in _pieces(argument)]
-    values = [piece for piece in pieces if piece.label != "str"]
-    words = "".join(piece.word for piece in pieces if piece.label == "str")
+    values = [piece for piece in pieces if not piece.is_literal(Sort.STR)]
+    words = "".join(piece.word for piece in pieces if piece.is_literal(Sort.STR))
     return replace(call, arguments=values or [string(call.span, words)])
 
 
 def _pieces(node: Node) -> list[Node]:
     if isinstance(node, Keyword):
         return []
-    is_glue = node.label in ("format", "str()") or (
-        node.label == "+" and node.type.sort is Sort.STR
-    )
+    is_concatenation = node.is_operation(Operator.ADD) and node.type.sort is Sort.STR
+    is_glue = is_concatenation or isinstance(node, Format) or node.calls_function("str")
     if isinstance(node, Format) and _WIDTH_OR_PRECISION.search(node.template.text):
         is_glue = False
     return [piece for child in node.children for piece in _pieces(child)] if is_glue else [node]
@@ -210,7 +209,7 @@ def _plain_test(test: Node) -> Node:
             return _negated(test, _plain_test(operand))
         case Operator.EQUAL | Operator.NOT_EQUAL, [
             value,
-            Literal(label="bool" | "none") as literal,
+            Literal(type=Type(sort=Sort.BOOL | Sort.NONE)) as literal,
         ]:
             holds = (literal.text == "true") == (test.operator is Operator.EQUAL)
             return value if holds else _negated(test, value)
@@ -249,7 +248,9 @@ def _plain_if(node: If) -> Node:
 
 
 def _is_prompt(statement: Node) -> bool:
-    return statement.label == "print()" and all(isinstance(c, Literal) for c in statement.children)
+    return statement.calls_function("print") and all(
+        isinstance(c, Literal) for c in statement.children
+    )
 
 
 def _is_read(statement: Node) -> bool:
@@ -257,4 +258,4 @@ def _is_read(statement: Node) -> bool:
 
 
 def reads_input(node: Node) -> bool:
-    return any(part.label == "input()" for part in node.glance())
+    return any(part.calls_function("input") for part in node.glance())

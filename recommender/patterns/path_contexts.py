@@ -8,6 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from recommender.patterns.places import Place, places
+from recommender.syntax.symbols import Sort
 from recommender.syntax.tree import Literal, Node, Program
 from recommender.vectors import Indices
 
@@ -38,7 +39,7 @@ def path_contexts(program: Program, *, names: bool, most: int = 200) -> PathCont
 
 
 def _word(leaf: Node, names: bool) -> str:
-    is_constant = isinstance(leaf, Literal) and leaf.label != "str"
+    is_constant = isinstance(leaf, Literal) and not leaf.is_literal(Sort.STR)
     return f"{leaf.label} {leaf.word}" if names or is_constant else leaf.label
 
 

@@ -8,6 +8,7 @@ from recommender.patterns.places import Branch, Place
 from recommender.syntax.inference import TEXTS
 from recommender.syntax.symbols import Sort, Symbol
 from recommender.syntax.tree import (
+    ORDERINGS,
     Assign,
     Else,
     ForEach,
@@ -15,6 +16,8 @@ from recommender.syntax.tree import (
     Literal,
     Name,
     Node,
+    Operation,
+    Operator,
     Parameters,
     While,
 )
@@ -65,7 +68,7 @@ def _bindings(place: Place) -> Iterator[tuple[Name, Role]]:
         case Parameters() as parameters:
             yield from ((name, Role.PARAMETER) for name in _names_in(parameters))
         case ForEach(target=target, source=source) | Generator(target=target, source=source):
-            role = Role.POSITION if source.label == "range()" else Role.ELEMENT
+            role = Role.POSITION if source.calls_function("range") else Role.ELEMENT
             yield from ((name, role) for name in _names_in(target))
 
 
@@ -87,26 +90,28 @@ def role_in_loop(place: Place) -> Role | None:
         return Role.BEST
     if isinstance(place.loop, While) and reads_input(value):
         return Role.SENTINEL if place.loop.test.contains(target) else None
-    if value.label == "bool":
+    if value.is_literal(Sort.BOOL):
         return Role.FLAG
-    if target.label == value.label == "var" and not place.branch:
+    are_variables = all(type(each) is Name and not each.is_field for each in (target, value))
+    if are_variables and not place.branch:
         return Role.PREVIOUS
     return None
 
 
 def _role_of_update(value: Node, others: list[Node]) -> Role | None:
-    match value.label:
-        case "max()" | "min()":
-            return Role.BEST
-        case "+" if value.type.sort in TEXTS:
+    if value.calls_function("max", "min"):
+        return Role.BEST
+    match value.operator if isinstance(value, Operation) else None:
+        case Operator.ADD if value.type.sort in TEXTS:
             return Role.TEXT
-        case "+" if value.type.sort in (*_SEQUENCES, Sort.SEQUENCE):
+        case Operator.ADD if value.type.sort in (*_SEQUENCES, Sort.SEQUENCE):
             return Role.SEQUENCE
-        case "+" | "-":
-            return Role.COUNTER if all(other.label == "int" for other in others) else Role.TOTAL
-        case "*":
+        case Operator.ADD | Operator.SUBTRACT:
+            is_counted = all(other.is_literal(Sort.INT) for other in others)
+            return Role.COUNTER if is_counted else Role.TOTAL
+        case Operator.MULTIPLY:
             return Role.PRODUCT
-        case "/" | "//":
+        case Operator.DIVIDE | Operator.FLOOR_DIVIDE:
             return Role.SHRINKING
     return None
 
@@ -114,7 +119,7 @@ def _role_of_update(value: Node, others: list[Node]) -> Role | None:
 def _compares(branch: Branch, target: Node, value: Node) -> bool:
     """Whether the branch is taken when `value` beats `target`."""
     return not isinstance(branch, Else) and any(
-        test.label in ("<", "<=") and test.contains(target) and test.contains(value)
+        test.is_operation(*ORDERINGS) and test.contains(target) and test.contains(value)
         for test in branch.test.glance()
     )
 

@@ -84,7 +84,7 @@ def _is_harness(node: Node, text: str) -> bool:
 
 def _top_level(program: Program) -> Iterator[Node]:
     for statement in program.body.statements:
-        is_namespace = isinstance(statement, Class) and statement.is_namespace
-        for node in statement.children[-1].children if is_namespace else [statement]:
-            if not isinstance(node, Inert):
-                yield node
+        nodes = [statement]
+        if isinstance(statement, Class) and statement.is_namespace:
+            nodes = statement.body.statements
+        yield from (node for node in nodes if not isinstance(node, Inert))

@@ -9,6 +9,7 @@ import numpy as np
 from Stemmer import Stemmer
 
 from recommender.patterns.evidence import GROUPS, Evidence
+from recommender.syntax.symbols import Sort
 from recommender.syntax.tree import CONSTRUCTOR, IMPLIED, Literal, Node
 from recommender.vectors import GROUP_SHIFT, Floats, Ids, Indices, dimension
 
@@ -63,6 +64,6 @@ def _in_code(program: Node) -> Iterator[tuple[int, float, int]]:
         if not isinstance(node, Literal):
             for word in words(text):
                 yield _NAMES | word_pattern(word), 1, line
-        elif node.label != "bool":
-            for word in words(text) if node.label == "str" and len(text) > 3 else [text]:
+        elif not node.is_literal(Sort.BOOL):
+            for word in words(text) if node.is_literal(Sort.STR) and len(text) > 3 else [text]:
                 yield _WORDING | word_pattern(word, "literal "), _EMPHASIS, line

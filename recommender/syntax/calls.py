@@ -18,6 +18,7 @@ from recommender.syntax.tree import (
     ForEach,
     Function,
     If,
+    Index,
     Name,
     Node,
     Operation,
@@ -87,7 +88,7 @@ class Calls:
             return self._library_function(call, f"{receiver.type.name}.{call.name}")
         if members and (holder := members.holder_of_member(call.name)):
             return self._own(call, holder)
-        if members or isinstance(receiver, This) or receiver.label == "super()":
+        if members or isinstance(receiver, This) or receiver.calls_function("super"):
             # It is inherited from a library, or defined where we cannot see.
             is_plain = call.name != CONSTRUCTOR and not self.library.method(
                 Sort.OBJECT, call.name, len(call.arguments)
@@ -138,9 +139,8 @@ class Calls:
         if not any(method.parameters.accept(len(call.arguments)) for method in methods):
             return None
         # A link to another object starts as None. Any other field may well be a collection.
-        may_be_a_collection = (
-            receiver.label in ("field", "index") and receiver.type.sort is not Sort.NONE
-        )
+        is_stored = receiver.is_field or isinstance(receiver, Index)
+        may_be_a_collection = is_stored and receiver.type.sort is not Sort.NONE
         if may_be_a_collection and self.library.knows_method(call.name, len(call.arguments)):
             return None
         function = self.names.scope.function

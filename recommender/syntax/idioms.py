@@ -3,7 +3,7 @@
 from recommender.syntax import streams
 from recommender.syntax.building import filled_list, integer, library_call, operation, whole_number
 from recommender.syntax.inference import inferred
-from recommender.syntax.symbols import Callee, Sort
+from recommender.syntax.symbols import Callee, Sort, Type
 from recommender.syntax.tree import (
     Block,
     Call,
@@ -50,11 +50,14 @@ def _operation(node: Operation) -> Node:
             return Literal(span, f"-{text}", type=kind, spelled=node.spelled)
         case Operator.POWER, [base, Literal(text="0.5")]:
             return library_call(span, "sqrt", base)
-        case Operator.REMAINDER, [Literal(label="str") as template, values]:
+        case Operator.REMAINDER, [Literal(type=Type(sort=Sort.STR)) as template, values]:
             is_several = isinstance(values, Collection) and values.sort is Sort.TUPLE
             return Format(span, template, values.children if is_several else [values])
-        case Operator.DIVIDE | Operator.FLOOR_DIVIDE, [Operation(label="sizeof") as whole, part]:
-            if part.label == "sizeof":
+        case Operator.DIVIDE | Operator.FLOOR_DIVIDE, [
+            Operation(operator=Operator.SIZE_OF) as whole,
+            part,
+        ]:
+            if part.is_operation(Operator.SIZE_OF):
                 return library_call(span, "len", *whole.operands)
         case Operator.SHIFT_LEFT | Operator.SHIFT_RIGHT, _:
             return streams.inserted_or_extracted(node) or node
@@ -68,10 +71,11 @@ def _terms(node: Node, connective: Operator) -> list[Node]:
 
 
 def _comparison_of_call(node: Operation, call: Call, other: Node) -> Node:
-    if call.label == ".compare()" and whole_number(other) == 0:  # strcmp(a, b) == 0
+    if call.calls_method("compare") and whole_number(other) == 0:  # strcmp(a, b) == 0
         node.operands = call.children
-    elif call.label in (".find()", ".index()") and other.label == ".end()" and call.arguments:
-        found = Operation(node.span, Operator.IN, [call.arguments[0], call.children[0]])
+    elif call.calls_method("find", "index") and other.calls_method("end") and call.arguments:
+        receiver, sought, *_ = call.children
+        found = Operation(node.span, Operator.IN, [sought, receiver])
         return (
             found
             if node.operator is Operator.NOT_EQUAL
@@ -93,7 +97,7 @@ def _function(call: Call) -> Node:
             return Collection(span, Sort.LIST, items)
         case "floor", [Operation(operator=Operator.DIVIDE) as division]:
             return Operation(span, Operator.FLOOR_DIVIDE, division.operands)
-        case "format", [Literal(label="str") as template, *values]:
+        case "format", [Literal(type=Type(sort=Sort.STR)) as template, *values]:
             return Format(span, template, values)
         case "map" | "filter", [function, source]:
             return _comprehension(call, source, function) or call
@@ -104,14 +108,14 @@ def _function(call: Call) -> Node:
 
 def _method(call: Call) -> Node:
     span = call.span
-    receiver = call.children[0]
+    receiver, *_ = call.children
     match call.name, receiver, call.arguments:
-        case "format", Literal(label="str") as template, values:
+        case "format", Literal(type=Type(sort=Sort.STR)) as template, values:
             return Format(span, template, values)
         case "pop", _, [place] if whole_number(place) == 0 and receiver.type.sort is not Sort.DICT:
             call.name = "popleft"
             call.arguments = []
-        case "pop", _, [Operation(label="-", operands=[Call(label="len()"), one])]:
+        case "pop", _, [Operation(operator=Operator.SUBTRACT, operands=[Call(label="len()"), one])]:
             call.arguments = [] if whole_number(one) == 1 else call.arguments
         case "fill", Operation(operands=[Collection(), size]), [item]:
             return filled_list(span, item, size)
@@ -150,7 +154,8 @@ def _comprehension(call: Call, source: Node, function: Node) -> Node | None:
 def _allocation(call: Call) -> Node:
     """Room for one struct is a new object, and any other room is a list."""
     factors = [part for size in call.arguments for part in _terms(size, Operator.MULTIPLY)]
-    counts = [each for each in factors if each.label != "sizeof" and whole_number(each) != 1]
+    numbers = (each for each in factors if not each.is_operation(Operator.SIZE_OF))
+    counts = [each for each in numbers if whole_number(each) != 1]
     if counts:
         return filled_list(call.span, integer(call.span, 0), counts[-1], spelled="malloc")
     return Call(call.span, "", None, [], Callee.CONSTRUCTOR, spelled="malloc")

@@ -208,4 +208,4 @@ def _is_ceremony(statement: Node) -> bool:
     match statement:
         case Assign(target=Attribute(owner=Name(name="module")), value=Name() | Collection()):
             return True
-    return statement.label == "str"
+    return statement.is_literal(Sort.STR)

@@ -109,7 +109,7 @@ class Python(Translator):
 
     def on_expression_statement(self, syntax: Syntax) -> Node:
         """A string on its own is documentation."""
-        steps = [Inert(n.span) if n.label == "str" else n for n in self.parts(syntax)]
+        steps = [Inert(n.span) if n.is_literal(Sort.STR) else n for n in self.parts(syntax)]
         return Block(span_of(syntax), steps)
 
     def on_import_statement(self, syntax: Syntax) -> Node:

@@ -242,7 +242,8 @@ class Resolver(Names):
         return self._assignment(node, self._bind(node.target, value.type), value)
 
     def _assignment(self, origin: Node, target: Node, value: Node) -> Node:
-        members = self.members_of(value) if value.label == "new" else None
+        is_new = isinstance(value, Call) and value.callee is Callee.CONSTRUCTOR
+        members = self.members_of(value) if is_new else None
         is_namespace = members and members.definition and members.definition.is_namespace
         if is_namespace or value.type.sort in _CEREMONY:
             return Inert(origin.span)
@@ -250,11 +251,7 @@ class Resolver(Names):
 
     def _bind(self, target: Node, kind: Type) -> Node:
         """Resolve what is assigned to, and let its variables learn their type."""
-        if isinstance(target, Collection | Operation) and target.label in (
-            "tuple",
-            "list",
-            "spread",
-        ):
+        if target.is_collection(Sort.TUPLE, Sort.LIST) or target.is_operation(Operator.SPREAD):
             if isinstance(target, Collection):
                 target.sort = Sort.TUPLE
             target.replace_children(lambda item: self._bind(item, UNKNOWN))

@@ -89,14 +89,8 @@ def inserted_or_extracted(node: Operation) -> Node | None:
         return Block(node.span, reads, spelled=">>") if reads[1:] else reads[0]
     elif left.spelled == ">>":
         earlier = left.statements if isinstance(left, Block) else [left]
-        stream = next(
-            (
-                n.receiver
-                for n in earlier[0].glance()
-                if n.label == ".readline()" and isinstance(n, Call)
-            ),
-            None,
-        )
+        calls = (each for each in earlier[0].glance() if isinstance(each, Call))
+        stream = next((call.receiver for call in calls if call.calls_method("readline")), None)
         reads = [_read(value, stream, value, value.type.sort) for value in values]
         return Block(node.span, [*earlier, *reads], spelled=">>")
     return None

@@ -13,6 +13,7 @@ What holds for the tree that `parse` returns:
 - Each line of code is among the `own_lines` of some node, unless it only opens or closes a block.
 
 `label` is a node as a pattern sees it: its kind, without what the author was free to choose.
+Code that asks what a node is goes by its class and its named parts, and not by its label.
 """
 
 from __future__ import annotations
@@ -80,6 +81,9 @@ class Operator(StrEnum):
     YIELD = "yield"
 
 
+ORDERINGS = (Operator.LESS, Operator.LESS_OR_EQUAL)  # the only ones that a finished tree has
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class Node:
     span: Span
@@ -117,6 +121,32 @@ class Node:
     @property
     def depth(self) -> int:
         return 1 + max((child.depth for child in self.children), default=0)
+
+    def is_literal(self, *sorts: Sort) -> bool:
+        """Whether it is a constant of one of these sorts."""
+        return type(self) is Literal and self.type.sort in sorts
+
+    def is_operation(self, *operators: Operator) -> bool:
+        return type(self) is Operation and self.operator in operators
+
+    def is_collection(self, *sorts: Sort) -> bool:
+        return type(self) is Collection and self.sort in sorts
+
+    def calls_function(self, *names: str) -> bool:
+        """Whether it calls a library's function, by one of the names in `library.toml`."""
+        if not (type(self) is Call and self.callee is Callee.LIBRARY):
+            return False
+        return self.receiver is None and self.name in names
+
+    def calls_method(self, *names: str) -> bool:
+        """Likewise for a method of a string, a collection or a stream."""
+        if not (type(self) is Call and self.callee is Callee.LIBRARY and self.receiver):
+            return False
+        return self.receiver.type.sort is not Sort.FOREIGN and self.name in names
+
+    @property
+    def is_field(self) -> bool:
+        return False
 
     def walk(self) -> Iterator[Node]:
         """This node and all below it, parents first."""
@@ -191,8 +221,12 @@ class Name(Node):
     symbol: Symbol | None = None
 
     @property
+    def is_field(self) -> bool:
+        return self.symbol is not None and self.symbol.binding is Binding.FIELD
+
+    @property
     def label(self) -> str:
-        return "field" if self.symbol and self.symbol.binding is Binding.FIELD else "var"
+        return "field" if self.is_field else "var"
 
     @property
     def word(self) -> str:
@@ -288,8 +322,9 @@ class Call(Node):
             return self._LABELS.get(self.callee, "call")
         if self.receiver is None:
             return f"{self.name}()"
-        # A library object's `add` has nothing to do with a collection's.
-        return f"{'object' * (self.receiver.type.sort is Sort.FOREIGN)}.{self.name}()"
+        if self.receiver.type.sort is Sort.FOREIGN:  # its `add` is not a collection's
+            return f"object.{self.name}()"
+        return f".{self.name}()"
 
     @property
     def word(self) -> str:
