@@ -3,6 +3,7 @@
 import logging
 from typing import Any, NoReturn
 
+import requests
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.contrib import messages
@@ -17,7 +18,7 @@ from kcportal.sso import actions
 
 logger = logging.getLogger(__name__)
 
-
+DOWN = "The identity provider cannot be reached. A password of the portal's own still works."
 STARTED_AT = "sso.started_at"  # in the session: the page to return to, such as an invitation
 
 
@@ -30,10 +31,11 @@ class Adapter(DefaultSocialAccountAdapter):
         raise ImmediateHttpResponse(response)
 
     def on_authentication_error(self, request: HttpRequest, *_: Any, **details: Any) -> NoReturn:
-        logger.warning(
-            "Single sign-on failed: %r", details.get("exception") or details.get("error")
-        )
-        raise ImmediateHttpResponse(turned_away(request, "Single sign-on did not go through."))
+        cause = details.get("exception") or details.get("error")
+        logger.warning("Single sign-on failed: %r", cause)
+        is_down = isinstance(cause, requests.ConnectionError | requests.Timeout)
+        reason = DOWN if is_down else "Single sign-on did not go through."
+        raise ImmediateHttpResponse(turned_away(request, reason))
 
 
 def turned_away(request: HttpRequest, reason: str) -> HttpResponse:

@@ -1,12 +1,11 @@
 from contextlib import suppress
 
-import requests
 from allauth.socialaccount.adapter import get_adapter
 from allauth.socialaccount.providers.openid_connect import views as allauth_views
 from django.conf import settings
 from django.contrib.auth import authenticate
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import Resolver404, resolve
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -16,9 +15,7 @@ from kcportal.accounts.access import user_of
 from kcportal.common.errors import Refused
 from kcportal.common.http import back, origin_of
 from kcportal.sso import actions
-from kcportal.sso.adapter import STARTED_AT, turned_away
-
-_DOWN = "The identity provider cannot be reached. A password of the portal's own still works."
+from kcportal.sso.adapter import DOWN, STARTED_AT, turned_away
 
 
 @login_not_required
@@ -32,19 +29,18 @@ def start(request: HttpRequest) -> HttpResponse:
     request.session[STARTED_AT] = origin_of(request)
     after = request.POST.get("next", "")
     is_safe = after.startswith("/") and url_has_allowed_host_and_scheme(after, request.get_host())
+    provider = get_adapter().get_provider(request, "oidc")
     try:
-        onward = (
-            get_adapter()
-            .get_provider(request, "oidc")
-            .redirect(
-                request,
-                process="connect" if request.user.is_authenticated else "login",
-                next_url=after if is_safe else "/",
-                data={"invitation": _invitation_at(after)},
-            )
+        onward: HttpResponseRedirect = provider.redirect(
+            request,
+            process="connect" if request.user.is_authenticated else "login",
+            next_url=after if is_safe else "/",
+            data={"invitation": _invitation_at(after)},
         )
-    except (requests.RequestException, KeyError):
-        return turned_away(request, _DOWN)
+    except KeyError:  # what answered is no provider's configuration
+        return turned_away(request, DOWN)
+    if onward.url.startswith("/"):  # the adapter has turned them away
+        return onward
     # The pages' policy lets no form lead to another site, not even by a redirect.
     return render(request, "sso/onward.html", {"address": onward.url})
 
@@ -70,10 +66,7 @@ def _require_password(request: HttpRequest) -> None:
 
 @login_not_required
 def callback(request: HttpRequest, provider_id: str) -> HttpResponse:
-    try:
-        response: HttpResponse = allauth_views.callback(request, provider_id)
-    except requests.RequestException:
-        return turned_away(request, _DOWN)
+    response: HttpResponse = allauth_views.callback(request, provider_id)
     return response
 
 
