@@ -9,7 +9,7 @@ the work that fills it: that renews its lease, so the area of a killed process s
 
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
@@ -20,13 +20,14 @@ from django.utils import timezone
 
 from kcportal.common.batches import delete_in_batches
 from kcportal.common.erasure import erase_deleted_rows
+from kcportal.common.errors import Conflict
 from kcportal.common.heartbeats import repeating
 from kcportal.courses.models import Course
 
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)  # by the clock of any process
 _FAR_AHEAD = datetime(3000, 1, 1, tzinfo=UTC)
 _HEARTBEATS_OF_A_LEASE = 24
-_TRIES_WITHOUT_THE_LOCK = 2
+_TRIES = 5
 _PURGED_AT_ONCE = 2_000  # activities or attempts
 
 Result = TypeVar("Result")
@@ -107,26 +108,24 @@ def staging_area(owner: Course | None) -> Iterator[Course]:
             purge(area)
 
 
-def staged_write(
-    course: Course,
-    stage: Callable[[Course], Callable[[], Result]],
-    state: Callable[[], object],
-) -> Result:
+class Overtaken(Exception):
+    """What a staged write rests on has changed since it was read."""
+
+
+def staged_write(course: Course, stage: Callable[[Course], Callable[[], Result]]) -> Result:
     """Make a large write, all or nothing.
 
-    `stage` fills an area, and returns the short step that moves its rows into the course. That step
-    runs only if `state` is as it was before staging. A course that keeps changing is locked for the
-    whole of a last try.
+    `stage` fills an area, and returns the short step that moves its rows into the course. Only that
+    step holds the lock. If it raises `Overtaken`, the write is staged anew.
     """
-    for _ in range(_TRIES_WITHOUT_THE_LOCK):
-        seen = state()
+    for _ in range(_TRIES):
         with staging_area(course) as area:
             commit = stage(area)
-            with transaction.atomic():
+            with suppress(Overtaken), transaction.atomic():
                 course.lock()
                 area.lock()
-                if state() == seen:
-                    return commit()
-    with transaction.atomic(), staging_area(course) as area:
-        course.lock()
-        return stage(area)()
+                return commit()
+    raise Conflict(
+        "What this import would replace kept being edited meanwhile, so nothing was imported. "
+        "Try again when those edits are done."
+    )

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import partial
 
 from django.db.models import F, Max
 from django.utils import timezone
@@ -18,13 +17,12 @@ from kcportal.courses.activities import carried_over, mark_as_written
 from kcportal.courses.models import Activity, Course, Topic
 from kcportal.courses.programs import check_code
 from kcportal.courses.signals import activities_changed
-from kcportal.courses.staging import staged_write
+from kcportal.courses.staging import Overtaken, staged_write
 from kcportal.exchange.matching import digest, last_said
 from kcportal.exchange.merging import Step, plan
 from kcportal.exchange.models import Origin, Status
 from kcportal.exchange.pictures import stage_pictures
 from kcportal.exchange.records import Record
-from kcportal.history.state import course_state
 from kcportal.uploads.files import File
 
 Conclusion = Callable[[str, Course], None]  # gets the summary and the staging area
@@ -48,15 +46,36 @@ def carry_out(
     """
 
     def stage(area: Course) -> Callable[[], str]:
+        seen = _Snapshot(course)
         steps = make_plan()
         stage_pictures(course, area, [step.record for step in steps], files)
-        return partial(_StagedImport(course, area, steps).commit, user, conclude)
+        staged = _StagedImport(course, area, steps)
 
-    return staged_write(course, stage, partial(_what_a_plan_rests_on, course))
+        def commit() -> str:
+            if not seen.holds_for(steps, _Snapshot(course)):
+                raise Overtaken
+            return staged.commit(user, conclude)
+
+        return commit
+
+    return staged_write(course, stage)
 
 
-def _what_a_plan_rests_on(course: Course) -> object:
-    return course_state(course), list(course.topics.values_list("pk", "name", "position"))
+class _Snapshot:
+    """What a plan rests on."""
+
+    def __init__(self, course: Course) -> None:
+        self.topics = list(course.topics.values_list("pk", "name", "position"))
+        columns = "pk", "key", "revision", "topic", "place", "placement__bundle__name"
+        self.activities = {row[0]: row for row in course.activities.values_list(*columns)}
+        self.keys = {pk: key for pk, key, *_ in self.activities.values()}
+
+    def holds_for(self, steps: Sequence[Step], now: "_Snapshot") -> bool:
+        """Whether a plan is still right. An edit of an activity that it leaves alone is no harm."""
+        if (now.topics, now.keys) != (self.topics, self.keys):
+            return False
+        touched = (step.activity.pk for step in steps if step.activity)
+        return all(now.activities.get(pk) == self.activities.get(pk) for pk in touched)
 
 
 class _StagedImport:

@@ -1,15 +1,15 @@
 """Writes to data sets."""
 
 from collections.abc import Callable
-from functools import partial
 
 from django.db import transaction
 
 from kcportal.common.batches import create_in_batches
 from kcportal.common.edits import Edit
 from kcportal.common.errors import Conflict, Refused
+from kcportal.common.text import counted
 from kcportal.courses.models import Course
-from kcportal.courses.staging import hide, purge_if_small, staged_write
+from kcportal.courses.staging import Overtaken, hide, purge_if_small, staged_write
 from kcportal.learning.lending import lend_attempts
 from kcportal.learning.models import Attempt, DataSet, Problem
 from kcportal.learning.reading import Submissions
@@ -36,6 +36,7 @@ def save_submissions(
     namesakes = course.data_sets.filter(name=name)
 
     def stage(area: Course) -> Callable[[], Saved]:
+        seen = list(namesakes.values_list("pk", "changed_at"))
         data_set = namesakes.first() or area.data_sets.create(name=name)
         if data_set.is_simulated:
             raise Refused(f"“{name}” is simulated. Give real submissions another name.")
@@ -50,7 +51,13 @@ def save_submissions(
         for attempt in fresh:
             attempt.data_set = holder
         create_in_batches(fresh)
-        return partial(commit, data_set, holder, len(fresh), regraded)
+
+        def commit_if_unchanged() -> Saved:
+            if list(namesakes.values_list("pk", "changed_at")) != seen:
+                raise Overtaken
+            return commit(data_set, holder, len(fresh), regraded)
+
+        return commit_if_unchanged
 
     def commit(data_set: DataSet, holder: DataSet, added: int, regraded: list[Attempt]) -> Saved:
         if holder != data_set:
@@ -64,13 +71,14 @@ def save_submissions(
             data_set.order_is_assumed |= found.order_is_assumed
             data_set.save(update_fields=["course", "expert_tags", "order_is_assumed", "changed_at"])
         known = len(found.events) - added - len(regraded)
-        summary = f"{added:,} new attempts, {known:,} known already"
-        summary += f", {len(regraded):,} regraded" * bool(regraded)
+        summary = f"{counted(added, 'new attempt')}, {known:,} known already"
+        if regraded:
+            summary += f", {len(regraded):,} regraded"
         if conclude:
             conclude((data_set, summary))
         return data_set, summary
 
-    return staged_write(course, stage, lambda: list(namesakes.values_list("pk", "changed_at")))
+    return staged_write(course, stage)
 
 
 def _stage_problems(

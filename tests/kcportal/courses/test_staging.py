@@ -1,4 +1,5 @@
 import zipfile
+from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
@@ -59,6 +60,23 @@ def test_an_import_is_planned_again_when_the_course_changes_meanwhile(course, ed
 
     assert carry_out(course, plan_and_be_overtaken, None).startswith(f"{3 - edits} new")
     assert course.activities.filter(key__startswith="n", topic__name="New").count() == 3
+
+
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_only_edits_of_what_is_imported_hold_an_import_up(course, is_imported):
+    import_records(course, new_records(1))
+    edited = course.activities.get(key="n0" if is_imported else "total")
+
+    def plan_and_edit():
+        steps = plan(course, new_records(3))
+        edited.title += "!"
+        save_activity(edited)
+        return steps
+
+    with pytest.raises(Refused, match="kept being edited") if is_imported else nullcontext():
+        carry_out(course, plan_and_edit, None)
+    assert course.activities.filter(key="n2").exists() != is_imported
+    assert course.activities.get(pk=edited.pk).title == edited.title
 
 
 def test_a_large_course_is_out_of_reach_at_once_and_purged_later(trained, admin, monkeypatch):
@@ -140,7 +158,7 @@ def test_a_write_whose_area_has_expired_saves_nothing(course):
         return lambda: area.topics.update(course=course)
 
     with pytest.raises(Refused):
-        staged_write(course, stage, lambda: None)
+        staged_write(course, stage)
     assert course.topics.count() == 3
 
 
