@@ -1,7 +1,6 @@
 """Everything that is computed from a data set, as one report."""
 
 from collections import Counter
-from typing import Any
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from kcportal.learning.candidates import discover
 from kcportal.learning.first_attempts import FirstAttempts
 from kcportal.learning.kc_models import TRIVIAL
 from kcportal.learning.models import DataSet, Mistake
+from kcportal.learning.reports import FinderReport, ProblemDetails, Report
 from kcportal.recommendations.kcs import KcBook
 from recommender.learning.contest import compare_models
 from recommender.learning.curves import late_error
@@ -17,13 +17,14 @@ from recommender.learning.q_matrices import QMatrix, kcs_in, nodes_in, random_ta
 from recommender.model import Progress, within
 from recommender.patterns.fine import fine_patterns
 from recommender.statistics import medoid
+from recommender.syntax import Program
 
 _FAILURES_READ = 40
 
 
 def analyse(
     data_set: DataSet, firsts: FirstAttempts, seed: int, progress: Progress
-) -> tuple[dict[str, Any], dict[int, list[float]]]:
+) -> tuple[Report, dict[int, list[float]]]:
     log = firsts.log
     report, values = discover(firsts, seed, within(progress, 0, 0.7))
     tags = _rival_tags(data_set, firsts, report, seed)
@@ -37,7 +38,8 @@ def analyse(
     blamed = {}
     if "blamed" in models:
         blamed["blamed"] = np.array(blame)[:, None] == np.array(models["blamed"].kcs)
-    return report | {
+    return {
+        **report,
         "students": len(log.stretches),
         "problems": len(firsts.problems),
         "first_attempts": len(log),
@@ -61,12 +63,12 @@ def _blame(data_set: DataSet, firsts: FirstAttempts) -> list[str]:
 
 
 def _rival_tags(
-    data_set: DataSet, firsts: FirstAttempts, report: dict[str, Any], seed: int
+    data_set: DataSet, firsts: FirstAttempts, report: FinderReport, seed: int
 ) -> dict[str, list[list[str]]]:
     book = KcBook(data_set.course)
     problems = firsts.problems
 
-    def kcs(solution: Any) -> set[str]:
+    def kcs(solution: Program) -> set[str]:
         return {book.head(key) for key in kcs_in(solution) - book.ignored}
 
     topics = [problem.linked and problem.linked.topic for problem in problems]
@@ -85,10 +87,10 @@ def _rival_tags(
     }
 
 
-def _problem(firsts: FirstAttempts, at: int) -> dict[str, Any]:
+def _problem(firsts: FirstAttempts, at: int) -> ProblemDetails:
     problem = firsts.problems[at]
     rows = np.flatnonzero(firsts.log.problems == at)
-    details: dict[str, Any] = {
+    details: ProblemDetails = {
         "id": problem.key,
         "title": str(problem),
         "language": firsts.languages[at],
@@ -106,7 +108,8 @@ def _problem(firsts: FirstAttempts, at: int) -> dict[str, Any]:
         key=Counter(solved).__getitem__,
         default=problem.linked.code if problem.linked else "",
     )
-    return details | {
+    return {
+        **details,
         "students": len(rows),
         "failed": len(failed),
         "failure": _typical(firsts, failed[:_FAILURES_READ]),

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 from kcportal.learning.first_attempts import FirstAttempts
+from kcportal.learning.reports import Candidate, Contrast, FinderReport, Side
 from recommender.learning.baselines import baseline_aucs
 from recommender.learning.curves import modelled_curve
 from recommender.learning.kc_finder import Discovery, find_kcs
@@ -19,7 +19,7 @@ FEWEST_TO_LEARN_FROM = 10
 
 def discover(
     firsts: FirstAttempts, seed: int, progress: Progress
-) -> tuple[dict[str, Any], dict[int, list[float]]]:
+) -> tuple[FinderReport, dict[int, list[float]]]:
     """Run KC-Finder.
 
     Returns its part of the report and each attempt's values, given enough code.
@@ -28,7 +28,7 @@ def discover(
     log = firsts.log[rows]
     submissions = [firsts.submissions[at] for at in rows.tolist()]
     if len(set(log.students.tolist())) < FEWEST_TO_LEARN_FROM:
-        return {"auc": None, "q_matrix": [], "candidates": []}, {}
+        return FinderReport(auc=None, auc_by_split=[], baselines={}, q_matrix=[], candidates=[]), {}
     programs = []
     for done, submission in enumerate(submissions):
         progress("Reading the code", 0.3 * done / len(submissions))
@@ -37,22 +37,20 @@ def discover(
     found = find_kcs(log, programs, len(firsts.problems), seed, within(progress, 0.3, 1))
     seen = np.bincount(log.problems, minlength=len(firsts.problems))
     q_matrix = found.q_matrix & (seen > 0)[:, None]
-    candidates = [
-        {
-            "name": f"Candidate {kc + 1}",
-            "problems": np.flatnonzero(needs).tolist(),
-            **modelled_curve(log, needs, found.values[:, kc]),
-            **_contrast(
-                found,
-                kc,
-                np.flatnonzero(needs & (seen >= FEWEST_STUDENTS)).tolist(),
-                log,
-                submissions,
-            ),
-        }
-        for kc, needs in enumerate(q_matrix.T)
-    ]
-    report = {
+    candidates: list[Candidate] = []
+    for kc, needs in enumerate(q_matrix.T):
+        shown = np.flatnonzero(needs & (seen >= FEWEST_STUDENTS)).tolist()
+        contrast, nearest = _contrast(found, kc, shown, log, submissions)
+        candidates.append(
+            {
+                "name": f"Candidate {kc + 1}",
+                "problems": np.flatnonzero(needs).tolist(),
+                **modelled_curve(log, needs, found.values[:, kc]),
+                "contrast": contrast,
+                "nearest": nearest,
+            }
+        )
+    report: FinderReport = {
         "auc": fmean(found.aucs) if found.aucs else None,
         "auc_by_split": found.aucs,
         "baselines": baseline_aucs(log, submissions, seed),
@@ -65,10 +63,10 @@ def discover(
 
 def _contrast(
     found: Discovery, kc: int, problems: list[int], log: Log, submissions: list[Submission]
-) -> dict[str, Any]:
-    """The lowest and the highest submission to the problem where it stands out from the others."""
+) -> tuple[Contrast | None, list[str]]:
+    """A candidate's contrast in the problem where it stands out most, and the KCs nearest to it."""
     if not problems:
-        return {"contrast": None, "nearest": []}
+        return None, []
     own = found.values[:, kc]
     apart = own - found.values.mean(axis=1)
     problem = max(
@@ -83,10 +81,13 @@ def _contrast(
     for row in (int(rows[own[rows].argmin()]), int(rows[own[rows].argmax()])):
         submission = submissions[row]
         lines = found.network.attended_lines(submission.contexts)
-        facts = {"value": float(own[row]), "is_correct": bool(log.correct[row])}
-        sides.append({"code": submission.code, "lines": list(lines.items()), **facts})
+        sides.append(
+            Side(
+                code=submission.code,
+                lines=list(lines.items()),
+                value=float(own[row]),
+                is_correct=bool(log.correct[row]),
+            )
+        )
         kcs.update(key for line in lines for key in submission.kcs_by_line.get(line, [])[:1])
-    return {
-        "contrast": {"problem": problem, "sides": sides},
-        "nearest": [k for k, _ in kcs.most_common(3)],
-    }
+    return Contrast(problem=problem, sides=sides), [key for key, _ in kcs.most_common(3)]

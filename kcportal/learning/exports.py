@@ -9,7 +9,9 @@ from typing import Any
 from kcportal.common.tables import Table
 from kcportal.common.text import one_line
 from kcportal.learning.groups import Grouper
+from kcportal.learning.kc_models import NamedModel
 from kcportal.learning.models import Analysis, DataSet, Mistake
+from kcportal.learning.reports import Report
 
 _MADE_UP_START = datetime(2000, 1, 1, tzinfo=UTC)
 _LONGEST_LEVEL = 100
@@ -64,12 +66,12 @@ def _orders(data_set: DataSet) -> dict[int, float]:
     return {pk: int(order) if order.is_integer() else order for pk, order in logged.items()}
 
 
-def q_matrix(report: dict[str, Any], model: dict[str, Any]) -> Table:
+def q_matrix(report: Report, model: NamedModel) -> Table:
     rows = (
-        (problem["id"], *(int(at in kc["problems"]) for kc in model["kcs"]))
+        (problem["id"], *(int(at in kc["problems"]) for _, kc in model.kcs))
         for at, problem in enumerate(report["problem_details"])
     )
-    return Table(["problem", *(kc["name"] for kc in model["kcs"])], rows)
+    return Table(["problem", *(name for name, _ in model.kcs)], rows)
 
 
 def values(analysis: Analysis) -> Table:
@@ -81,13 +83,13 @@ def values(analysis: Analysis) -> Table:
     return Table(["student", "problem", "correct", *names], rows)
 
 
-def datashop(data_set: DataSet, report: dict[str, Any], model: dict[str, Any]) -> Iterator[str]:
+def datashop(data_set: DataSet, report: Report, model: NamedModel) -> Iterator[str]:
     """The attempts as DataShop transactions.
 
     One without a time gets a made-up one that keeps its place.
     """
     kcs = {
-        problem["id"]: [kc["name"] for kc in model["kcs"] if at in kc["problems"]]
+        problem["id"]: [name for name, kc in model.kcs if at in kc["problems"]]
         for at, problem in enumerate(report["problem_details"])
     }
     width = max(map(len, kcs.values()))
@@ -104,7 +106,7 @@ def datashop(data_set: DataSet, report: dict[str, Any], model: dict[str, Any]) -
             yield [student, student, time, level, problem, "1", "Submit", outcome, *tags]
 
     columns = ["Anon Student Id", "Session Id", "Time", "Level (Course)", "Problem Name"]
-    columns += ["Problem View", "Step Name", "Outcome", *[f"KC ({model['key']})"] * width]
+    columns += ["Problem View", "Step Name", "Outcome", *[f"KC ({model.fit['key']})"] * width]
     return ("\t".join(map(in_words, row)) + "\n" for row in chain([columns], rows()))
 
 

@@ -11,6 +11,7 @@ from django.db.models import Min
 from kcportal.common.errors import Refused
 from kcportal.courses.programs import language_of
 from kcportal.learning.models import DataSet, Problem
+from kcportal.learning.reports import Filter
 from recommender.learning.log import FEWEST_STUDENTS, Log
 from recommender.learning.submissions import Submission
 from recommender.syntax import Program, parse
@@ -26,7 +27,7 @@ class FirstAttempts:
     submissions: list[Submission]
     problems: list[Problem]
     languages: list[str]
-    filters: dict[str, dict[str, int]]
+    filters: dict[str, Filter]
 
     @cached_property
     def solutions(self) -> list[list[Program]]:

@@ -1,8 +1,10 @@
 """The KC models that compete, and how a stored report of them reads."""
 
-from typing import Any
+from typing import NamedTuple
 
+from kcportal.learning.reports import Report
 from kcportal.recommendations.kcs import KcBook
+from recommender.learning.contest import KcCurve, ModelFit
 
 # Each one's name, and what it takes to have it.
 KC_MODELS = {
@@ -20,16 +22,19 @@ _OF_THE_PORTAL = ("patterns", "blamed")
 TRIVIAL = ("single", "each", "random")
 
 
-def named_models(report: dict[str, Any], book: KcBook) -> dict[str, dict[str, Any]]:
-    """A report's KC models, the best first, with the names that the KCs have today."""
-    return {
-        model["key"]: model
-        | {
-            "name": KC_MODELS[model["key"]][0],
-            "kcs": [
-                kc | {"name": book.name(kc["key"]) if model["key"] in _OF_THE_PORTAL else kc["key"]}
-                for kc in model["kcs"]
-            ],
-        }
-        for model in report["models"]
-    }
+class NamedModel(NamedTuple):
+    """A KC model's fit, with the names that its KCs have today."""
+
+    name: str
+    fit: ModelFit
+    kcs: list[tuple[str, KcCurve]]
+
+
+def named_models(report: Report, book: KcBook) -> dict[str, NamedModel]:
+    """A report's KC models by key, the best first."""
+    models = {}
+    for fit in report["models"]:
+        name_of = book.name if fit["key"] in _OF_THE_PORTAL else str
+        kcs = [(name_of(kc["key"]), kc) for kc in fit["kcs"]]
+        models[fit["key"]] = NamedModel(KC_MODELS[fit["key"]][0], fit, kcs)
+    return models

@@ -156,7 +156,7 @@ class Sighting(models.Model):
 class Analysis(models.Model):
     data_set = models.OneToOneField(DataSet, models.CASCADE, related_name="analysis")
     basis = models.CharField(max_length=64, default="")  # see `jobs.derived`
-    report = models.JSONField()
+    report = models.JSONField()  # a `reports.Report`
     values = models.JSONField()  # a first attempt's number -> its value for each candidate KC
 
     class Meta:

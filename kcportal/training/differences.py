@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from kcportal.courses.models import Course
 from kcportal.evaluation.judgements import learned_pairs, verdicts_state
@@ -14,6 +14,7 @@ from kcportal.recommendations.models import ModelVersion
 from kcportal.recommendations.ranking import recommend
 from kcportal.recommendations.vectors import refresh_vectors
 from kcportal.training.quality import HeldOut
+from recommender.evaluation.quality import Summary
 from recommender.extractor import code_version
 from recommender.model import Progress, within
 
@@ -35,7 +36,7 @@ class Shift(TypedDict):
 class Differences(TypedDict):
     """How two versions differ. Its lists of two are in the order of the versions."""
 
-    figures: list[dict[str, Any]]
+    figures: list[Summary]
     asked: int
     shifts: list[Shift]
 

@@ -1,13 +1,27 @@
 """A model's figures on held-out bundles and verdicts, and the test of whether it is worse."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
 from recommender.vectors import Floats, Mask
 
 _CLEAR_DROP = 0.05
+
+
+class Firsts(TypedDict):
+    first: int  # of the judged matches, those that the model puts first
+    judged: int
+
+
+class Summary(TypedDict, total=False):
+    """A model's figures, as far as there is anything to measure them on."""
+
+    bundles: float  # the mean reciprocal rank of a bundle-mate
+    verdicts: float  # the chance that a good pair outscores a wrong one
+    good: Firsts
+    wrong: Firsts
 
 
 @dataclass(frozen=True)
@@ -26,14 +40,21 @@ class Quality:
         return np.searchsorted(wrong, good) / len(wrong) if len(wrong) else np.zeros(0)
 
     @property
-    def summary(self) -> dict[str, Any]:
-        means = {"bundles": self.reciprocal_ranks, "verdicts": self.wins}
-        summary: dict[str, Any] = {n: float(each.mean()) for n, each in means.items() if len(each)}
-        for name, label in (("good", 1), ("wrong", 0)):
-            is_first = self.is_first[self.labels == label]
-            if len(is_first):
-                summary[name] = {"first": int(is_first.sum()), "judged": len(is_first)}
+    def summary(self) -> Summary:
+        summary = Summary()
+        if len(self.reciprocal_ranks):
+            summary["bundles"] = float(self.reciprocal_ranks.mean())
+        if len(self.wins):
+            summary["verdicts"] = float(self.wins.mean())
+        if 1 in self.labels:
+            summary["good"] = self._firsts(label=1)
+        if 0 in self.labels:
+            summary["wrong"] = self._firsts(label=0)
         return summary
+
+    def _firsts(self, label: int) -> Firsts:
+        is_first = self.is_first[self.labels == label]
+        return Firsts(first=int(is_first.sum()), judged=len(is_first))
 
     def is_clearly_worse_than(self, other: "Quality") -> bool:
         """Whether it is worse by a margin that matters, and by twice its standard error."""

@@ -1,13 +1,30 @@
 """Which KC model describes a class best."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import TypedDict
 
 from recommender.learning.afm import clearly_lower, fit_afm, held_out_errors
-from recommender.learning.curves import observed_curves
+from recommender.learning.curves import Curve, observed_curves
 from recommender.learning.log import Log, Mask
 from recommender.learning.q_matrices import QMatrix
 from recommender.model import Progress, no_progress
+
+
+class KcCurve(Curve):
+    key: str
+    problems: list[int]  # that need it
+
+
+class ModelFit(TypedDict):
+    """How well the additive factors model does with one set of KCs."""
+
+    key: str
+    aic: float
+    bic: float
+    rmse: float  # on held-out students
+    is_trivial: bool
+    beats_trivial: bool
+    kcs: list[KcCurve]
 
 
 def compare_models(
@@ -17,13 +34,13 @@ def compare_models(
     seed: int,
     progress: Progress = no_progress,
     blamed: Mapping[str, Mask] | None = None,
-) -> list[dict[str, Any]]:
+) -> list[ModelFit]:
     """Fit and score each KC model.
 
     The one with the least error on held-out students comes first.
     """
     errors = {}
-    results = []
+    results: list[ModelFit] = []
     for done, (key, (kcs, needs)) in enumerate(models.items()):
         progress("Fitting the KC models", done / len(models))
         afm, errors[key] = fit_afm(log, needs), held_out_errors(log, needs, seed)
@@ -35,6 +52,7 @@ def compare_models(
                 "bic": afm.bic,
                 "rmse": float(errors[key].mean() ** 0.5),
                 "is_trivial": key in trivial,
+                "beats_trivial": False,
                 "kcs": [
                     {"key": kc, "problems": column.nonzero()[0].tolist(), **curve}
                     for kc, column, curve in zip(kcs, needs.T, curves, strict=True)
@@ -42,6 +60,6 @@ def compare_models(
             }
         )
     for result in results:
-        own = errors[str(result["key"])]
+        own = errors[result["key"]]
         result["beats_trivial"] = all(clearly_lower(own, errors[key], log) for key in trivial)
-    return sorted(results, key=lambda result: errors[str(result["key"])].mean())
+    return sorted(results, key=lambda result: errors[result["key"]].mean())

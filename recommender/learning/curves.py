@@ -1,7 +1,7 @@
 """Error rates by opportunity: as observed, and as KC-Finder's outputs have them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import numpy as np
 from scipy import optimize
@@ -17,7 +17,27 @@ _LOW, _HIGH, _FLAT = 0.2, 0.4, 0.001
 
 _CLEAR_FALL = 0.1
 
-Curve = dict[str, Any]
+
+class Point(TypedDict):
+    """The error rate at one opportunity. An observed one has a confidence interval."""
+
+    total: int  # of students
+    value: float
+    fitted: float
+    hits: NotRequired[int]  # failures
+    low: NotRequired[float]
+    high: NotRequired[float]
+
+
+class Curve(TypedDict):
+    points: list[Point]
+    rate: float
+    label: str
+
+
+class ModelledCurve(TypedDict):
+    points: list[Point]
+    fit_error: float | None
 
 
 def _by_opportunity(needs: Mask, before: Floats) -> list[Indices]:
@@ -32,20 +52,29 @@ def observed_curves(log: Log, q_matrix: Mask, afm: Afm, blamed: Mask | None = No
 
     With `blamed` (attempts x KCs), a failure counts only against the KC of its mistake.
     """
-    curves = []
+    curves: list[Curve] = []
     before = log.opportunities(q_matrix)
     for kc, rate in enumerate(afm.rates.tolist()):
-        points = []
+        points: list[Point] = []
         for rows in _by_opportunity(q_matrix[log.problems, kc], before[:, kc]):
             errors = ~log.correct[rows] if blamed is None else blamed[rows, kc]
             failed = proportion(int(errors.sum()), len(rows))
-            points.append({**failed._asdict(), "fitted": float(1 - afm.fitted[rows].mean())})
+            points.append(
+                Point(
+                    total=failed.total,
+                    value=failed.value,
+                    fitted=float(1 - afm.fitted[rows].mean()),
+                    hits=failed.hits,
+                    low=failed.low,
+                    high=failed.high,
+                )
+            )
         if blamed is not None and len(points) > 1:  # the model was fitted to other outcomes
             steps = np.arange(len(points))
             line = np.polyfit(steps, [point["value"] for point in points], 1)
-            fitted = np.polyval(line, steps).clip(0, 1).tolist()
+            for point, fitted in zip(points, np.polyval(line, steps).clip(0, 1), strict=True):
+                point["fitted"] = float(fitted)
             rate = 0
-            points = [p | {"fitted": fit} for p, fit in zip(points, fitted, strict=True)]
         steady = [point["value"] for point in points if point["total"] >= _STUDENTS_FOR_A_LABEL]
         curves.append({"points": points, "rate": rate, "label": label(steady, rate)})
     return curves
@@ -64,7 +93,7 @@ def label(errors: Sequence[float], rate: float) -> str:
     return "good" if is_learned else "no learning"
 
 
-def modelled_curve(log: Log, needs: Mask, values: Floats) -> Curve:
+def modelled_curve(log: Log, needs: Mask, values: Floats) -> ModelledCurve:
     """The mean of a candidate's values, with the best power law and its mean absolute error."""
     groups = _by_opportunity(needs[log.problems], log.opportunities(needs[:, None])[:, 0])
     means = np.array([values[rows].mean() for rows in groups])
