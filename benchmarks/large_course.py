@@ -1,7 +1,7 @@
 """Run inside a portal: the access test's course, with everything in proportion to its size."""
 
 import random
-from itertools import islice
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,6 @@ from kcportal.publishing.actions import publish
 from kcportal.recommendations.catalogue import catalogue_of
 from kcportal.recommendations.decisions import decide
 from kcportal.recommendations.models import Verdict
-from kcportal.recommendations.ranking import Filters, recommend_for_all
 from kcportal.training.jobs import compare_versions
 from kcportal.uploads.actions import store_upload
 from tests.helpers import command, run_jobs
@@ -47,15 +46,15 @@ def begin() -> Things:
 
 
 def curate(first: int) -> None:
-    """Accept half the proposals, judge one activity in five, and pin one in a hundred."""
+    """Accept half the proposals, judge a pair for one activity in five, and pin some."""
     course = Course.objects.get(slug=COURSE)
     judge = User.objects.get(username="judge")
     catalogue = catalogue_of(course)
     proposals = list(Proposer(catalogue).in_teaching_order())[::2]
     offers = [each.offer for each in proposals if min(e.pk for e in each.everyone) > first]
     accept(course, judge, offers)
-    lists = recommend_for_all(catalogue, Filters(), top=1)
-    pairs = [(entry.pk, found[0].entry.pk) for entry, found in lists if found and entry.pk > first]
+    pairs = [pair for each in proposals for pair in pairwise(e.pk for e in each.everyone)]
+    pairs = [pair for pair in pairs if min(pair) > first][: len(catalogue.entries) // 5]
     activities = course.activities.in_bulk()
     rng = random.Random(0)
     Verdict.objects.bulk_create(
@@ -72,9 +71,9 @@ def curate(first: int) -> None:
             score=0.5,
             kcs=["TOTAL"],
         )
-        for one, other in islice(pairs, 0, None, 5)
+        for one, other in pairs
     )
-    for one, other in islice(pairs, 0, None, 100):
+    for one, other in pairs[::20]:
         decide(activities[one], activities[other], "pin", judge)
 
 

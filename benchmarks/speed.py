@@ -32,7 +32,7 @@ def measure(portal: Portal, *arguments: Any) -> str:
 def build(portal: Portal, rows: list[Row]) -> Iterator[str]:
     """Yields the name of each command that it has timed."""
     source = write_rows(portal.folder / "course.jsonl", rows)
-    log = write_log(portal.folder / "log.csv", rows, max(1_000, min(2 * len(rows), 20_000)))
+    log = write_log(portal.folder / "log.csv", rows, max(1_000, min(2 * len(rows), 5_000)))
     portal.manage("migrate")
     things = inside(portal, "large_course", "begin")
     yield measure(portal, "import_course", COURSE, source)

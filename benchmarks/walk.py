@@ -4,6 +4,7 @@ import re
 import resource
 import time
 from collections.abc import Iterator
+from itertools import islice
 from statistics import median
 from typing import Any
 
@@ -22,6 +23,7 @@ from tests.kcportal.addresses import RULES, address, is_in_course
 from tests.kcportal.test_every_address import body_for, requests_to, sending
 
 TIMES = 3
+FIRST_LINES = 50  # of a streamed download. The commands time the whole of it
 
 
 def timed_requests(things: Things) -> Iterator[tuple[str, str, str, str]]:
@@ -59,7 +61,7 @@ class Walker:
         body = body_for(name, method, self.things)
         start = time.perf_counter()
         with sending(self.client, method, path, body) as response:
-            for _ in response:
+            for _ in islice(response, FIRST_LINES):
                 pass
             took = time.perf_counter() - start
         assert response.status_code < 400, (name, response.status_code)
@@ -87,11 +89,8 @@ def walk(things: Things, only: str = "") -> dict[str, Any]:
     times = {}
     wanted = [each for each in timed_requests(things) if re.search(only, each[0])]
     for label, name, method, path in wanted:
-        first = walker.time(name, method, path)
-        is_slow = first > 3_000 and name == "exchange:export"
-        times[label] = (
-            first if is_slow else median(walker.time(name, method, path) for _ in range(TIMES))
-        )
+        walker.time(name, method, path)
+        times[label] = median(walker.time(name, method, path) for _ in range(TIMES))
     for label, name, method, path in wanted:
         if method == "get" and is_in_course(name) and name != "exchange:export":
             walker.client.get(path)

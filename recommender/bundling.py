@@ -39,7 +39,7 @@ class Shape(NamedTuple):
 
 
 class Order(NamedTuple):
-    """By row: where it stands in the course, and from where on it may be given to students."""
+    """Each row's place in the course, and the first step at which students may get it."""
 
     steps: Indices
     ready_at: Indices

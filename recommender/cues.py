@@ -95,7 +95,7 @@ class Lexicon(NamedTuple):
 
     @classmethod
     def of(cls, activities: Sequence[Terms], programs: Sequence[Collection[str]]) -> Lexicon:
-        """From the terms of each activity, and the KCs of each that has code."""
+        """Build a lexicon from each activity's terms, and the KCs of those that have code."""
         terms = [np.append(each.text.ids, each.identifiers.ids) for each in activities]
         return cls(
             _idf(terms),

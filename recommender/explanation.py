@@ -60,7 +60,7 @@ def split_by_signal(by_signal: Floats, likeness: Mapping[str, float]) -> dict[st
 def _fractions(
     encoding: Encoding, lines: Mapping[str, Sequence[int]]
 ) -> dict[tuple[str, int], float]:
-    """By KC and pattern: how much of the pattern's weight is on that KC's lines."""
+    """Return, for each KC and pattern, how much of its weight is on that KC's lines."""
     by_line = {line: key for key in reversed(list(lines)) for line in lines[key]}
     by_pattern = {pattern_of_kc(key): key for key in lines}
     wholes: dict[int, float] = defaultdict(float)
@@ -73,7 +73,7 @@ def _fractions(
 
 
 def shared_weight(own: Encoding, other: Encoding) -> dict[int, float]:
-    """By line: what it adds to the score with another program."""
+    """Return what each line adds to the score with another program."""
     weights = other.vector.at(np.array([mark.pattern for mark in own.marks], np.uint64))
     found: dict[int, float] = defaultdict(float)
     for mark, weight in zip(own.marks, weights.tolist(), strict=True):

@@ -29,7 +29,7 @@ _STATEMENT_READ = 3_000  # characters
 
 
 def no_progress(stage: str, done: float) -> None:
-    """For callers that do not watch."""
+    """Ignore progress, for callers that do not watch it."""
 
 
 def within(progress: Progress, start: float, end: float) -> Progress:
@@ -91,7 +91,7 @@ class Document:
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        """Those of its words that may be names in another program."""
+        """The stems of the document's words, which may be names in another program."""
         own = words(f"{self.text} {(self.code or self.starter)[:_STATEMENT_READ]}")
         return frozenset(stem(word) for word in own if len(word) > 2)
 
@@ -156,7 +156,7 @@ class Model(ABC):
 
     @property
     def weights(self) -> Floats:
-        """Those of the second stage, with what a course's people have taught."""
+        """The second stage's weights, with what a course's people have taught."""
         weights: Floats = self.first_weights + self.arrays.get("taught", 0)
         return weights.clip(0)
 

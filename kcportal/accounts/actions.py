@@ -77,7 +77,7 @@ def undo_links(user: User, actor: User) -> None:
 
 
 def ways_in_of(users: list[User]) -> dict[int, list[str]]:
-    """By each account's number, what opens it besides its password."""
+    """Return each account's links and tokens, by the account's number."""
     found: dict[int, list[str]] = defaultdict(list)
     answers: list[tuple[object, Any]] = [*listing_links.send(User, users=users)]
     for _, links in answers:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Max, QuerySet
 
 from kcportal.accounts.models import User
-from kcportal.bundles.facts import Place, bundles_merging, keep_apart, set_places, watch_bundles
+from kcportal.bundles.facts import Slot, bundles_merging, keep_apart, set_places, watch_bundles
 from kcportal.bundles.models import Bundle, Placement, pairs_kept_apart
 from kcportal.common.edits import Edit
 from kcportal.common.errors import Conflict, Refused
@@ -245,7 +245,7 @@ def _append(step: Step, targets: Mapping[int, Bundle | None]) -> None:
     placements = Placement.objects.filter(bundle__course=step.course)
     last = placements.aggregate(last=Max("position", default=0))["last"]
     places = {
-        pk: Place(bundle.pk, position) if bundle else None
+        pk: Slot(bundle.pk, position) if bundle else None
         for position, (pk, bundle) in enumerate(targets.items(), last + 1)
     }
     set_places(step, places)

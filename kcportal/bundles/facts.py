@@ -18,7 +18,9 @@ bundles_may_go = Signal()
 bundles_merging = Signal()
 
 
-class Place(NamedTuple):
+class Slot(NamedTuple):
+    """Where an activity stands in a bundle."""
+
     bundle: int
     position: int
 
@@ -77,10 +79,10 @@ class ActivityPlace(Fact):
         """Put activities back in their places, or in the bundles that those were merged into."""
         course = step.course
         bundles = set(course.bundles.values_list("pk", flat=True))
-        wanted = {int(pk): place and Place(*place) for pk, place in values.items()}
+        wanted = {int(pk): place and Slot(*place) for pk, place in values.items()}
         gone = {place.bundle for place in wanted.values() if place} - bundles
         heirs = {bundle: _heir_of(course, bundle, bundles) for bundle in gone}
-        places: dict[int, Place | None] = {}
+        places: dict[int, Slot | None] = {}
         for pk, place in wanted.items():
             if not place or place.bundle in bundles:
                 places[pk] = place
@@ -110,7 +112,7 @@ def _heir_of(course: Course, bundle: int, living: Collection[int]) -> int | None
 
 
 def _bundle_in(key: str, facts: Values) -> int | None:
-    return Place(*facts[key]).bundle if key.startswith("place ") and facts[key] else None
+    return Slot(*facts[key]).bundle if key.startswith("place ") and facts[key] else None
 
 
 class Apart(Fact):
@@ -134,7 +136,7 @@ def watch_bundles(step: Step, pks: Collection[int]) -> None:
     bundles_may_go.send(Bundle, step=step, pks=pks)
 
 
-def set_places(step: Step, places: Mapping[int, Place | None]) -> None:
+def set_places(step: Step, places: Mapping[int, Slot | None]) -> None:
     """Move activities to their new places. A bundle that the step leaves empty goes."""
     leaving = Placement.objects.filter(bundle__course=step.course, activity__in=places)
     sources = set(leaving.values_list("bundle", flat=True))

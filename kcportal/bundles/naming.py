@@ -45,7 +45,7 @@ def _section_of(catalogue: Catalogue, members: Sequence[Entry]) -> str:
 
 
 def _stock_headings(catalogue: Catalogue) -> set[str]:
-    """Those that many topics have, such as "Exercises", and which say nothing."""
+    """Return the headings that many topics have, such as "Exercises". They say nothing."""
     topics = defaultdict(set)
     for entry in catalogue.entries:
         topics[entry.section].add(entry.topic_id)

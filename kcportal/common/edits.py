@@ -37,7 +37,7 @@ class EditForm(forms.BaseForm):
             each.show_hidden_initial = True
 
     def edit(self) -> Edit:
-        """Only what the person changed. Raises `Refused` if the form is not valid."""
+        """Return what the person changed. Raises `Refused` if the form is not valid."""
         values = valid(self)
         changes = {}
         seen = {}

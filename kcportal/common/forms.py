@@ -56,7 +56,19 @@ class SwapForm(forms.Form):
 def valid(form: forms.BaseForm) -> dict[str, Any]:
     """The data of a form too small to show again with its errors."""
     if not form.is_valid():
-        name, errors = next(iter(form.errors.items()))
-        label = f"{form[name].label}: " if name in form.fields else ""
-        raise Refused(f"{label}{errors[0]}")
+        name, errors = next(iter(form.errors.as_data().items()))
+        raise Refused(_in_plain_words(form, name, errors[0]))
     return form.cleaned_data
+
+
+def _in_plain_words(form: forms.BaseForm, name: str, error: forms.ValidationError) -> str:
+    """An error as a sentence that names a field only if the person typed into it."""
+    message, *_ = error.messages
+    if isinstance(error.message, str) or name not in form.fields:  # Django's own are lazy
+        return message
+    if error.code == "invalid_choice":
+        return "What you chose is no longer there, so nothing was done. Reload the page."
+    field = form.fields[name]
+    if field.label or (type(field) is forms.CharField and not field.widget.is_hidden):
+        return f"{form[name].label}: {message}"
+    return "The page did not send what is needed, so nothing was done. Reload it and try again."

@@ -119,7 +119,7 @@ class ActivityManager(models.Manager["Activity"]):
 
 
 class PairManager(models.Manager[Any]):
-    """For rows about two activities, which are out of sight while either is deleted."""
+    """Hides a row about two activities while either of them is deleted."""
 
     def get_queryset(self) -> models.QuerySet[Any]:
         return super().get_queryset().filter(first__is_deleted=False, second__is_deleted=False)

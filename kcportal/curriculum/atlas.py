@@ -56,7 +56,7 @@ class Atlas:
 
     @cached_property
     def traits(self) -> list[list[str]]:
-        """By cell: what most of its programs use, and first what sets it apart."""
+        """For each cell, the KCs that most of its programs use, the most distinctive first."""
         return [
             [self.names[at] for at in np.argsort(-row, kind="stable")[: np.isfinite(row).sum()]]
             for row in distinctiveness(self.counts, self.sizes)

@@ -22,7 +22,9 @@ _MOST_OF_EACH_JUDGE = 300
 _JUDGING_FACTS = ("ruling ", "apart ", "place ", "choice ")
 
 
-class Said(NamedTuple):
+class LabelledPair(NamedTuple):
+    """What a judge thinks of a pair, from 0 for wrong to 1 for good."""
+
     activity: int
     other: int
     label: float
@@ -33,9 +35,9 @@ class Said(NamedTuple):
         return frozenset((self.activity, self.other))
 
 
-def verdicts_of(course: Course) -> list[Said]:
+def verdicts_of(course: Course) -> list[LabelledPair]:
     rows = _fresh(course, "activity", "recommended", "rating", "judge")
-    return [Said(a, b, _LABELS[rating], f"user {judge}") for a, b, rating, judge in rows]
+    return [LabelledPair(a, b, _LABELS[rating], f"user {judge}") for a, b, rating, judge in rows]
 
 
 def verdicts_state(course: Course) -> object:
@@ -43,7 +45,7 @@ def verdicts_state(course: Course) -> object:
     return course.verdicts.aggregate(Count("pk"), Max("given_at"))
 
 
-def to_learn_from(course: Course) -> list[Said]:
+def to_learn_from(course: Course) -> list[LabelledPair]:
     """The judgements that training may use.
 
     The held-out part is chosen by hashes, so that it stays the same from version to version.
@@ -54,7 +56,7 @@ def to_learn_from(course: Course) -> list[Said]:
         said.append(mates)
         if _hash([bundle]) % _ONE_BUNDLE_HELD_OUT_IN == 0:
             held_out.add(mates.pair)
-    by_judge: dict[str, list[Said]] = {}
+    by_judge: dict[str, list[LabelledPair]] = {}
     for each in said:
         if each.pair not in held_out:
             by_judge.setdefault(each.judge, []).append(each)
@@ -87,40 +89,40 @@ def _fresh(course: Course, *fields: str) -> Iterator[tuple[Any, ...]]:
     return iter(Verdict.objects.fresh().filter(course=course).values_list(*fields))
 
 
-def _explicit(course: Course) -> Iterator[Said]:
+def _explicit(course: Course) -> Iterator[LabelledPair]:
     """Better matches, pins, blocks and rejected proposals."""
     for activity, better, judge in _fresh(course, "activity", "better", "judge"):
         if better and better != activity:
-            yield Said(activity, better, 1, f"user {judge}")
+            yield LabelledPair(activity, better, 1, f"user {judge}")
     decisions = course.decisions.order_by("pk").values_list("first", "second", "ruling")
     for first, second, ruling in decisions:
-        yield Said(first, second, float(ruling == Ruling.PIN), "pins and blocks")
+        yield LabelledPair(first, second, float(ruling == Ruling.PIN), "pins and blocks")
     for first, second in course.rejections.order_by("pk").values_list("first", "second"):
-        yield Said(first, second, 0, "rejections")
+        yield LabelledPair(first, second, 0, "rejections")
 
 
-def _chosen(course: Course) -> Iterator[Said]:
+def _chosen(course: Course) -> Iterator[LabelledPair]:
     """Chosen help. What was passed over for it may still help in part, unless none fitted."""
     choices = list(course.choices.all())
     pk_of = dict(course.activities.values_list("key", "pk")) if choices else {}
     for choice in choices:
         judge = f"choices of user {choice.made_by_id}"
         if choice.example_id:
-            yield Said(choice.challenge_id, choice.example_id, 1, judge)
+            yield LabelledPair(choice.challenge_id, choice.example_id, 1, judge)
         label = _LABELS[Rating.PARTLY if choice.example_id else Rating.WRONG]
         for key in choice.passed_over:
             if key in pk_of:
-                yield Said(choice.challenge_id, pk_of[key], label, judge)
+                yield LabelledPair(choice.challenge_id, pk_of[key], label, judge)
 
 
-def _bundle_mates(course: Course) -> Iterator[tuple[int, Said]]:
+def _bundle_mates(course: Course) -> Iterator[tuple[int, LabelledPair]]:
     """Each member with its bundle's first example, or else with its first member."""
     placements = Placement.objects.filter(bundle__course=course)
     rows = list(placements.values_list("bundle", "activity", "activity__kind"))
     leads: dict[int, int] = {}
     for bundle, activity, _ in sorted(rows, key=lambda row: row[2] != Kind.EXAMPLE):
         if leads.setdefault(bundle, activity) != activity:
-            yield bundle, Said(activity, leads[bundle], 1, "bundles")
+            yield bundle, LabelledPair(activity, leads[bundle], 1, "bundles")
 
 
 def _hash(numbers: Iterable[int]) -> int:

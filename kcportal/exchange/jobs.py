@@ -9,7 +9,7 @@ from django.db import transaction
 from kcportal.common.batches import create_in_batches
 from kcportal.common.erasure import erase_deleted_rows
 from kcportal.common.errors import Refused
-from kcportal.common.text import storable
+from kcportal.common.text import counted, storable
 from kcportal.courses.models import Activity, Course
 from kcportal.courses.staging import staging_area
 from kcportal.exchange.checkup import check_up, symptom_of
@@ -53,7 +53,7 @@ def preview_upload(run: Run, *, upload: int) -> None:
         create_in_batches(rows)
         with transaction.atomic():
             area.lock()
-            run.finish(f"Read {len(reading.records):,} activities.")
+            run.finish(f"Read {counted(len(reading.records), 'activity')}.")
             uploaded.rows.update(upload=stale)
             fresh.rows.update(upload=uploaded)
             uploaded.findings = _findings(reading, rows, columns)

@@ -63,7 +63,7 @@ def _share(ours: Set[object], theirs: Set[object]) -> float:
 
 @lru_cache(maxsize=2 * _MOST_CANDIDATES)
 def _phrases(text: str) -> frozenset[tuple[str, str]]:
-    """Its pairs of words, which stay when only the markup changes."""
+    """Return a text's pairs of words, which stay the same when only its markup changes."""
     return frozenset(pairwise(re.findall(r"[^\W_]+", text[:3000].casefold())))
 
 

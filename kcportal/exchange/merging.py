@@ -80,7 +80,7 @@ def _give_places(steps: Sequence[Step], activities: Iterable[Activity]) -> None:
 
 
 def _renamed_topics(course: Course, activities: Iterable[Activity]) -> dict[str, str]:
-    """For the digest of a name that files use and the course does not: where those rows are now."""
+    """Map the digest of each topic name that only files still use to its name today."""
     homes: dict[str, Counter[str]] = defaultdict(Counter)
     for activity in activities:
         if activity.topic and (said := last_said(activity).get("topic")):

@@ -6,7 +6,7 @@ from itertools import pairwise
 from scipy.cluster.hierarchy import DisjointSet
 
 from kcportal.accounts.models import User
-from kcportal.bundles.facts import Place, set_places
+from kcportal.bundles.facts import Slot, set_places
 from kcportal.bundles.models import Placement
 from kcportal.common.errors import Conflict, Refused
 from kcportal.common.text import listed
@@ -14,7 +14,7 @@ from kcportal.courses.activities import save_activity
 from kcportal.courses.models import Activity
 from kcportal.courses.programs import check_code
 from kcportal.exchange.records import Record
-from kcportal.history.deletion import put_away
+from kcportal.history.deletion import mark_deleted
 from kcportal.history.models import Change
 from kcportal.history.recording import recording
 from recommender.syntax import LANGUAGES, parse
@@ -100,8 +100,8 @@ def split_activity(whole: Activity, user: User) -> tuple[list[Activity], Change]
         pks = [activity.pk for activity in activities]
         step.created("deleted", pks, before=True)
         if placement := Placement.objects.filter(activity=whole).first():
-            set_places(step, dict.fromkeys(pks, Place(placement.bundle_id, placement.position)))
-        put_away(step, [whole.pk])
+            set_places(step, dict.fromkeys(pks, Slot(placement.bundle_id, placement.position)))
+        mark_deleted(step, [whole.pk])
         step.change.summary = f"Split “{whole}” into {listed(activities)}"
     return activities, step.change
 

@@ -28,11 +28,11 @@ def delete_activities(course: Course, user: User, pks: Collection[int]) -> Chang
         if not titles:
             raise Conflict("That has been deleted already.")
         step.change.summary = f"Deleted {listed(list(titles.values()))}"
-        put_away(step, list(titles))
+        mark_deleted(step, list(titles))
     return step.change
 
 
-def put_away(step: Step, pks: Collection[int]) -> None:
+def mark_deleted(step: Step, pks: Collection[int]) -> None:
     step.watch("deleted", pks)
     step.watch("topic", pks)
     activities_leaving.send(Activity, step=step, pks=pks)

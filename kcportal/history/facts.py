@@ -23,7 +23,7 @@ class Deleted(Fact):
 
     def write(self, step: Step, values: Values) -> None:
         deletion.bring_back(step, [int(pk) for pk in values if not values[pk]])
-        deletion.put_away(step, [int(pk) for pk in values if values[pk]])
+        deletion.mark_deleted(step, [int(pk) for pk in values if values[pk]])
 
 
 class StandInCode(Fact):

@@ -12,7 +12,7 @@ from kcportal.history.recording import FACTS, by_fact, current_values, recording
 
 
 def latest_steps(course: Course, user: User) -> dict[str, Any]:
-    """For a page: the course's `latest` step, and the user's own last one that is `undoable`."""
+    """Return the course's `latest` step, and the user's own last `undoable` one."""
     changes = course.changes.select_related("author").defer("before", "after")
     undoable = changes.filter(author=user, is_undo=False, is_undone=False).first()
     return {"latest": changes.first(), "undoable": undoable}
@@ -50,7 +50,7 @@ def activities_in(keys: Iterable[str]) -> set[int]:
 
 
 def _left_deleted(change: Change) -> set[int]:
-    """Its activities that another step has deleted."""
+    """Return the change's activities that another step has since deleted."""
     gone = {pk for pk in activities_in(change.after) if f"deleted {pk}" not in change.after}
     return gone - set(change.course.activities.filter(pk__in=gone).values_list("pk", flat=True))
 

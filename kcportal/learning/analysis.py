@@ -55,7 +55,7 @@ def analyse(
 
 
 def _blame(data_set: DataSet, firsts: FirstAttempts) -> list[str]:
-    """For each first attempt, the KC of its mistake, if it has one."""
+    """Return the KC of each first attempt's mistake, or "" where it has none."""
     book = KcBook(data_set.course)
     found = dict(Mistake.objects.filter(attempt__data_set=data_set).values_list("attempt", "kc"))
     keys = (found.get(number, "") for number in firsts.numbers)

@@ -25,7 +25,7 @@ def example_for(
     among: Mask,
     may_be_shown: Callable[[Activity], bool],
 ) -> Snippet | None:
-    """Of the examples that show it done right, the one that is most like this program."""
+    """Of the examples that do this step right, return the one most like the program."""
     rule = misconception.in_an_example
     key = misconception.kc
     if is_basic(key) and not rule:

@@ -23,7 +23,10 @@ class ImportOptions(forms.Form):
         required=False,
     )
     full_marks = forms.FloatField(
-        min_value=1e-6, required=False, help_text="The score that passes. Usually 1 or 100."
+        label="Full marks",
+        min_value=1e-6,
+        required=False,
+        help_text="The score that passes. Usually 1 or 100.",
     )
 
     def __init__(self, data: Any, upload: Upload) -> None:

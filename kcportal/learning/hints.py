@@ -47,7 +47,7 @@ def _state_of(challenge: Activity) -> object:
 
 @cached(LRUCache(_CHALLENGES_KEPT), _state_of, condition=threading.Condition())
 def _examiner_of(challenge: Activity) -> Examiner:
-    """It knows the author's solution and those of linked classes. A model's draft may be wrong."""
+    """Build an examiner from the author's and classes' solutions. A draft may be wrong."""
     own = challenge.code if challenge.stand_in_source == StandIn.DRAFT else challenge.matched_code
     passing = Attempt.objects.filter(problem__in=_problems_of(challenge), is_correct=True)
     counts = passing.exclude(code="").values_list("code").annotate(students=Count("student"))
@@ -57,7 +57,7 @@ def _examiner_of(challenge: Activity) -> Examiner:
 
 
 def count_hint(challenge: Activity, key: str) -> None:
-    """This takes no turn among the course's writers, so it expires nothing that is cached."""
+    """Count a hint. This does not lock the course, so nothing that is cached expires."""
     if not is_a_lesson(key):
         return
     today = timezone.localdate()

@@ -5,6 +5,7 @@ from threadpoolctl import threadpool_limits
 
 from kcportal.accounts.models import User
 from kcportal.common.errors import Refused
+from kcportal.common.text import counted
 from kcportal.jobs.actions import enqueue, enqueue_once, jobs_of
 from kcportal.jobs.derived import catch_up
 from kcportal.jobs.models import Job
@@ -27,7 +28,7 @@ def preview_submissions(run: Run, *, upload: int) -> None:
     run.progress("Reading the files", 0.2)
     uploaded.findings = _read(uploaded).summary()
     with transaction.atomic():
-        run.finish(f"Read {uploaded.findings['attempts']:,} attempts.")
+        run.finish(f"Read {counted(uploaded.findings['attempts'], 'attempt')}.")
         uploaded.save(update_fields=["findings"])
 
 

@@ -15,7 +15,7 @@ def new_key() -> str:
 
 
 class PseudonymKey(models.Model):
-    """In the database, so that a backup carries it and a later import finds the same students."""
+    """The key for pseudonyms. It is a row, so that a backup carries it to later imports."""
 
     course = models.OneToOneField(Course, models.CASCADE, related_name="pseudonym_key")
     secret = models.CharField(max_length=64, default=new_key)
@@ -67,7 +67,7 @@ class Problem(models.Model):
 
     @property
     def saved_attempts(self) -> models.QuerySet["Attempt"]:
-        """Its attempts, without those that an import is still staging."""
+        """The problem's attempts, without those that an import is still staging."""
         return self.attempts.filter(data_set=self.data_set_id)
 
     @property

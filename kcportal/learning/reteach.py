@@ -48,7 +48,7 @@ class Lesson:
 
     @cached_property
     def example(self) -> Snippet | None:
-        """One that students may see, since the handout has it."""
+        """A worked example that students may see, since the handout shows it."""
         misconception = misconceptions().get(self.group.key)
         program, repair = self.challenge, None
         if self.group.members:

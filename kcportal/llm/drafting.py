@@ -26,7 +26,7 @@ class Solution(BaseModel):
 
 
 def drafts_for(challenges: Sequence[Activity], asker: Asker) -> dict[int, str]:
-    """By a challenge's number: its draft, where the model gave one."""
+    """Return the drafts that the model gave, by the challenge's number."""
     topics = list(asker.course.topics.values_list("name", flat=True))
     prompts = [prompt_for(challenge, topics) for challenge in challenges]
     answers = zip(challenges, asker.try_asking(prompts, Solution, MOST_TOKENS), strict=True)

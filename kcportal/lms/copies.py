@@ -80,7 +80,7 @@ def _bundles_of(course: Course) -> Groups:
 
 
 def _corresponding(old: Groups, new: Groups) -> dict[int | None, int]:
-    """For each old group, the new one that its activities are in.
+    """Map each old group to the new one that has its activities.
 
     That is the one of the same name if it has any of them, or else one that has at least half.
     """

@@ -45,7 +45,7 @@ class Task:
 
 
 def tasks_for(user: User, course: Course, pks: Iterable[int], **conditions: Any) -> list[Task]:
-    """These challenges' tasks. `conditions` on a choice or a tally narrow what is read."""
+    """Return the challenges' tasks. `conditions` on a choice or a tally narrow what is read."""
     decides = may(user, Permission.CURATE, course)
     choices = defaultdict(list)
     for choice in course.choices.filter(**conditions).select_related("made_by"):

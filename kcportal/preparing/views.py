@@ -57,7 +57,7 @@ def prepare(request: HttpRequest, course: Course) -> HttpResponse:
 
 
 def _topic_of(course: Course, place: PlaceForm, progress: list[Progress]) -> Topic | None:
-    """That of the challenge, or the one that is named, or else the first that is not prepared."""
+    """Return the challenge's topic, else the one named, else the first that is not prepared."""
     if challenge := challenges_of(course).filter(pk=place.chosen("challenge")).first():
         return challenge.topic
     if named := place.chosen("topic"):

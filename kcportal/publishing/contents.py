@@ -44,7 +44,7 @@ class Contents:
         return challenge if self.lessons.for_students([challenge]) else None
 
     def gives_only_chosen_help(self, publication: Publication, unit: Unit) -> bool:
-        """Like its date, this term of a topic or a bundle also holds in a wider link."""
+        """Whether a topic or bundle limits help. Like its date, that holds in a wider link."""
         own = (each for each in self._limited if _is_of(each, unit))
         return publication.only_chosen_help or any(own)
 

@@ -46,7 +46,7 @@ class Link(Fact):
 
 
 def _fields_of(link: Publication) -> dict[str, object]:
-    """Its terms are stored only where they are set."""
+    """Return what history stores of a publication, leaving out terms that are not set."""
     fields = {n: getattr(link, n) for n in ("topic_id", "bundle_id", "secret", "is_withdrawn")}
     if link.opens_at:
         fields["opens_at"] = link.opens_at.isoformat()

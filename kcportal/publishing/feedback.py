@@ -17,7 +17,7 @@ def ticket_for(challenge: int, example: int | None) -> str:
 
 
 def count(course: Course, ticket: str, event: str) -> None:
-    """This takes no turn among the course's writers, so it expires nothing that is cached."""
+    """Count an event. This does not lock the course, so nothing that is cached expires."""
     try:
         challenge, example = signing.Signer(salt=_SALT).unsign_object(ticket)
     except signing.BadSignature as error:

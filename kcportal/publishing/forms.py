@@ -6,7 +6,7 @@ from kcportal.common.forms import ListField
 from kcportal.courses.holds import HOLDS
 from kcportal.courses.models import Course
 from kcportal.publishing.feedback import EVENTS
-from kcportal.publishing.rendering import Place
+from kcportal.publishing.rendering import Location
 
 
 class SubjectForm(forms.Form):
@@ -35,9 +35,9 @@ class PlaceForm(forms.Form):
     part = forms.IntegerField(required=False, min_value=1)
     page = forms.IntegerField(required=False, min_value=1, max_value=1_000)
 
-    def place(self) -> Place:
+    def place(self) -> Location:
         self.is_valid()
-        return Place(**self.cleaned_data)
+        return Location(**self.cleaned_data)
 
 
 class ReleaseForm(forms.Form):

@@ -12,7 +12,7 @@ _WORDS_OF_A_QUOTATION = 4
 
 
 def heading_of(activity: StudentActivity, section: str, number: int) -> str:
-    """Its kind and number, and its title unless an import took that from what stands beside it."""
+    """Return an activity's kind and number, and its title unless an import made that up."""
     label = f"{activity.kind.capitalize()} {number}"
     if not section:
         return activity.title

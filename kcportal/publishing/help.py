@@ -76,7 +76,7 @@ class Screen:
         return [match for match in matches if match.entry.pk in fit]
 
     def suggestions(self, catalogue: Catalogue, published: set[int]) -> list[Match]:
-        """Those that people vouch for, and then the others that are likely to help."""
+        """Return the examples that people vouch for, and then others that are likely to help."""
 
         def is_likely(match: Match) -> bool:
             if match.standing in (None, Standing.SUGGESTED):

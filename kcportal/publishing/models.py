@@ -66,7 +66,7 @@ def publication_of(course: Course, topic: Topic | None, bundle: Bundle | None) -
 
 
 class HintToken(models.Model):
-    """With it, an autograder gets a course's hints, and nothing else. Only its hash is kept."""
+    """A token that gets an autograder a course's hints and nothing else. Only its hash is kept."""
 
     course = models.OneToOneField(Course, models.CASCADE, related_name="hint_token")
     digest = models.CharField(max_length=64, unique=True)

@@ -72,7 +72,7 @@ class Section:
 
 
 class Page:
-    """Without a model, a page has no rails, and no help but what was chosen."""
+    """A page for students. Without a model, it has no rails and only chosen help."""
 
     def __init__(self, publication: Publication, contents: Contents, units: Sequence[Unit]) -> None:
         self._course = course = publication.course

@@ -19,7 +19,7 @@ _PAGES_LISTED = 20
 _CHARACTERS_KEPT = 20_000_000
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """Where in a publication. With none of the first three, it is the table of contents."""
 
     bundle: int | None = None
@@ -36,7 +36,7 @@ class Link(NamedTuple):
     challenges: int
 
 
-def _key(publication: Publication, place: Place, base: str, is_preview: bool) -> object:
+def _key(publication: Publication, place: Location, base: str, is_preview: bool) -> object:
     course = publication.course
     subject = publication.topic_id, publication.bundle_id, publication.pk and publication.secret
     waiting = course.publications.filter(opens_at__gt=timezone.now()).count()
@@ -44,7 +44,7 @@ def _key(publication: Publication, place: Place, base: str, is_preview: bool) ->
 
 
 @cached(LRUCache(_CHARACTERS_KEPT, getsizeof=len), _key, condition=threading.Condition())
-def page_of(publication: Publication, place: Place, base: str, is_preview: bool) -> str:
+def page_of(publication: Publication, place: Location, base: str, is_preview: bool) -> str:
     """The HTML of one page. `base` is what the page's links to its siblings start with."""
     contents = Contents(lessons_of(publication.course), FOREVER if is_preview else None)
     parts = pages_of(contents.of(publication))
@@ -69,7 +69,7 @@ def page_of(publication: Publication, place: Place, base: str, is_preview: bool)
     return render_to_string("publishing/lesson.html", context | lesson)
 
 
-def _number_of_the_part(parts: list[list[Unit]], place: Place) -> int | None:
+def _number_of_the_part(parts: list[list[Unit]], place: Location) -> int | None:
     if place.bundle or place.activity:
         for number, units in enumerate(parts, 1):
             has_the_bundle = place.bundle and any(unit.bundle == place.bundle for unit in units)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, MutableMapping, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
 from kcportal.courses.derived import PerCourse
 from kcportal.courses.models import Activity, Course, Kind, Topic
@@ -29,6 +30,7 @@ from recommender.vectors import Floats, Ids, Indices, Mask, Vector, locate
 
 # So few take no time to encode here, and an edit then shows before the worker has stored it.
 _ENCODED_ON_THE_SPOT = 40
+_CUES_KEPT = 10_000
 _LARGEST_SEGMENT = 5_000
 _SMALLEST_SEGMENT_KEPT = 50  # smaller ones are indexed anew with the next change
 
@@ -44,7 +46,7 @@ class Catalogue:
     def __init__(
         self, version: ModelVersion, previous: Catalogue | None = None, *, is_empty: bool = False
     ) -> None:
-        """An empty one cannot search, and is enough to compare two programs."""
+        """Index the course. An empty catalogue cannot search, but can compare two programs."""
         self.version = version
         self.course = version.course
         self.model = model_of(version)
@@ -63,7 +65,7 @@ class Catalogue:
         # For whoever can patch a slow result after an edit, in place of computing it anew.
         self.inherited: dict[str, Any] = previous.inherited if previous else {}
         self._derived: dict[object, Any] = {}
-        self._all_cues: dict[Revision, Cues] = {}
+        self._kept_cues: MutableMapping[Revision, Cues] | None = None
         self._listing = Listing([], None, 0) if is_empty else listing_of(self.course)
         self._index(self._listing.entries, previous._segments if previous else [])
 
@@ -138,7 +140,7 @@ class Catalogue:
 
     @cached_property
     def has_code(self) -> Mask:
-        """Its solution, or something that stands in for that."""
+        """Whether each entry has a solution, or something that stands in for one."""
         return np.array([entry.has_code for entry in self.entries], bool)
 
     @cached_property
@@ -171,7 +173,7 @@ class Catalogue:
         )
 
     def stored_shares(self) -> dict[str, Floats]:
-        """By KC, its share in each entry, before anything that instructors have said."""
+        """Return each KC's share in each entry, before instructors' corrections."""
         segments = self._segments
         return {
             key: self._by_row(
@@ -213,8 +215,12 @@ class Catalogue:
         return [profile.vector for profile in profiles]
 
     def cues_of(self, activities: Sequence[Activity | Entry]) -> list[Cues]:
-        """Likewise. They are not kept in memory, since only a list's candidates need theirs."""
-        found = self._all_cues or self._profiles.cues(self._indexed(activities))
+        """Return the cues of any activities. Only candidates need theirs, so they are read late."""
+        kept = {} if self._kept_cues is None else self._kept_cues
+        indexed = self._indexed(activities)
+        found = {each[:2]: kept[each[:2]] for each in indexed if each[:2] in kept}
+        found |= self._profiles.cues([each for each in indexed if each[:2] not in found])
+        kept.update(found)
         return [
             found[each[:2]]
             if isinstance(each, Entry)
@@ -223,9 +229,9 @@ class Catalogue:
         ]
 
     def keeping_cues(self) -> Catalogue:
-        """A copy that reads all cues at once, for whoever makes every activity's list."""
+        """A copy that keeps the cues that it reads, for whoever makes every activity's list."""
         twin = copy(self)
-        twin._all_cues = self._profiles.cues(self.entries)
+        twin._kept_cues = LRUCache(_CUES_KEPT)
         return twin
 
     def likeness_to(self, query: Vector) -> Floats:

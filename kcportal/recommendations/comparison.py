@@ -253,7 +253,7 @@ def compare_all(
 
 
 def legend_of(catalogue: Catalogue, members: Sequence[Activity]) -> dict[str, str]:
-    """For students: the keys and names of the KCs that the first member shares with the others.
+    """Return the keys and names of the KCs that the first member shares with the others.
 
     Each pair's strongest comes before any pair's second.
     """

@@ -38,9 +38,9 @@ def create_kc(
         step.watch("kc", [key])
         course.kc_edits.create(key=key, name=name, split_from=split_from)
         check_consistency(course, renamed=[key])
-        _say(step, key, lines)
+        _store_markings(step, key, lines)
         if split_from:
-            _say(step, split_from, dict.fromkeys(lines, ()))
+            _store_markings(step, split_from, dict.fromkeys(lines, ()))
         step.change.summary = f"Made the KC “{name}” from {listed(list(lines))}"
     return key, step.change
 
@@ -55,7 +55,7 @@ def say_where(course: Course, user: User, key: str, lines: Lines, seen: str = ""
         examples = course.kc_examples.filter(key=key, activity__in=list(lines))
         earlier = {example.activity_id: example.current_lines for example in examples}
         lines = {a: own and sorted({*own, *earlier.get(a.pk, ())}) for a, own in lines.items()}
-        _say(step, key, lines)
+        _store_markings(step, key, lines)
         verb = "Added “{}” to {}" if any(lines.values()) else "Took “{}” off {}"
         step.change.summary = verb.format(book.name(key), listed(list(lines)))
     return step.change
@@ -98,7 +98,7 @@ def _check_seen(course: Course, key: str, seen: str) -> None:
         raise Conflict("Someone has just changed this KC. Look at it again, and then decide.")
 
 
-def _say(step: Step, key: str, lines: Lines) -> None:
+def _store_markings(step: Step, key: str, lines: Lines) -> None:
     step.course.lock()
     merged = [other for other, head in KcBook(step.course).merges.items() if head == key]
     for activity, own in lines.items():

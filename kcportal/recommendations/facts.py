@@ -53,7 +53,7 @@ class KcEditFact(Fact):
 
 
 class KcExample(Fact):
-    """Its subject is a KC's key and an activity's number."""
+    """The lines marked for a KC. The subject is the KC's key and an activity's number."""
 
     name = "kc-example"
     is_about_activities = False

@@ -182,7 +182,7 @@ def occurrences(catalogue: Catalogue, key: str, entries: Iterable[Entry]) -> lis
 
 
 def showcases(catalogue: Catalogue, kcs: Sequence[CourseKc]) -> list[Snippet | None]:
-    """For each KC, the program that it makes up most of."""
+    """Return, for each KC, the program that it makes up most of."""
     found = catalogue.course.activities.in_bulk([kc.best_entry.pk for kc in kcs])
     chosen = ((kc.key, found.get(kc.best_entry.pk)) for kc in kcs)
     rails = ((each, each and kc_rail(catalogue, each, key)) for key, each in chosen)

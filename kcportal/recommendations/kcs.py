@@ -52,7 +52,7 @@ class KcBook:
 
     @cached_property
     def own(self) -> list[str]:
-        """Those that take their rules from marked lines."""
+        """The course's own KCs, which take their rules from marked lines."""
         keys = (key for key in self.edits if key.startswith((OWN, FOUND)))
         return sorted(key for key in keys if key not in self.discovered)
 

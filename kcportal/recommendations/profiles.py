@@ -15,7 +15,7 @@ from recommender.vectors import Vector
 
 
 class Profiles:
-    """Those of one model version, as they are scored: without the KCs that are ignored."""
+    """The profiles of one model version as they are scored, without the ignored KCs."""
 
     def __init__(self, version: ModelVersion, model: Model, tagger: Tagger) -> None:
         self._version = version

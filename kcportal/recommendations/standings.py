@@ -13,7 +13,7 @@ from kcportal.recommendations.models import Rating, Ruling, SecondOpinion, Verdi
 
 
 class Standing(StrEnum):
-    """From the weakest word to the strongest, which overrules the others on the same pair."""
+    """What people said of a pair. A later member overrules an earlier one."""
 
     SUGGESTED = "suggested"  # by a language model
     GOOD = "good"

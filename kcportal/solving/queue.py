@@ -12,7 +12,7 @@ from recommender.bundling import best_scores
 
 
 def unsolved_in(course: Course) -> list[int]:
-    """Their numbers: those without any code first, and the least certain matches before others."""
+    """Return the unsolved challenges' numbers: without any code first, then the least certain."""
     with suppress(NoModel):
         return catalogue_of(course).derived(_neediest_first)
     unsolved = course.activities.in_teaching_order().filter(is_unsolved=True)

@@ -45,7 +45,7 @@ def _adopt(course: Course, plan: Mapping[str, Any], documents: Mapping[Activity,
     edit, _ = course.kc_edits.get_or_create(key=plan["key"])
     edit.name = edit.name or plan["name"][:100]
     edit.save()
-    best = max(documents, key=lambda activity: len(lines_in(activity)) * bool(activity.code))
+    best = max(documents, key=lambda activity: len(lines_in(activity)) if activity.code else 0)
     if lines := [
         line for line, _ in Counter(lines_in(best).values()).most_common(_LINES_OF_A_PLAN)
     ]:

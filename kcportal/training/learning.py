@@ -5,21 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from kcportal.courses.models import Activity, Kind
-from kcportal.evaluation.judgements import Said
+from kcportal.evaluation.judgements import LabelledPair
 from recommender.candidates import Field
 from recommender.evaluation.quality import Quality
 from recommender.judgements import FEWEST_JUDGEMENTS, Judgement, strong_share
 from recommender.model import Model
 
 
-def usable(said: Sequence[Said], activities: Sequence[Activity]) -> list[Said]:
+def usable(said: Sequence[LabelledPair], activities: Sequence[Activity]) -> list[LabelledPair]:
     """The judgements on present activities, or none while they are too few to learn from."""
     present = {activity.pk for activity in activities}
     found = [each for each in said if each.pair <= present]
     return found if len(found) >= FEWEST_JUDGEMENTS else []
 
 
-def learn(model: Model, activities: Sequence[Activity], field: Field, said: Sequence[Said]) -> None:
+def learn(
+    model: Model, activities: Sequence[Activity], field: Field, said: Sequence[LabelledPair]
+) -> None:
     """Move the model's weights by what people have said."""
     # The web process imports this module too, and must not load torch.
     from recommender.discovery.teaching import learn_shifts

@@ -80,7 +80,7 @@ def count_by_group(uses: Mask, groups: Indices, size: int) -> Indices:
 
 
 def distinctiveness(counts: Indices, sizes: Indices) -> Floats:
-    """By cell and KC: its term in the cell's Kullback-Leibler divergence from the course.
+    """Return each KC's term in each cell's Kullback-Leibler divergence from the course.
 
     A KC that at most half of the cell's programs use gets minus infinity.
     """

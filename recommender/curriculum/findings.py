@@ -59,7 +59,7 @@ def _worth_telling(syllabus: Syllabus, concerned: Mask) -> list[KcFinding]:
 
 
 def jumps(syllabus: Syllabus, topics: int) -> dict[int, list[str]]:
-    """By step: the new prerequisites of a topic that brings twice as many as a typical one.
+    """Return the new prerequisites of each step that has twice as many as a typical one.
 
     What one program needs is not its topic's matter, and the first topic may be a review.
     """
@@ -96,7 +96,7 @@ def strangers(graph: sparse.csr_array, bundles: Collection[Rows], close: float) 
 
 
 def likely_steps(graph: sparse.csr_array, steps: Indices, topics: int) -> Indices:
-    """For each row without a topic, the one that its neighbours vote for; else `topics`."""
+    """Return `topics`, with the neighbours' vote filled in for each row that has none."""
     has_topic = np.flatnonzero(steps < topics)
     ballots = sparse.csr_array(
         (np.ones(len(has_topic)), (has_topic, steps[has_topic])), (len(steps), topics + 1)

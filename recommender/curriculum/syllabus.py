@@ -46,14 +46,14 @@ class Syllabus:
 
     @cached_property
     def rarity(self) -> dict[str, float]:
-        """By KC: from 0 where all programs have it, to 1 where none does."""
+        """Each KC's rarity, from 0 where all programs have it to 1 where none does."""
         size = np.count_nonzero(self.is_solved) + 2
         rarities = np.log(size / (self.has.sum(axis=0) + 1)) / np.log(size)
         return dict(zip(self.keys, rarities.tolist(), strict=True))
 
     @cached_property
     def new_at(self) -> dict[int, set[str]]:
-        """By step: the KCs that first come up there."""
+        """The KCs that first come up at each step."""
         new = defaultdict(set)
         for key, step in zip(self.keys, self.first_steps(self.has).tolist(), strict=True):
             new[step].add(key)
@@ -61,7 +61,7 @@ class Syllabus:
 
     @cached_property
     def is_teachable(self) -> Mask:
-        """By KC: whether it is taught.
+        """Whether each KC is one that is taught.
 
         Nearly any program has the basic ones, and a discovered one may be a mere habit.
         """
@@ -83,7 +83,7 @@ class Syllabus:
 
     @cached_property
     def taught_at(self) -> Indices:
-        """By KC: the step of the first example that shows it."""
+        """For each KC, the step of the first example that shows it."""
         teaches = self.is_example if self.has_examples else self.is_solved
         return self.first_steps(self.has & teaches[:, None])
 
@@ -95,7 +95,7 @@ class Syllabus:
 
     @cached_property
     def ready_at(self) -> Indices:
-        """By activity: the first step at which students may be given it.
+        """For each activity, the first step at which students may be given it.
 
         Its prerequisites have been taught by then, and its other KCs have at least come up. What an
         unsolved challenge needs is unknown, so it stays where its author put it.

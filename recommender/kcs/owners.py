@@ -13,7 +13,7 @@ _TYPICAL_FROM = 0.7  # the share of a pattern's lines that show the KC
 
 
 def owners_of(programs: Iterable[tuple[Ids, Indices, Tags]]) -> tuple[Ids, Indices, list[str]]:
-    """From the pattern and line of each occurrence: the patterns, their KCs' numbers, and the keys.
+    """Find the KC that each pattern goes with. Returns patterns, KC numbers and KC keys.
 
     Of the KCs that a pattern seldom occurs without, its owner is the most telling and rarest.
     """

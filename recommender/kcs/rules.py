@@ -118,7 +118,7 @@ class Rule:
                 yield from (fill.holes for fill in shape.fills(node, _NOTHING, search))
 
     def _starting_at(self, at: int, search: Search) -> Iterator[Fill]:
-        """Its matches whose first step is this node. The others follow in the same function."""
+        """Yield the matches that start at this node. Their other steps are in its function."""
         outline = search.outline
         node = outline.nodes[at]
         for holes, steps in self._steps.shapes[0].fills(node, _NOTHING, search):

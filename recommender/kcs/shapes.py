@@ -40,7 +40,7 @@ class Search:
 
 @dataclass(kw_only=True, slots=True)
 class Shape:
-    """By itself, any code at all."""
+    """A part of a rule. This base class matches any code at all."""
 
     keys: Keys | None = None  # a node that fits has one of them in the outline
     needs: list[Keys] = field(default_factory=list)  # its subtree has one of each

@@ -67,7 +67,7 @@ class Stretches:
         yield from zip(_WAYS[-2:], (everywhere, links.with_set_up(everywhere)), strict=True)
 
     def _features(self, ways: list[set[str]]) -> dict[str, Floats]:
-        """Those that are the same whatever the program is shown for."""
+        """Return the features that do not depend on what the program is compared with."""
         sizes = self.mask.sum(axis=1)
         kinds = [self._links.kinds.get(line, "") for line in self.lines]
         levels = [kc_of(keys[0]).level if keys else Level.BASIC for keys in self.kcs_by_line]
@@ -135,7 +135,7 @@ class _Links:
                 self._starts[line].add(firsts.setdefault(changed.symbol, line))
 
     def with_set_up(self, lines: Iterable[int]) -> set[int]:
-        """With the loops and branches around them, and the first values of what they change."""
+        """Add the loops and branches around these lines, and the first values that they change."""
         found = set(lines)
         for line in list(found):
             found |= self._starts.get(line, set())
@@ -154,7 +154,7 @@ class _Links:
 
 
 def _kind_of_step(step: Node, kind: str) -> str:
-    """Its kind, with output and stored constants told from other calls and assignments."""
+    """Return a step's kind, telling output and stored constants from other steps."""
     if step.calls_function("print"):
         return "print"
     if not isinstance(step, Assign):

@@ -41,7 +41,7 @@ class Submission:
 
     @property
     def tree(self) -> Program:
-        """Its syntax tree, which is too large to be kept for a whole class."""
+        """The syntax tree. It is too large to be kept for a whole class."""
         is_readable, _ = self._check
         return Document(self.code if is_readable else "", self.language).tree
 

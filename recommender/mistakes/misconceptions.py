@@ -67,7 +67,7 @@ class Misconception:
 
 @cache
 def misconceptions() -> dict[str, Misconception]:
-    """By key, in the order of their files. Where several fit, the first is the most telling."""
+    """Return all misconceptions by key. Where several fit, the first is the most telling."""
     found: dict[str, Misconception] = {}
     for path in sorted(Path(__file__).with_name("data").glob("*.toml")):
         entries = tomllib.loads(path.read_text("utf-8"))

@@ -23,7 +23,7 @@ Spelling = tuple[str, ...]  # a line's tokens, with all variables alike
 
 
 class Reading:
-    """Its rules are matched first, since the normal form then rewrites the tree."""
+    """A parsed attempt. Rules are matched first, since the normal form rewrites the tree."""
 
     def __init__(self, submission: Submission) -> None:
         self.submission = submission
@@ -45,7 +45,7 @@ class Reading:
 
     @cached_property
     def outline(self) -> Outline:
-        """Of the rewritten tree."""
+        """The outline of the rewritten tree."""
         return Outline(self.tree)
 
     @cached_property
@@ -54,7 +54,7 @@ class Reading:
 
     @cached_property
     def spellings(self) -> dict[int, Spelling]:
-        """By line, for the lines that can be at fault: no docstring, bare brace or `else`."""
+        """The spelling of each line that can be at fault: no docstring, bare brace or `else`."""
         by_line = defaultdict(list)
         for token in self.submission.tokens:
             if token.sort != "indent":

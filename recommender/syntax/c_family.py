@@ -215,6 +215,6 @@ def _else_of(statement: Syntax) -> Syntax:
 
 
 def _unless_break(step: Node) -> Node:
-    """In a switch, it only ends the case."""
+    """Drop a `break`, which in a switch only ends the case."""
     is_break = isinstance(step, Command) and step.effect is Effect.BREAK
     return Inert(step.span) if is_break else step

@@ -76,7 +76,7 @@ class Cpp(C):
     # Declarations
 
     def on_namespace_definition(self, syntax: Syntax) -> Node:
-        """Like a template, it stands for what is in it."""
+        """Translate a namespace or a template as what is in it."""
         inner = next(reversed(named_parts(syntax)), None)
         return Block(
             span_of(syntax),

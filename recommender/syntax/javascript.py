@@ -62,7 +62,7 @@ class JavaScript(CFamily):
         return self.translate(exported) if exported else Inert(span_of(syntax))
 
     def on_expression_statement(self, syntax: Syntax) -> Block:
-        """Without "use strict" and `module.exports = { ... }`."""
+        """Translate a statement, leaving out "use strict" and `module.exports = { ... }`."""
         steps = [Inert(n.span) if _is_ceremony(n) else n for n in self.parts(syntax)]
         return Block(span_of(syntax), steps)
 

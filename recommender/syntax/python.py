@@ -356,7 +356,7 @@ class Python(Translator):
     on_generator_expression = on_list_comprehension
 
     def on_string(self, syntax: Syntax) -> Node:
-        """Also several strings in a row."""
+        """Translate a string, or several in a row."""
         texts = []
         values = []
         for piece in named_parts(syntax, "string") or [syntax]:

@@ -282,7 +282,7 @@ def field_of(syntax: Syntax, *fields: str) -> Syntax | None:
 
 
 def named_parts(syntax: Syntax | None, *kinds: str) -> list[Syntax]:
-    """Its children without comments, or only those of some kinds."""
+    """Return a node's children without comments, or only those of some kinds."""
     parts = [child for child in syntax.named_children if not child.is_extra] if syntax else []
     return [part for part in parts if part.type in kinds] if kinds else parts
 

@@ -139,7 +139,7 @@ class Node:
         return self.receiver is None and self.name in names
 
     def calls_method(self, *names: str) -> bool:
-        """Likewise for a method of a string, a collection or a stream."""
+        """Whether it calls such a method of a string, a collection or a stream."""
         if not (type(self) is Call and self.callee is Callee.LIBRARY and self.receiver):
             return False
         return self.receiver.type.sort is not Sort.FOREIGN and self.name in names
@@ -173,7 +173,7 @@ class Node:
         return any(node.same_as(other) for node in self.glance())
 
     def duplicate(self, span: Span | None = None) -> Node:
-        """For a lowering that uses a value twice. Copies of large ones would multiply."""
+        """Copy a value that a lowering uses twice, unless it is so large that copies multiply."""
         if next(islice(self.walk(), _SMALL, None), None):
             return Omitted(span or self.span)
         twin = copy(self)
@@ -199,7 +199,7 @@ class Node:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Literal(Node):
-    """Its type is its sort: none, bool, int, float or str."""
+    """A constant, whose sort is none, bool, int, float or str."""
 
     text: str = ""
 
@@ -302,7 +302,7 @@ class Conditional(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Call(Node):
-    """Without a name, the receiver is itself what is called, as in `handlers[0]()`."""
+    """A call. Without a name, the receiver itself is called, as in `handlers[0]()`."""
 
     name: str
     receiver: Node | None
@@ -383,7 +383,7 @@ class Generator(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Comprehension(Node):
-    """Also a `map` or `filter` whose function is written in place."""
+    """A comprehension, or a `map` or `filter` whose function is written in place."""
 
     sort: Sort
     element: Node
@@ -533,7 +533,7 @@ class Compound(Node):
 
     @property
     def own_lines(self) -> range:
-        """Its header: up to its body, or to the last part that stands above that."""
+        """The lines of its header: up to its body, or to the last part that stands above that."""
         first = self.span.first_line
         header = (child.span for child in self.children if child.span.end <= self.body.span.start)
         return range(first, max((span.last_line for span in header), default=first) + 1)
@@ -643,7 +643,7 @@ class Base(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Class(Compound):
-    """Also a struct, record, interface, enumeration or anonymous class, as `spelled` says."""
+    """A class, struct, record, interface, enumeration or anonymous class, as `spelled` says."""
 
     name: str
     bases: list[Base]

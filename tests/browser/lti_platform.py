@@ -52,7 +52,7 @@ const stored = {};
 addEventListener("message", ({data, origin, source}) => {
   if (data.subject === "lti.put_data") stored[origin + data.key] = data.value;
   const value = stored[origin + data.key] ?? null;
-  source.postMessage({...data, subject: `${data.subject}.response`, value}, origin);
+  source?.postMessage({...data, subject: `${data.subject}.response`, value}, origin);
 });
 </script>"""
 

@@ -108,8 +108,10 @@ def sign_in(page, portal, username):
 
 
 def new_window(frame, button):
+    button = frame.get_by_role("button", name=button)
+    expect(button).to_be_visible()
     with frame.owner.page.context.expect_page() as opened:
-        frame.get_by_role("button", name=button).click()
+        button.dispatch_event("click")  # Chromium may drop the mouse on a newly loaded frame
     return opened.value
 
 

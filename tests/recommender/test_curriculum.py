@@ -12,7 +12,7 @@ from recommender.kcs.tagging import tags_of
 from recommender.kcs.vocabulary import vocabulary
 from recommender.syntax import parse
 
-DEMO_TAGS = [tags_of(parse(item.fields["code"], "python")) for item in demo_items()]
+DEMO_TAGS = [tags_of(parse(item.fields.get("code", ""), "python")) for item in demo_items()]
 COLUMNS = map_columns(Counter(key for tags in DEMO_TAGS for key in tags))
 DEMO = as_vectors(DEMO_TAGS, COLUMNS)
 

@@ -76,7 +76,7 @@ def review(request: HttpRequest, course: Course) -> HttpResponse:
 
 
 def _progress(proposer: Proposer, proposal: Proposal) -> dict[str, object]:
-    """Its place among the proposals, after the bundles that there are already.
+    """Return a proposal's place in the review, counting the existing bundles first.
 
     A large course is counted by topic, and a large topic is not counted.
     """

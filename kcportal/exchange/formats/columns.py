@@ -73,7 +73,7 @@ class Columns:
         )
 
     def _chosen_for(self, header: Sequence[str]) -> Mapping[str, str]:
-        """This upload's mapping, or else the latest earlier one whose columns are all here."""
+        """Return this upload's mapping, or else the latest one whose columns are all here."""
         if chosen := {name: column for name, column in self.chosen.items() if name in NAMES}:
             return chosen
         earlier = (each for each in reversed(self.remembered.values()) if any(each.values()))

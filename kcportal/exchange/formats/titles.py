@@ -121,7 +121,7 @@ def _topics(namesakes: Sequence[dict[str, Any]]) -> list[str]:
 
 
 def _peculiarities(namesakes: Sequence[dict[str, Any]]) -> list[str]:
-    """For each, the two constructs, calls or variables that the fewest of the others have."""
+    """Return each program's two constructs, calls or variables that fewest others have."""
     terms = [_terms_in(_code_of(values), values["language"]) for values in namesakes]
     uses = Counter(term for own in terms for term in own)
     rare = [[term for term in own if uses[term] < len(namesakes)] for own in terms]

@@ -31,5 +31,6 @@ def export(request: HttpRequest, course: Course, name: str) -> StreamingHttpResp
 def bundle_page(request: HttpRequest, course: Course, pk: int) -> StreamingHttpResponse:
     bundle = get_object_or_404(course.bundles, pk=pk)
     solutions = "solutions" in request.GET
-    name = f"{slug_for(bundle.name)}{'-solutions' * solutions}.html"
+    ending = "-solutions.html" if solutions else ".html"
+    name = slug_for(bundle.name) + ending
     return download(name, [handout(bundle, solutions=solutions)])

@@ -19,7 +19,7 @@ def is_metadata(file: File) -> bool:
 
 
 def read(metadata: File, files: Sequence[File]) -> Sheet:
-    """Its attempts as a plain log. The earlier ones have a time and a score, and no code."""
+    """Read an export as a plain log. Earlier attempts have a time and a score, and no code."""
     try:
         # This loader builds only strings, lists and dictionaries, whatever Ruby's tags say.
         submissions = yaml.load(metadata.text(), yaml.BaseLoader)

@@ -57,7 +57,7 @@ def _records(sheet: Sheet) -> Iterator[tuple[int, Record]]:
 
 
 def _coderunner(records: Iterable[tuple[int, Record]], *_: object) -> Rows:
-    """It has a row for each datum of a step. A precheck runs only some of the tests."""
+    """Read CodeRunner's row for each datum of a step. A precheck runs only some tests."""
     steps: dict[str, tuple[int, Record]] = {}
     for number, record in records:
         step = steps.setdefault(record["attemptstepid"], (number, record))[1]

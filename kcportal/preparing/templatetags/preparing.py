@@ -38,7 +38,7 @@ def question_about(
 
 @register.simple_tag(takes_context=True)
 def topic_states(context: template.Context, topics: Sequence[Any]) -> dict[str, Any]:
-    """For Overview: each topic with its progress and its publication, and the one to prepare."""
+    """Give the overview each topic's progress and publication, and the one to prepare."""
     course = context["course"]
     progress = progress_in(course, context["user"])
     by_topic = {each.topic: each for each in progress}

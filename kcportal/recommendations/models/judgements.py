@@ -65,7 +65,7 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
         )
 
     def about(self, pks: Collection[int]) -> VerdictQuerySet:
-        """Those that judge one of these activities, or name it as a better match."""
+        """Return the verdicts that judge one of these activities, or name it as a better match."""
         judged = models.Q(activity__in=pks) | models.Q(recommended__in=pks)
         return self.filter(judged | models.Q(better__in=pks))
 

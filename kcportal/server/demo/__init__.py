@@ -1,7 +1,8 @@
-"""The demo course, and a library that fills its gap. Each topic is a TOML file."""
+"""The demo's small book, and a library that fills its gap. Each chapter is a TOML file."""
 
 import tomllib
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from django.db import transaction
@@ -13,17 +14,16 @@ from kcportal.exchange.importing import import_records
 from kcportal.exchange.records import check_items
 
 TITLE = "Demo: Programming in Python"
-
-
 LIBRARY_TITLE = "Demo: A library on files"
 _FOLDER = Path(__file__).parent
 
 
 def demo_items(folder: Path = _FOLDER) -> Iterator[Item]:
+    places = count(1)
     for path in sorted(folder.glob("*.toml")):
         content = tomllib.loads(path.read_text("utf-8"))
         for key, fields in content["activities"].items():
-            yield Item(key, {"id": key, "topic": content["topic"], **fields})
+            yield Item(key, {"id": key, "topic": content["topic"], "place": next(places), **fields})
 
 
 @transaction.atomic

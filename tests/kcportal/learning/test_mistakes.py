@@ -76,7 +76,7 @@ def test_a_problems_page_counts_groups_renames_and_merges(instructor, address):
     run_jobs()
     page = f"{address}problems/{Problem.objects.get().pk}/"
     text = text_of(instructor.get(page))
-    assert "22 tried · 0 passed at once · 14 passed in the end · 8 gave up" in text
+    assert "22 tried · 0 passed at once · 14 passed in the end · 8 still stuck" in text
     assert "usual repair: x < best → x > best" in text
 
     OpenForm(instructor, page, "#edit-SYNTAX form").send(name="Typing slips")
@@ -159,7 +159,7 @@ def test_students_opens_with_what_to_do(instructor, trained, address):
     instructor.get("/courses/cs1/students/")
     run_jobs()
     text = text_of(instructor.get("/courses/cs1/students/"))
-    assert "Go through p 8 of 22 gave up" in text
+    assert "Go through p 8 of 22 still stuck" in text
     assert text.count("Reteach") == 3
     lessons = {each.group.key: each for each in instructor.get(address).context["lessons"]}
     assert lessons["OVERWRITES"].example.activity.key == "total"

@@ -6,7 +6,7 @@ from django.test import Client
 
 from kcportal.bundles.proposals import Proposer
 from kcportal.courses.activities import change_activities
-from kcportal.evaluation.judgements import Said, to_learn_from
+from kcportal.evaluation.judgements import LabelledPair, to_learn_from
 from kcportal.exchange.copying import copy_course
 from kcportal.history.deletion import delete_activities
 from kcportal.history.undoing import undo
@@ -121,8 +121,8 @@ def test_the_ranker_learns_what_was_chosen_and_passed_over(instructor, distance,
     pk_of = dict(distance.course.activities.values_list("title", "pk"))
     judge = f"choices of user {instructor.user.pk}"
     assert to_learn_from(distance.course) == [
-        Said(distance.pk, pk_of[second], 1, judge),
-        Said(distance.pk, pk_of[first], 0.5, judge),
+        LabelledPair(distance.pk, pk_of[second], 1, judge),
+        LabelledPair(distance.pk, pk_of[first], 0.5, judge),
     ]
 
 

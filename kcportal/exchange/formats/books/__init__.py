@@ -184,7 +184,7 @@ def _is_a_worksheet(page: Page) -> bool:
 
 
 def _tasks_of(worksheet: Page) -> list[Node]:
-    """Its nodes, without the heading of the whole where its tasks have headings below that."""
+    """Return an exercise's nodes, without its own heading if its tasks have headings."""
     match worksheet.nodes:
         case [Section(children=nodes)] if sum(isinstance(node, Section) for node in nodes) > 1:
             return nodes

@@ -70,7 +70,7 @@ class Parts:
                 self.take_answer(node.children)
 
     def _sorted(self, nodes: Sequence[Node]) -> list[Node]:
-        """Those of the nodes that belong to the statement."""
+        """Return the nodes that belong to the statement."""
         kept: list[Node] = []
         for at, node in enumerate(nodes):
             if isinstance(node, Paragraph) and SOLUTION_TITLE.match(node.text[:100]):
@@ -230,7 +230,7 @@ def _is_marked_as_an_answer(node: Node) -> bool:
 
 
 def solution_of(exercise: Exercise) -> str:
-    """Its cells together, or the one of its printed listings that is most likely the whole."""
+    """Join a solution's cells, or pick the printed listing that is most likely whole."""
     statement = markdown_of(exercise.prose)[:5000]
     asked = names_asked_for(statement)
     programs = [each for each in exercise.programs if not only_tries(each.code, asked)]

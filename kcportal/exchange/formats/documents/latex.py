@@ -123,12 +123,12 @@ class Reader:
             elif isinstance(node, latexwalker.LatexGroupNode):
                 self._group(node, unknown)
             else:
-                self._say(node)
+                self._add_text(node)
             if not isinstance(node, latexwalker.LatexGroupNode):
                 is_bare = isinstance(node, latexwalker.LatexMacroNode) and not _arguments(node)
                 unknown = node.macroname if is_bare and node.macroname.isalpha() else ""
 
-    def _say(self, node: Any) -> None:
+    def _add_text(self, node: Any) -> None:
         if getattr(node, "displaytype", "") == "display":
             self._end_paragraph()
             self._builder.say(statements.formula(_source(node.nodelist), is_displayed=True))
@@ -147,7 +147,7 @@ class Reader:
         elif has_blocks:
             self._add(node.nodelist)
         else:
-            self._say(node)
+            self._add_text(node)
 
     def _in_box(self, box: Box, nodes: Sequence[Any]) -> None:
         self._end_paragraph()
@@ -204,7 +204,7 @@ class Reader:
         elif name == "label" and builder.innermost:
             builder.innermost.label = builder.innermost.label or argument
         else:
-            self._say(node)
+            self._add_text(node)
 
     def _inline(self, nodes: Sequence[Any]) -> str:
         return "".join(map(self._piece, nodes))

@@ -94,7 +94,7 @@ class Reader:
         self._builder.close(tag)
 
     def _paragraph(self, element: Element) -> None:
-        """Its text, broken off for each list or program in it."""
+        """Add a paragraph's text, breaking it off at each list or program."""
         builder = self._builder
         if element.tag == "li":
             builder.open(Box("item"), closed_by="li")

@@ -58,7 +58,7 @@ class _Found(nodes.Element):
 
 
 class _AnyDirective(rst.Directive):
-    """It stands in for every directive, so that docutils acts on none, and takes any option."""
+    """Stands in for every directive, so that docutils acts on none and takes any option."""
 
     has_content = True
 

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.text import Truncator
 
+from kcportal.common.text import counted
 from kcportal.courses.commands import CourseCommand
 from kcportal.courses.permissions import Permission
 from kcportal.learning.actions import DEFAULT_NAME, save_submissions
@@ -30,14 +31,17 @@ class Command(CourseCommand):
         with self.found_or_created(name) as course:
             stored, outcome = save_submissions(course, data_set[:200], found)
         for each in found.left_out:
-            rows = f", {each['count']:,} rows ({Truncator(each['rows']).chars(60)})" * bool(
-                each["count"]
-            )
-            self.note(f"Left out {each['file']}{rows}: {each['reason']}")
+            where = each["file"]
+            if each["count"]:
+                where += f", {counted(each['count'], 'row')} ({Truncator(each['rows']).chars(60)})"
+            self.note(f"Left out {where}: {each['reason']}")
         if found.order_is_assumed:
             self.note(
                 "Some rows have neither time nor order across problems, so their order is assumed."
             )
-        counts = "{students:,} students, {problems:,} problems".format(**found.summary())
-        tagged = f"; KCs for {len(found.expert_tags):,} problems" * bool(found.expert_tags)
-        self.stdout.write(f"{stored}: {counts}, {outcome}{tagged}.")
+        summary = found.summary()
+        students = counted(summary["students"], "student")
+        problems = counted(summary["problems"], "problem")
+        if found.expert_tags:
+            outcome += f"; KCs for {counted(len(found.expert_tags), 'problem')}"
+        self.stdout.write(f"{stored}: {students}, {problems}, {outcome}.")
