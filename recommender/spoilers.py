@@ -20,6 +20,7 @@ _TOKENS_OF_A_TELLING_LINE = 3  # more than `else:` or `return total`
 _TOKENS_OF_A_QUOTATION = 8  # a line this long counts even in the middle of another
 _TOKENS_OF_A_SHAPE = 12  # a shorter program is like too many others, once its names are gone
 _LIKENESS_OF_A_FIX = 93  # percent
+_LIKENESS_OF_A_REQUESTED_FIX = 80  # where the statement says that the starter code is broken
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.){0,500}+"|'(?:[^'\\\n]|\\.){0,500}+')"""
 _DOCSTRING = r"""^[ \t]*(?P<quotes>"{3}|'{3})(?s:.*?)(?:(?P=quotes)|\Z)"""
@@ -48,6 +49,7 @@ _ASKS = re.compile(
     r"|giv|fill|provid|cod)(?:e|ing)?\b",
     re.IGNORECASE,
 )
+_ASKS_FOR_A_FIX = re.compile(r"\b(?:fix|debug|repair|correct the|bugs?|errors?)\b", re.IGNORECASE)
 # What follows these is what the answer uses, takes or resembles.
 _DESCRIBES = re.compile(
     r"\b(?:that|which|uses?|using|calls?|calling|like|similar|based|from|of|with|for|to|in)\b"
@@ -139,9 +141,15 @@ class Secret:
 
     def _may_be_mended_in(self, exposed: Exposed) -> bool:
         """Whether an example is the starter code but for a few characters, as a fix would be."""
-        if _tokens_in(self._starter) < _TOKENS_OF_A_SHAPE or self._starter == exposed.program:
+        if _tokens_in(self._starter) < _TOKENS_OF_A_SHAPE:
             return False
-        return bool(ratio(self._starter, exposed.program, score_cutoff=_LIKENESS_OF_A_FIX))
+        if _ASKS_FOR_A_FIX.search(self.wording):  # which may be one of indentation alone
+            cutoff = _LIKENESS_OF_A_REQUESTED_FIX
+        elif self._starter != exposed.program:
+            cutoff = _LIKENESS_OF_A_FIX
+        else:
+            return False
+        return bool(ratio(self._starter, exposed.program, score_cutoff=cutoff))
 
     @cached_property
     def _starter(self) -> str:

@@ -79,3 +79,25 @@ def test_defining_what_is_asked_for(code, challenge):
 def test_what_an_answer_only_uses_is_not_asked_for(statement, asked, not_asked):
     names = names_asked_for(statement)
     assert (asked in names, not_asked in names) == (True, False)
+
+
+TABLE = """
+for row in range(0, 13):
+    for n in range(0, 13):
+        print(str(row) + " x " + str(n) + " is " + str(row * n))
+"""
+BROKEN_TABLE = """
+for row in range(1, 4):
+    for n in range(1, 10)
+        print(str(row) + " x " str(n) + " is " row * n)
+"""
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [TABLE.replace("    ", ""), BROKEN_TABLE],
+)
+def test_the_working_version_of_code_to_fix_is_a_spoiler(broken):
+    example = Exposed("", TABLE, "python", is_worked=True)
+    assert Secret("Fix the code.", "", broken, (), "python").spoiled_by(example) is Spoiler.STARTER
+    assert not Secret("Make it a function.", "", broken, (), "python").spoiled_by(example)
