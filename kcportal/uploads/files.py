@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from mimetypes import types_map
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -30,6 +31,11 @@ class File(NamedTuple):
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower()
+
+    @property
+    def is_a_recording(self) -> bool:
+        """Whether it is sound or video, which is never read. A book may have gigabytes of it."""
+        return types_map.get(self.suffix, "").startswith(("audio/", "video/"))
 
     def read(self, most: int = MAX_UPLOAD_BYTES) -> bytes:
         if self.size > most:
@@ -86,7 +92,7 @@ def _expanded(given: Iterable[File]) -> list[File]:
         is_zip = file.suffix == ".zip" and len(file.path.parts) == 1
         for each in _named_zip(file) if is_zip else [file]:
             files.append(each)
-            total += each.size
+            total += 0 if each.is_a_recording else each.size
             _check_totals(len(files), total)
     return sorted(files, key=lambda file: natural_order(file.path))
 

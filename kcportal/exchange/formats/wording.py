@@ -61,6 +61,8 @@ _QUESTION = re.compile(
     r"|^(?:- )?\[[ x]\] ",
     re.IGNORECASE | re.MULTILINE,
 )
+_OPTIONS = re.compile(r"(?:^(?:\d{1,2}\.|-) .{1,150}\n*){2,12}\Z", re.MULTILINE)
+_TRUE_OR_FALSE = re.compile(r"\W*\d?\W*true\W*\d?\W*false\W*", re.IGNORECASE)
 _ABOUT_CODE = re.compile(r"\b(?:program|function|method|class|code|script|implement|turtle)", re.I)
 _CODE_BLOCK = re.compile(r"^ *(`{3,}).*?^ *\1", re.DOTALL | re.MULTILINE)
 _SUGGESTION = re.compile(r"\b(?:try|you can|you could|if you)\b[^.?!\n]*", re.IGNORECASE)
@@ -91,12 +93,23 @@ def orders_a_program(statement: str) -> bool:
     return bool(_ORDER_FOR_A_PROGRAM.search(prose_of(statement)))
 
 
+def _is_multiple_choice(prose: str) -> bool:
+    """Whether it ends in a question and a list of short answers."""
+    options = _OPTIONS.search(prose)
+    if not options or orders_a_program(prose) or _REQUEST.search(options[0]):
+        return False
+    lead_in = prose[: options.start()].rstrip().rpartition("\n\n")[2]
+    return "?" in lead_in or bool(_TRUE_OR_FALSE.fullmatch(options[0]))
+
+
 def is_a_question(statement: str) -> bool:
     """Whether it asks only to explain, predict or run something.
 
     That takes evidence, so an exercise in a language that is not known here stays one.
     """
     prose = prose_of(statement)
+    if _is_multiple_choice(prose.strip()):
+        return True
     if not (_QUESTION.search(prose) or prose.rstrip().endswith("?")):
         return False
     if "```" not in statement and not _ABOUT_CODE.search(prose):

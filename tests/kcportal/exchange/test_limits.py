@@ -100,3 +100,12 @@ def test_a_field_of_the_wrong_type_never_crashes_a_reader(sample, odd, data):
 
     source, path = sample
     survives(source | {path: json.dumps(spoiled(json.loads(source[path])))})
+
+
+def test_a_books_recordings_do_not_count_towards_its_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 100)
+    (tmp_path / "tour.wav").write_bytes(bytes(200))
+    assert len(files.from_disk(tmp_path)) == 1
+    (tmp_path / "data.csv").write_bytes(bytes(200))
+    with pytest.raises(Refused, match="once unpacked"):
+        files.from_disk(tmp_path)

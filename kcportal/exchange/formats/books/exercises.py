@@ -210,6 +210,8 @@ class Parts:
             if marked.starter:
                 exercise.starter.append(replace(listing, code=marked.starter))
         language = language_of_listing(listing, self._language)
+        if listing.blocks:  # a puzzle is of no use without them, even if they are pseudocode
+            language = language or self._language
         if not language or not has_code(listing.code, language):
             return
         if self._is_a_stub(listing):

@@ -16,7 +16,7 @@ from kcportal.exchange.formats.documents import statements
 from kcportal.exchange.formats.documents.includes import Files, Includes
 from kcportal.exchange.formats.documents.markdown_syntax import TAG
 from kcportal.exchange.formats.documents.options import split_options, tags_in
-from kcportal.exchange.formats.documents.roles import Role, role_of
+from kcportal.exchange.formats.documents.roles import Role, is_known, role_of
 from kcportal.exchange.formats.documents.tree import (
     Box,
     Builder,
@@ -45,6 +45,7 @@ _INLINE = re.compile(
 )
 _ROLES = {"sup": "^{}", "sub": "_{}", "code": "`{}`", "skipreading": ""}
 _FORMATTING = re.compile(r"</?(code|b|strong|i|em|br|p|pre) ?/?>", re.IGNORECASE)
+_PICTURE = re.compile(r'<img [^<>]{0,200}?src="([^"<>]{1,300})"[^<>]{0,300}>', re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#x[\da-fA-F]{2,4};?|#\d{2,5};?|(?:lt|gt|amp|quot);)")
 _HREF = re.compile(r'href="(https?://[^"\s()]+)"')
 _MARKS = {"code": "``", "b": "**", "strong": "**", "i": "*", "em": "*"}
@@ -180,6 +181,10 @@ class _Reader:
                 re.findall(r"[\w-]+", argument) if name in ("only", "container") else ()
             )
             box = Box(name, self._inline(title), "" if is_titled else argument, tags)
+            if not is_known(box) and language_named(argument):  # a book's own kind of listing
+                box.label = ""
+                box.children.append(Listing(dedented(text), argument))
+                text = ""
             is_prose = role_of(box) not in (Role.REMOVED, Role.QUIZ)
             self._in_box(box, text if is_prose else "")
 
@@ -274,7 +279,8 @@ def _unescaped(block: str) -> str:
 
 def _without_html(parts: list[str]) -> str:
     """Runestone takes a puzzle's statement as HTML, so authors format it with tags."""
-    return _FORMATTING.sub(lambda tag: _MARKS.get(tag[1].lower(), " "), "\n".join(parts))
+    text = _PICTURE.sub(lambda tag: statements.picture(tag[1]), "\n".join(parts))
+    return _FORMATTING.sub(lambda tag: _MARKS.get(tag[1].lower(), " "), text)
 
 
 def _split(text: str, mark: str) -> list[str]:
