@@ -98,6 +98,6 @@ def finish(things: Things, source: str) -> Things:
         "group": Grouper(data_set).groups(problem)[0].key,
         "link": {str(problem.pk): "", f"initial-{problem.pk}": problem.key},
         "picture": course.pictures.create(digest="0" * 32, media_type="image/png", data=b"").digest,
-        "student_link": publish(course).secret,
+        "student_link": publish(course, helps_with_attempts=True).secret,
         "job": enqueue(draw_map, course, None, seed=2).pk,
     }

@@ -57,16 +57,16 @@ class _Review:
             yield Shortfall("held", text, self._address("publishing:held", topic=topic_pk))
         leaks = unconfirmed_leaks(self._course, among=self._own)
         if spoilers := {leak.activity for leak in leaks}:
-            text = f"Students lack all or part of {counted(len(spoilers), 'activity')}"
-            text += ", lest a solution be given away."
+            text = f"Students do not get all of {counted(len(spoilers), 'activity')}"
+            text += ", because that could give a solution away."
             yield Shortfall("spoilers", text, self._address("publishing:leaks"))
         if in_doubt := self._own_among(blanks_in_doubt=True, kind=Kind.CHALLENGE):
-            text = f"Blanks in doubt hide the code of {counted(len(in_doubt), 'challenge')}."
+            text = f"Confirm the blanks of {counted(len(in_doubt), 'challenge')} to show the code."
             remedy = self._address("bundles:activities", blanks_in_doubt="on")
             yield Shortfall("blanks", text, remedy)
         if unlinked := self._own_among(kind=Kind.CHALLENGE, url="", section__gt="", hold=""):
-            text = f"Students cannot open {counted(len(unlinked), 'challenge')} live."
-            text += " Import the book again, and give its address."
+            text = f"There is no link to a live page for {counted(len(unlinked), 'challenge')}."
+            text += " If your book is online, import it again with its address."
             yield Shortfall("unlinked", text, self._address("exchange:upload"))
         if topic := self._publication.topic:
             elsewhere = set(topic.activities.values_list("pk", flat=True)) - self._published
