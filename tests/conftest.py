@@ -29,11 +29,12 @@ def pytest_runtest_makereport():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests stay on one worker. The slowest start first, so that both end together."""
+    """A file's tests stay on one worker, and so do all that share the running demo portal."""
     for item in items:
         if item.path.parent.name == "services":
             item.add_marker(pytest.mark.slow)
-        item.add_marker(pytest.mark.xdist_group(item.path.stem))
+        uses_portal = "portal" in item.fixturenames and not hasattr(item.module, "portal")
+        item.add_marker(pytest.mark.xdist_group("portal" if uses_portal else item.path.stem))
     items.sort(key=lambda item: ("portal" not in item.fixturenames, "services" not in item.nodeid))
 
 

@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -62,38 +63,52 @@ def _secrets_in(state: State) -> Secrets:
     return Secrets(list(Activity.with_deleted.filter(pk__in=dict(state), kind=Kind.CHALLENGE)))
 
 
+class Layout(NamedTuple):
+    """All that the order of a course rests on. Most edits change none of it."""
+
+    activities: list[tuple[int, str, int | None, str, int | None]]
+    bundles: list[tuple[int, list[int]]]
+    topics: list[tuple[Topic, str, int]]  # topics compare by their numbers alone
+
+    @classmethod
+    def of(cls, course: Course) -> "Layout":
+        activities = course.activities.order_by(*IN_BOOK_ORDER)
+        return cls(
+            list(activities.values_list("pk", "kind", "topic", "section", "place")),
+            list(members_by_bundle(course).items()),
+            [(topic, topic.name, topic.position) for topic in course.topics.all()],
+        )
+
+
 class Lessons:
     """A course's topics, each in the order of its book. Without a book, bundles come first."""
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: Course, layout: Layout | None = None) -> None:
         self.course = course
         self.guard = Guard(course)
-        self.examples = set[int]()
+        self.layout = layout or Layout.of(course)
+        self.examples = {pk for pk, kind, *_ in self.layout.activities if kind == Kind.EXAMPLE}
         self.units = list(self._units())
         self.unit_of = {pk: unit for unit in self.units for pk in unit.members}
         self.all = list(_divided(self.units))
         self.lesson_of = {pk: lesson for lesson in self.all for pk in lesson.pks}
 
     def _units(self) -> Iterator[Unit]:
-        activities = self.course.activities.order_by(*IN_BOOK_ORDER)
-        rows = activities.values_list("pk", "kind", "topic", "section", "place")
-        whereabouts = {}
-        for pk, kind, topic_pk, section, place in rows:
-            whereabouts[pk] = topic_pk, section, place
-            if kind == Kind.EXAMPLE:
-                self.examples.add(pk)
-
-        groups: list[tuple[int | None, list[int]]] = [*members_by_bundle(self.course).items()]
+        whereabouts = {
+            pk: (topic_pk, section, place)
+            for pk, _, topic_pk, section, place in self.layout.activities
+        }
+        groups: list[tuple[int | None, list[int]]] = [*self.layout.bundles]
         bundled = {pk for _, pks in groups for pk in pks}
         groups += [(None, [pk]) for pk in whereabouts if pk not in bundled]
 
-        topics = {topic.pk: topic for topic in self.course.topics.all()}
+        topics = {topic.pk: topic for topic, *_ in self.layout.topics}
         by_topic = defaultdict(list)
         for bundle, pks in groups:
             if present := [pk for pk in pks if pk in whereabouts]:
                 topic_pk, section, place = whereabouts[present[0]]
                 members = tuple(sorted(present, key=lambda pk: pk not in self.examples))
-                unit = Unit(bundle, members, topics.get(topic_pk), section)
+                unit = Unit(bundle, members, topics.get(topic_pk or 0), section)
                 by_topic[unit.topic].append((place or float("inf"), unit))
         for topic in [*topics.values(), None]:
             yield from (unit for _, unit in sorted(by_topic[topic], key=lambda each: each[0]))
@@ -139,4 +154,14 @@ def _divided(units: Iterable[Unit]) -> Iterator[Lesson]:
         yield lesson
 
 
-lessons_of = PerCourse[Lessons](lambda course, _: Lessons(course), lambda each: len(each.unit_of))
+def _lessons(course: Course, previous: Lessons | None) -> Lessons:
+    layout = Layout.of(course)
+    if not previous or previous.layout != layout:
+        return Lessons(course, layout)
+    lessons = copy(previous)
+    lessons.course = course
+    lessons.guard = Guard(course)
+    return lessons
+
+
+lessons_of = PerCourse(_lessons, lambda lessons: len(lessons.unit_of))

@@ -24,6 +24,7 @@ from recommender.mistakes.misconceptions import misconceptions
 from recommender.spoilers import without_comments
 
 _LESSONS = 8
+_LINES_AROUND = 1
 _HINTS_OF = timedelta(weeks=3)
 
 
@@ -74,6 +75,12 @@ class Lesson:
         program = copy(failure.activity)
         program.code = without_comments(program.code, program.language)
         return Snippet(program, failure.rail)
+
+    @property
+    def lines_of_the_failure(self) -> range:
+        """The few lines that a handout may show. The whole program is nearly a solution."""
+        marked = min(self.group.illustration.failure.rail, default=None)
+        return range(marked - _LINES_AROUND, marked + _LINES_AROUND + 1) if marked else range(0)
 
     @property
     def problems(self) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, MutableMapping, Sequence
 from copy import copy
 from functools import cached_property
@@ -174,13 +175,17 @@ class Catalogue:
 
     def stored_shares(self) -> dict[str, Floats]:
         """Return each KC's share in each entry, before instructors' corrections."""
-        segments = self._segments
-        return {
-            key: self._by_row(
-                [s.kc_shares.get(key, np.zeros(len(s), np.float32)) for s in segments]
-            )
-            for key in {key for segment in segments for key in segment.kc_shares}
-        }
+        size = len(self.entries)
+        # An outdated revision has no row, and goes to a spare one at the end.
+        row_of_slot = np.full(sum(map(len, self._segments)), size)
+        row_of_slot[self._slots] = np.arange(size)
+        columns: dict[str, Floats] = defaultdict(lambda: np.zeros(size + 1, np.float32))
+        start = 0
+        for segment in self._segments:
+            for key, (rows, shares) in segment.kc_shares.items():
+                columns[key][row_of_slot[start + rows]] = shares
+            start += len(segment)
+        return {key: column[:size] for key, column in columns.items()}
 
     def tagged(self, activity: Activity) -> Tagged:
         document, encoding, cues = encoded(self.model, document_of(activity))
@@ -253,8 +258,9 @@ class Catalogue:
         return result
 
     def release(self) -> None:
-        """Drop what was derived. Some of it points back here, and would wait for the collector."""
+        """Drop what was derived. It is large, and would otherwise wait for the collector."""
         self._derived = {}
+        vars(self).pop("syllabus", None)
 
     def decision_on(self, one: int, other: int) -> Decision | None:
         return self.decisions.get(one, {}).get(other)

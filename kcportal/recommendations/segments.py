@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 
 from kcportal.recommendations.entries import Revision
 from recommender.model import Profile
 from recommender.ranking import Index
-from recommender.vectors import Floats, groups_of
+from recommender.vectors import groups_of
 
 
 class Segment:
@@ -23,11 +22,15 @@ class Segment:
         self.pks, self.revisions = np.array(list(profiles), int).reshape(-1, 2).T
         self.index = Index(vectors)
         self.pattern_counts = np.array([np.sum(groups_of(each.ids) == 0) for each in vectors], int)
-        shares: dict[str, Floats] = defaultdict(partial(np.zeros, len(vectors), np.float32))
+        shares: dict[str, dict[int, float]] = defaultdict(dict)
         for row, profile in enumerate(profiles.values()):
             for key, share in profile.kc_shares.items():
                 shares[key][row] = share
-        self.kc_shares = dict(shares)
+        # By KC: the rows that show it, and its share in each.
+        self.kc_shares = {
+            key: (np.fromiter(by_row, np.int32), np.fromiter(by_row.values(), np.float32))
+            for key, by_row in shares.items()
+        }
 
     def __len__(self) -> int:
         return len(self.pks)

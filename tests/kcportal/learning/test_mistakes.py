@@ -2,6 +2,7 @@ import csv
 import io
 
 import pytest
+from bs4 import BeautifulSoup
 
 from kcportal.learning.models import Analysis, Attempt, DataSet, Mistake, Problem
 from tests.helpers import OpenForm, command, run_jobs, table, text_of
@@ -93,6 +94,8 @@ def test_the_handout_has_no_solution_and_no_comment(instructor, address):
     command("mistakes", "cs1")
     page = b"".join(instructor.get(f"{address}handout/").streaming_content).decode()
     assert (page.count("<article"), "Passes" in page, "by s" in page) == (4, False, False)
+    failures = BeautifulSoup(page, "html.parser").select("article:has(.tag.error)")
+    assert max(len(failure.select(".line")) for failure in failures) == 3
 
 
 def test_a_problem_that_few_tried_is_withheld(instructor, put):
