@@ -19,6 +19,8 @@ _SHARE_OF_A_SOLUTION = 0.8
 _TOKENS_OF_A_TELLING_LINE = 3  # more than `else:` or `return total`
 _TOKENS_OF_A_QUOTATION = 8  # a line this long counts even in the middle of another
 _TOKENS_OF_A_SHAPE = 12  # a shorter program is like too many others, once its names are gone
+_TOKENS_OF_A_PHRASE = 4
+FEWEST_PHRASES = 25  # a shorter solution shares most of its phrases with other programs by chance
 _LIKENESS_OF_A_FIX = 93  # percent
 _LIKENESS_OF_A_REQUESTED_FIX = 80  # where the statement says that the starter code is broken
 
@@ -61,6 +63,9 @@ _NAME = re.compile(
 _CALLED = re.compile(r"\b(?:called|named)\W{1,4}(\w+)")
 
 
+Phrase = tuple[str, ...]
+
+
 class Spoiler(Enum):
     """Each value says what a text does to a challenge, whose title follows it."""
 
@@ -98,6 +103,10 @@ class Exposed:
         return _spaced(self._bare_code)
 
     @cached_property
+    def phrases(self) -> set[Phrase]:
+        return phrases_of(self.code, self.language)
+
+    @cached_property
     def shape(self) -> str:
         return _shape_of(f"{self.prose}\n{self._bare_code}")
 
@@ -125,6 +134,11 @@ class Secret:
             return True
         if self.blanks or not self._own_lines:
             return False
+        # Another draft of the solution may differ a little on most of its lines.
+        own = self._own_phrases
+        is_long = len(own) >= FEWEST_PHRASES
+        if is_long and len(own & exposed.phrases) >= _SHARE_OF_A_SOLUTION * len(own):
+            return True
         shown = sum(_tokens_in(line) for line in self._own_lines if exposed.shows(line))
         return shown >= _SHARE_OF_A_SOLUTION * self._own_tokens
 
@@ -168,6 +182,10 @@ class Secret:
         """The lines of the solution that students have to come up with."""
         given = map(_spaced, split_lines(without_comments(self.given, self.language)))
         return {line for line in self._lines if line and not line.startswith(_IMPORTS)} - set(given)
+
+    @cached_property
+    def _own_phrases(self) -> set[Phrase]:
+        return phrases_of(self.solution, self.language) - phrases_of(self.given, self.language)
 
     @cached_property
     def _own_tokens(self) -> int:
@@ -221,6 +239,12 @@ def without_comments(code: str, language: str) -> str:
         return "\n" * found[0].count("\n") if found["comment"] else found[0]
 
     return re.sub(_COMMENTS[LANGUAGES[language].line_comment], kept, code, flags=re.MULTILINE)
+
+
+def phrases_of(code: str, language: str) -> set[Phrase]:
+    """Return each run of a few tokens in a program, without its comments."""
+    tokens = _spaced(without_comments(code, language)).split()
+    return set(zip(*(tokens[start:] for start in range(_TOKENS_OF_A_PHRASE)), strict=False))
 
 
 def _spaced(text: str) -> str:

@@ -11,9 +11,11 @@ from typing import Any
 
 from kcportal.common.errors import PastLimit, Refused
 from kcportal.common.text import one_line
+from kcportal.courses.holds import Hold
 from kcportal.exchange.fields import clean, outline_in, pictures_in, place_in
 from kcportal.exchange.formats import items_in
 from kcportal.exchange.formats.columns import Columns
+from kcportal.exchange.formats.doubts import answers_beside_a_book
 from kcportal.exchange.formats.items import Item, KeyFrom, Skip
 from kcportal.exchange.formats.titles import tell_apart
 from kcportal.uploads.files import File
@@ -107,7 +109,10 @@ def _complete(records: list[Record]) -> None:
     for record in records:
         if not record.values["language"]:  # it is a statement alone
             record.values["language"] = max(languages, key=languages.__getitem__, default="python")
-    tell_apart([record.values for record in records if record.key_from == KeyFrom.PATH])
+    from_files = [record.values for record in records if record.key_from == KeyFrom.PATH]
+    tell_apart(from_files)
+    for at in answers_beside_a_book(from_files):
+        from_files[at]["hold"] = from_files[at]["hold"] or Hold.AFTER_EXERCISE.value
 
 
 def _give_key(record: Record, used: Counter[str]) -> None:

@@ -1,5 +1,6 @@
 """The worked example for a misconception. It shows the idea of the repair, or is left out."""
 
+import re
 from collections.abc import Callable
 
 from kcportal.courses.models import Activity
@@ -15,6 +16,7 @@ from recommender.syntax import parse
 from recommender.vectors import Mask
 
 _EXAMPLES_TRIED = 8
+_ERROR = re.compile(r"\bTraceback\b|\w(?:Error|Exception)\b")
 
 
 def example_for(
@@ -41,7 +43,8 @@ def example_for(
     examples = catalogue.course.activities.in_bulk([match.entry.pk for match in matches])
     for example in filter(None, (examples.get(match.entry.pk) for match in matches)):
         outline = Outline(parse(example.code, example.language))
-        if misconception.lines_in(outline) and not misconception.solutions:
+        has_the_mistake = misconception.lines_in(outline) and not misconception.solutions
+        if has_the_mistake or example.error_line or _ERROR.search(example.output):
             continue  # books also show what not to do
         if rule:
             places = lines_shown_by(rule, outline)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import TypedDict
 
 from recommender.learning.afm import clearly_lower, fit_afm, held_out_errors
-from recommender.learning.curves import Curve, observed_curves
+from recommender.learning.curves import TOO_LITTLE_DATA, Curve, observed_curves
 from recommender.learning.log import Log, Mask
 from recommender.learning.q_matrices import QMatrix
 from recommender.model import Progress, no_progress
@@ -61,5 +61,8 @@ def compare_models(
         )
     for result in results:
         own = errors[result["key"]]
-        result["beats_trivial"] = all(clearly_lower(own, errors[key], log) for key in trivial)
+        is_ahead = all(clearly_lower(own, errors[key], log) for key in trivial)
+        # Without a single curve, a lead says nothing about learning.
+        has_a_curve = any(kc["label"] != TOO_LITTLE_DATA for kc in result["kcs"])
+        result["beats_trivial"] = is_ahead and has_a_curve
     return sorted(results, key=lambda result: errors[result["key"]].mean())

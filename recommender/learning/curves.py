@@ -17,6 +17,8 @@ _LOW, _HIGH, _FLAT = 0.2, 0.4, 0.001
 
 _CLEAR_FALL = 0.1
 
+TOO_LITTLE_DATA = "too little data"
+
 
 class Point(TypedDict):
     """The error rate at one opportunity. An observed one has a confidence interval."""
@@ -82,7 +84,7 @@ def observed_curves(log: Log, q_matrix: Mask, afm: Afm, blamed: Mask | None = No
 
 def label(errors: Sequence[float], rate: float) -> str:
     if len(errors) < 3:
-        return "too little data"
+        return TOO_LITTLE_DATA
     if max(errors) < _LOW:
         return "low and flat"
     if errors[-1] > _HIGH:

@@ -54,5 +54,6 @@ def test_four_times_the_program_is_about_four_times_the_work(frame, expression, 
         start, part, between, end = expression
         return frame.format(start + between.join([part] * size) + end, f"  {statement}\n" * size)
 
-    for small, large in zip(work_on(program(40)), work_on(program(160)), strict=True):
+    # In a smaller program, some rules have yet to reach their limit of tries for each node.
+    for small, large in zip(work_on(program(80)), work_on(program(320)), strict=True):
         assert large < 4.5 * small

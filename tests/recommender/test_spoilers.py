@@ -101,3 +101,13 @@ def test_the_working_version_of_code_to_fix_is_a_spoiler(broken):
     example = Exposed("", TABLE, "python", is_worked=True)
     assert Secret("Fix the code.", "", broken, (), "python").spoiled_by(example) is Spoiler.STARTER
     assert not Secret("Make it a function.", "", broken, (), "python").spoiled_by(example)
+
+
+def test_another_draft_of_a_solution_is_known():
+    solution = """
+low, high = sorted(float(each.strip()) for each in input("Range: ").split(","))
+steps = [round(low + (high - low) * at / (count - 1), 2) for at in range(count)]
+print(*(f"{step:8.2f}" for step in steps if abs(step) > limit), sep=" | ")
+"""
+    draft = solution.replace("Range", "Ends").replace(", 2)", ", 3)").replace(" | ", "; ")
+    assert spoiler(draft, solution=solution) is Spoiler.SOLUTION

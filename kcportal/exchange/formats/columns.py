@@ -40,6 +40,10 @@ EXPORTED = {
         "pictures",
     )
 }
+_OF_A_LOG = {
+    "student": "student, student id, subject id",
+    "outcome": "score, correct, grade, result",
+}
 # `item_id` is the id, and `course_id` is not.
 _OTHER_OWNERS = "course topic set student author user file class section exit status error test"
 
@@ -92,6 +96,8 @@ class Columns:
     def match(self, header: Sequence[str]) -> dict[str, str]:
         """The column of each field."""
         self.seen |= dict.fromkeys(filter(None, header[:100]))
+        if len(find_columns(header, _OF_A_LOG)) == len(_OF_A_LOG) and not self._chosen_for(header):
+            raise Refused("It looks like a log of students' attempts. Upload it under Students.")
         found = _usual(tuple(header)) | {
             name: [column] if column else []
             for name, column in self._chosen_for(header).items()

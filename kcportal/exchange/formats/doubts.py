@@ -1,7 +1,8 @@
-"""Reasons to hold an activity that its own fields show, whatever format it came in."""
+"""Reasons to hold an activity that its fields show, whatever format it came in."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from kcportal.courses.holds import Hold
@@ -14,6 +15,7 @@ from kcportal.exchange.formats.wording import (
     orders_a_program,
     prose_of,
 )
+from recommender.spoilers import FEWEST_PHRASES, Phrase, phrases_of
 
 _FOLD = re.compile(
     r"<(?:details|solution|answer|spoiler)\b"
@@ -22,6 +24,8 @@ _FOLD = re.compile(
 )
 _LABEL = re.compile(r"(?:^|(?<=[.?!] ))[^\n.?!:]{1,40}(?::|$)", re.MULTILINE)
 _NUMBERED_EXERCISE = re.compile(r"\bexercises? \d", re.IGNORECASE)
+_SHARE_OF_AN_ANSWER = 0.7  # of a solution's phrases
+_MOST_HOLDERS = 50  # a phrase that more solutions have tells nothing
 
 
 def doubt_about(values: Mapping[str, Any], has_unknown_kind: bool) -> Hold | None:
@@ -43,6 +47,35 @@ def doubt_about(values: Mapping[str, Any], has_unknown_kind: bool) -> Hold | Non
     is_asked = EXERCISE_TITLE.match(title) or _NUMBERED_EXERCISE.search(title)
     is_ordered = orders_a_program(f"{title}.\n{statement}")
     return Hold.KIND if has_unknown_kind or is_set_as_work or is_asked or is_ordered else None
+
+
+def answers_beside_a_book(activities: Sequence[Mapping[str, Any]]) -> Iterator[int]:
+    """Yield the places of the source files that have most of a solution from the book.
+
+    Such a file is seldom in the topic of its exercise, so the guard of a lesson would miss it.
+    """
+    files = [
+        (at, each)
+        for at, each in enumerate(activities)
+        if "section" not in each and each.get("kind") != "challenge"
+    ]
+    exercises = (
+        each for each in activities if "section" in each and each.get("kind") == "challenge"
+    )
+    holders: dict[Phrase, list[int]] = defaultdict(list)
+    sizes = {}
+    for number, exercise in enumerate(exercises if files else ()):
+        given = phrases_of(exercise.get("starter", ""), exercise["language"])
+        own = phrases_of(exercise["code"], exercise["language"]) - given
+        if len(own) >= FEWEST_PHRASES:
+            sizes[number] = len(own)
+            for phrase in own:
+                holders[phrase].append(number)
+    for at, file in files if sizes else ():
+        lists = (holders.get(phrase, ()) for phrase in phrases_of(file["code"], file["language"]))
+        shared = Counter(number for each in lists if len(each) <= _MOST_HOLDERS for number in each)
+        if any(count >= _SHARE_OF_AN_ANSWER * sizes[number] for number, count in shared.items()):
+            yield at
 
 
 def _has_an_answer(statement: str) -> bool:

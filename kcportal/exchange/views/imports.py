@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kcportal.accounts.access import user_of
+from kcportal.common.errors import Refused
 from kcportal.common.forms import NameForm, valid
 from kcportal.common.http import back, page_of
 from kcportal.common.once import once
@@ -110,6 +111,8 @@ def copy(request: HttpRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         require_right_to_create(user)
         title = valid(NameForm(request.POST))["name"]
+        if title == course.title:
+            raise Refused("Give the copy a title of its own, for example with the term in it.")
         enqueue_once(copy_for_next_term, course, user, title=title)
         return redirect(f"{request.path}?started")
     job = None

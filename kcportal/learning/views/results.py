@@ -20,6 +20,7 @@ from kcportal.learning.models import Analysis
 from kcportal.learning.reports import Candidate, ProblemDetails, Report, Side
 from kcportal.recommendations.inventory import Snippet
 from kcportal.recommendations.kcs import KcBook
+from recommender.learning.curves import TOO_LITTLE_DATA
 
 
 class Study:
@@ -32,13 +33,12 @@ class Study:
         self.models = named_models(self.report, self._book)
         preferred = wanted_model, "patterns", "expert", "single"
         self.model = next(self.models[key] for key in preferred if key in self.models)
-        self.best = next(iter(self.models.values()))
         self.winners = [each for each in self.models.values() if each.fit["beats_trivial"]]
         self.absent = [each for key, each in KC_MODELS.items() if key not in self.models]
 
     def charts(self) -> list[Chart]:
         charts = [Chart(name, curve) for name, curve in self.model.kcs]
-        return sorted(charts, key=lambda chart: chart.curve["label"] == "too little data")
+        return sorted(charts, key=lambda chart: chart.curve["label"] == TOO_LITTLE_DATA)
 
     def matrix(self) -> list[tuple[str, list[bool]]]:
         """Each problem's title, and whether it needs each KC."""

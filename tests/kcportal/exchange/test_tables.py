@@ -82,3 +82,10 @@ def test_every_list_of_activities_in_a_json_file_counts():
     }
     records = read({"a.json": json.dumps(lists)}).records
     assert [record.values["kind"] for record in records] == ["example", "challenge"]
+
+
+def test_a_graders_log_is_not_taken_for_a_course():
+    log = saved([["Student", "problem", "Score", "code"], ["s1", "sum", "1", "print(sum(xs))"]])
+    reading = read({"week2.csv": log})
+    assert not reading.records
+    assert "Upload it under Students" in reading.skipped[0].reason

@@ -207,3 +207,11 @@ def test_problems_are_linked_by_name_or_solution_and_else_asked_about(
     assert "Is it one of these? Distance" in text_of(instructor.get(page))
     OpenForm(instructor, page, "form:has(datalist)").send(**{str(loose.pk): ["", "distance"]})
     assert Problem.objects.last().linked_key == "distance"
+
+
+def test_an_example_that_ends_in_an_error_is_no_model(instructor, address, trained):
+    command("mistakes", "cs1")
+    trained.activities.filter(key="total").update(output="NameError: name 'total' is not defined")
+    lessons = {each.group.key: each for each in instructor.get(address).context["lessons"]}
+    example = lessons["OVERWRITES"].example
+    assert not example or example.activity.key != "total"

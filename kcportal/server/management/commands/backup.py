@@ -18,6 +18,8 @@ class Command(PortalCommand):
     def handle(self, *, path: Path, **_: Any) -> None:
         if path.exists():
             raise Refused(f"{path} exists already, and a backup never replaces a file.")
+        if not path.parent.is_dir():
+            raise Refused(f"There is no folder {path.parent}.")
         stop_on_signals()
         try:
             back_up(path)
