@@ -4,6 +4,7 @@ from functools import cached_property
 
 from recommender.mistakes.alignment import Change, Difference, departures, differences
 from recommender.mistakes.misconceptions import explanation_of, misconceptions
+from recommender.mistakes.normal_form import Term
 from recommender.mistakes.programs import Reading
 
 _MOST_EDITS = 3  # with more, it is rather another program than a repair
@@ -58,7 +59,14 @@ class Comparison:
         if not (difference and difference.old and difference.new):
             return ""
         path, *others = departures(difference.old.term, difference.new.term)
+        # The sum in `x += 1` has no text of its own, so the whole assignment is quoted.
+        while len(path) > 1 and any(map(_has_the_same_text, path[-1], path[-2])):
+            path = path[:-1]
         programs = self._attempt.tree, self.passing.tree
         old, new = (tree.excerpt(term.node) for tree, term in zip(programs, path[-1], strict=True))
         is_small = max(len(old), len(new)) <= _LONGEST_CHANGE and "\n" not in old + new
         return f"{old} → {new}" if is_small and old != new and not others else ""
+
+
+def _has_the_same_text(term: Term, parent: Term) -> bool:
+    return term.node.span == parent.node.span

@@ -79,6 +79,7 @@ def test_a_problems_page_counts_groups_renames_and_merges(instructor, address):
     text = text_of(instructor.get(page))
     assert "22 tried · 0 passed at once · 14 passed in the end · 8 still stuck" in text
     assert "usual repair: x < best → x > best" in text
+    assert "usual repair: total = x → total += x" in text
 
     OpenForm(instructor, page, "#edit-SYNTAX form").send(name="Typing slips")
     OpenForm(instructor, page, "#edit-UNDEFINED form").send(merged_into="SYNTAX")

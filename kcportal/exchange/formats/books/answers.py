@@ -1,4 +1,4 @@
-"""Pairing exercises with the answers that stand elsewhere: by label, number, title or name."""
+"""Pairing exercises with the answers that stand elsewhere: by label, words, number or name."""
 
 import re
 from collections import defaultdict
@@ -14,6 +14,7 @@ from kcportal.exchange.formats.wording import EXERCISE_WORDS, SOLUTION_WORDS
 from recommender.spoilers import names_asked_for
 
 _NUMBER = re.compile(r"\d+(?:[._-]\d+)*")
+_OPENING_WORDS = 10
 _LABELS = {*EXERCISE_WORDS, *SOLUTION_WORDS, "to", "for", "the", "a", "ex", "sol", "s"}
 
 
@@ -40,9 +41,8 @@ def paired(finds: Sequence[Find]) -> list[Find]:
             continue
         exercise.has_its_answer = True
         exercise.programs += find.programs
-        if (
-            isinstance(find, Exercise) and not find.programs
-        ):  # under a heading that repeats the task's
+        # Under a heading that repeats the task's, the answer is read as a statement.
+        if isinstance(find, Exercise) and not find.programs:
             exercise.programs += listings_in(find.prose)
     return rest
 
@@ -73,6 +73,9 @@ def _keys(find: Find, label: str, title: str, number: str = "") -> Iterator[tupl
     chapter = number_in(find.page.path.stem).partition(".")[0]
     if label:
         yield from (("label", page, label), ("label", label))
+    opening = words_of(markdown_of(find.prose[:1])[:200])[:_OPENING_WORDS]
+    if len(opening) == _OPENING_WORDS:  # many answers repeat their task
+        yield "opening", *opening
     if words:
         yield from (("title", chapter, "".join(words)), ("title", "".join(words)))
     if number:
