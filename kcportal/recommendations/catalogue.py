@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, MutableMapping, Sequence
 from copy import copy
 from functools import cached_property
@@ -179,7 +178,9 @@ class Catalogue:
         # An outdated revision has no row, and goes to a spare one at the end.
         row_of_slot = np.full(sum(map(len, self._segments)), size)
         row_of_slot[self._slots] = np.arange(size)
-        columns: dict[str, Floats] = defaultdict(lambda: np.zeros(size + 1, np.float32))
+        keys = {key for segment in self._segments for key in segment.kc_shares}
+        # One block goes back to the system when it is freed, where many small ones would not.
+        columns = dict(zip(keys, np.zeros((len(keys), size + 1), np.float32), strict=True))
         start = 0
         for segment in self._segments:
             for key, (rows, shares) in segment.kc_shares.items():
