@@ -15,7 +15,7 @@ from django.conf import settings
 
 from kcportal.common.heartbeats import repeating
 from kcportal.jobs.broker import prepare_embedded_broker
-from kcportal.jobs.models import Job
+from kcportal.jobs.models import Job, State
 from kcportal.jobs.registry import Queue, kinds_in
 from kcportal.jobs.sweeper import sweep, tidy
 
@@ -26,6 +26,7 @@ _MOST_WORKERS = {Queue.QUICK: 2, Queue.SLOW: 1}
 _SECONDS_BETWEEN_LOOKS = 0.3
 _IDLE_HEARTBEATS = 60
 _SECONDS_TO_STOP = 3
+_SECONDS_TO_TAKE_A_JOB = 30
 
 
 def stop_on_signals() -> None:
@@ -54,12 +55,12 @@ def _keep_workers(queues: Collection[Queue], stop: threading.Event) -> None:
     crews = [_Crew(queue) for queue in queues]
     while not stop.wait(_SECONDS_BETWEEN_LOOKS):
         try:
-            kinds = list(Job.objects.unfinished().order_by().values_list("kind", flat=True))
+            jobs = list(Job.objects.unfinished().order_by().values_list("kind", "state"))
         except db.Error:  # the sweeper reports that
             db.connection.close()
             continue
         for crew in crews:
-            crew.adjust_to(kinds)
+            crew.adjust_to(jobs)
     for crew in crews:
         crew.dismiss()
 
@@ -72,18 +73,27 @@ class _Crew:
         self._kinds = set(kinds_in(queue))
         self._workers: list[subprocess.Popen[bytes]] = []
         self._last_needed = 0.0
+        self._last_in_order = time.monotonic()  # when a job last ran, or none waited
 
-    def adjust_to(self, unfinished: list[str]) -> None:
-        """Start or stop workers, given the kind of each unfinished job."""
+    def adjust_to(self, unfinished: list[tuple[str, str]]) -> None:
+        """Start or stop workers, given the kind and the state of each unfinished job."""
         for worker in [each for each in self._workers if each.poll() is not None]:
             logger.warning("A %s worker died.", self._queue)
             self._stop(worker)
-        jobs = sum(kind in self._kinds for kind in unfinished)
-        if jobs:
-            self._last_needed = time.monotonic()
-        if len(self._workers) < min(jobs, _MOST_WORKERS[self._queue]):
+        now = time.monotonic()
+        states = [state for kind, state in unfinished if kind in self._kinds]
+        if State.RUNNING in states or not states:
+            self._last_in_order = now
+        if now - self._last_in_order > _SECONDS_TO_TAKE_A_JOB:
+            # A worker that has lost its broker in the middle of a message may never recover.
+            logger.warning("The %s workers take no jobs, and are replaced.", self._queue)
+            self.dismiss()
+            self._last_in_order = now
+        if states:
+            self._last_needed = now
+        if len(self._workers) < min(len(states), _MOST_WORKERS[self._queue]):
             self._start()
-        if time.monotonic() - self._last_needed > _IDLE_HEARTBEATS * settings.JOB_HEARTBEAT_SECONDS:
+        if now - self._last_needed > _IDLE_HEARTBEATS * settings.JOB_HEARTBEAT_SECONDS:
             self.dismiss()
 
     def dismiss(self) -> None:

@@ -71,6 +71,16 @@ def test_workers_run_only_while_there_is_work(tmp_path):
             eventually(lambda: not server.children())
 
 
+def test_a_worker_that_takes_no_jobs_is_replaced(tmp_path):
+    with Portal(tmp_path).serving() as portal:
+        api = Api(portal)
+        course = api.trained_course("Stuck")
+        (stuck,) = api.workers("slow")
+        stuck.suspend()
+        assert api.finished(course, api.train(course, 1))["state"] == "done"
+        assert not is_alive(stuck)
+
+
 def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() != psutil.STATUS_ZOMBIE
