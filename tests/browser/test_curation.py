@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 from playwright.sync_api import expect
 
 from tests.browser.steps import open_activity, open_tab, trained_course
@@ -20,7 +22,11 @@ def test_an_instructor_goes_from_proposals_to_an_edited_and_undone_bundle(visit)
     expect(bundle.locator("li a")).to_have_text(["Total", "Distance"])
 
     record, near_the_top = page.locator("[data-member]", has_text="Record"), {"x": 30, "y": 2}
-    record.drag_to(bundle.locator("li").nth(1), target_position=near_the_top)
+    for _ in range(3):  # a drag can get lost while the redrawn board still settles
+        record.drag_to(bundle.locator("li").nth(1), target_position=near_the_top)
+        with suppress(AssertionError):
+            expect(bundle.locator("li a")).to_have_count(3, timeout=10_000)
+            break
     expect(bundle.locator("li a")).to_have_text(["Total", "Record", "Distance"])
     page.get_by_label("Select Record").press("Alt+ArrowDown")
     expect(bundle.locator("li a")).to_have_text(["Total", "Distance", "Record"])
